@@ -1,0 +1,90 @@
+import type { Link } from '../pages/Page.js';
+import type { LinkResolver } from '../urls/LinkResolver.js';
+import type { Attributes } from './Attributes.js';
+import type { ElementVisitor } from './ElementWalker.js';
+import type { Tag } from './tags.js';
+import { clip, tidy } from './whitespace.js';
+
+const MAX_TEXT_LENGTH = 200;
+const MAX_TEXTS_LENGTH = 1000;
+const FOLLOWED_RELATIONS = ['canonical', 'next', 'prev'];
+
+interface Anchor {
+  href: string;
+  text: string;
+  nofollow: boolean;
+}
+
+export class LinkCollector implements ElementVisitor {
+  private readonly anchors: Anchor[] = [];
+  private current?: Anchor;
+
+  open(tag: Tag, attributes: Attributes): void {
+    switch (tag.name) {
+      case 'a':
+        this.current = this.add(attributes.get('href'), '', attributes.lists('rel', 'nofollow'));
+        break;
+      case 'area':
+        this.add(attributes.get('href'), attributes.get('alt'), attributes.lists('rel', 'nofollow'));
+        break;
+      case 'frame':
+      case 'iframe':
+        this.add(attributes.get('src'));
+        break;
+      case 'link':
+        if (leadsToPage(attributes)) this.add(attributes.get('href'));
+        break;
+      case 'img':
+        if (this.current) this.text(` ${attributes.get('alt') ?? ''} `);
+        break;
+      default:
+        if (tag.isBlock || tag.name === 'br') this.text(' ');
+    }
+  }
+
+  close(tag: Tag): void {
+    if (tag.name === 'a') this.current = undefined;
+    else if (tag.isBlock) this.text(' ');
+  }
+
+  text(text: string): void {
+    if (this.current && this.current.text.length < MAX_TEXTS_LENGTH) this.current.text += text;
+  }
+
+  add(href: string | undefined, text = '', nofollow = false): Anchor | undefined {
+    if (href === undefined || href.startsWith('#')) return undefined;
+    const anchor = { href, text, nofollow };
+    this.anchors.push(anchor);
+    return anchor;
+  }
+
+  /** Links are resolved last, since `<base>` also governs those that come before it. */
+  resolve(resolver: LinkResolver, ownUrl: string): { followed: Link[]; unfollowed: string[] } {
+    const followed = new Map<string, Link>();
+    const unfollowed = new Set<string>();
+    for (const anchor of this.anchors) {
+      const url = resolver.resolve(anchor.href);
+      if (url === undefined || url === ownUrl) continue;
+      if (anchor.nofollow) {
+        unfollowed.add(url);
+        continue;
+      }
+      const text = clip(tidy(anchor.text), MAX_TEXT_LENGTH);
+      const link = followed.get(url);
+      if (link) addText(link, text);
+      else followed.set(url, { url, text });
+    }
+    return { followed: [...followed.values()], unfollowed: [...unfollowed].filter((url) => !followed.has(url)) };
+  }
+}
+
+function leadsToPage(attributes: Attributes): boolean {
+  if (attributes.get('hreflang') !== undefined) return attributes.lists('rel', 'alternate');
+  return FOLLOWED_RELATIONS.includes(attributes.keyword('rel'));
+}
+
+function addText(link: Link, text: string): void {
+  if (text === '' || link.text === text || link.text.length > MAX_TEXTS_LENGTH) return;
+  if (link.text === '') link.text = text;
+  else if (!link.text.split('\n').includes(text)) link.text += `\n${text}`;
+}

@@ -1,0 +1,130 @@
+import type { PageOrigin, ParsedPage } from '../pages/Page.js';
+import { LinkResolver } from '../urls/LinkResolver.js';
+import { toSourceUrl } from '../urls/Mirror.js';
+import { parseWebUrl } from '../urls/normalise.js';
+import type { Attributes } from './Attributes.js';
+import { type ElementVisitor, walkElements } from './ElementWalker.js';
+import { decodeText } from './encoding.js';
+import { LinkCollector } from './LinkCollector.js';
+import { MetadataCollector } from './MetadataCollector.js';
+import { readRobotsDirectives, type RobotsDirectives } from './robotsDirectives.js';
+import type { Tag } from './tags.js';
+import { TextCollector } from './TextCollector.js';
+import { clip, tidy } from './whitespace.js';
+
+/** Raise this when the same bytes give another ParsedPage. Older pages are then parsed again for the index. */
+export const EXTRACTOR_VERSION = 1;
+
+const MAX_TITLE_LENGTH = 500;
+const MAX_DESCRIPTION_LENGTH = 2000;
+/** With a longer wait than this, a page that refreshes to another is meant to be read. */
+const MAX_REDIRECT_SECONDS = 5;
+const UNSHOWN = new Set([
+  'script',
+  'style',
+  'template',
+  'title',
+  'iframe',
+  'noembed',
+  'noframes',
+  'datalist',
+  'rp',
+  'rt',
+]);
+const NOWHERE = -1;
+
+export interface ExtractedPage extends ParsedPage {
+  robots: RobotsDirectives;
+  /** Addresses that only nofollow links lead to. */
+  unfollowed: string[];
+  canonical?: string;
+  /** Where a meta refresh sends the reader. */
+  redirect?: string;
+  hasScript: boolean;
+  hasPasswordField: boolean;
+}
+
+/** Throws PageRefusedError for a page that nests too deeply. */
+export function extractPage(bytes: Uint8Array, origin: PageOrigin): ExtractedPage {
+  const page = new PageVisitor();
+  walkElements(decodeText(bytes, origin.encoding), page);
+  page.body.endBlock();
+  const { metadata, body } = page;
+
+  const fetchedUrl = toSourceUrl(origin.url, origin.mirror);
+  const base = parseWebUrl(metadata.base ?? '', fetchedUrl) ?? new URL(fetchedUrl);
+  const resolver = new LinkResolver(base, origin.encoding, origin.mirror);
+  const refreshUrl = metadata.refresh && resolver.resolve(metadata.refresh.href);
+  const redirects = refreshUrl !== origin.url && (metadata.refresh?.seconds ?? Infinity) <= MAX_REDIRECT_SECONDS;
+  page.links.add(metadata.refresh?.href);
+  const { followed, unfollowed } = page.links.resolve(resolver, origin.url);
+  const robots = readRobotsDirectives(metadata.robots);
+  const followsLinks = !robots.nofollow && !origin.nofollow;
+
+  return {
+    content: {
+      title: clip(tidy(page.title ?? ''), MAX_TITLE_LENGTH),
+      description: clip(tidy(metadata.description || metadata.socialDescription || ''), MAX_DESCRIPTION_LENGTH),
+      language: languageTag(metadata.language),
+      text: body.lines.join('\n'),
+      headings: body.headings,
+    },
+    links: followsLinks ? followed : [],
+    unfollowed: followsLinks ? unfollowed : [...followed.map((link) => link.url), ...unfollowed],
+    robots,
+    canonical: metadata.canonical === undefined ? undefined : resolver.resolve(metadata.canonical),
+    redirect: redirects ? refreshUrl : undefined,
+    hasScript: metadata.hasScript,
+    hasPasswordField: metadata.hasPasswordField,
+  };
+}
+
+function languageTag(declared = ''): string {
+  return /^[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,3}\b/.exec(declared.trim().toLowerCase().replaceAll('_', '-'))?.[0] ?? '';
+}
+
+/** Hands each collector the part of the page that a browser shows, and keeps the title. */
+class PageVisitor implements ElementVisitor {
+  readonly metadata = new MetadataCollector();
+  readonly body = new TextCollector();
+  readonly links = new LinkCollector();
+  title?: string;
+  private unshownDepth = NOWHERE;
+  private inTitle = false;
+  private noscripts = 0;
+  private drawings = 0;
+
+  open(tag: Tag, attributes: Attributes, depth: number): void {
+    if (this.unshownDepth !== NOWHERE) return;
+    this.metadata.open(tag, attributes, this.noscripts > 0);
+    this.links.open(tag, attributes);
+    if (UNSHOWN.has(tag.name)) {
+      this.unshownDepth = depth;
+      this.inTitle = tag.name === 'title' && this.title === undefined && this.drawings === 0;
+      return;
+    }
+    if (tag.name === 'noscript') this.noscripts++;
+    if (tag.isForeign) this.drawings++;
+    this.body.open(tag, attributes, depth);
+  }
+
+  close(tag: Tag, depth: number): void {
+    if (this.unshownDepth !== NOWHERE) {
+      if (depth === this.unshownDepth) this.unshownDepth = NOWHERE;
+      return;
+    }
+    if (tag.name === 'noscript') this.noscripts--;
+    if (tag.isForeign) this.drawings--;
+    this.links.close(tag);
+    this.body.close(tag, depth);
+  }
+
+  text(text: string): void {
+    if (this.unshownDepth === NOWHERE) {
+      this.links.text(text);
+      this.body.text(text);
+    } else if (this.inTitle) {
+      this.title = (this.title ?? '') + text;
+    }
+  }
+}

@@ -1,0 +1,36 @@
+export * from './errors.js';
+export * from './manual.js';
+export * from './version.js';
+
+export * from './html/encoding.js';
+export * from './html/extractPage.js';
+export * from './html/robotsDirectives.js';
+export * from './html/whitespace.js';
+
+export * from './log/PageLogReader.js';
+export * from './log/PageLogWriter.js';
+export type * from './log/records.js';
+export type { RewritePolicy } from './log/rewriting.js';
+
+export * from './pages/packing.js';
+export type * from './pages/Page.js';
+
+export * from './settings/crawlSettings.js';
+export * from './settings/definition.js';
+export * from './settings/generalSettings.js';
+export * from './settings/indexSettings.js';
+export * from './settings/searchSettings.js';
+export * from './settings/serveSettings.js';
+export * from './settings/startSettings.js';
+export * from './settings/settingsFile.js';
+export * from './settings/SettingSources.js';
+
+export * from './storage/DataFolder.js';
+export * from './storage/DiskFileSystem.js';
+export * from './storage/exclusive.js';
+export * from './storage/FileSystem.js';
+export * from './storage/MemoryFileSystem.js';
+export * from './storage/SnapshotFile.js';
+
+export * from './urls/Mirror.js';
+export * from './urls/normalise.js';

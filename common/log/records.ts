@@ -1,0 +1,63 @@
+import type { PageHeader } from '../pages/Page.js';
+
+/** Why a URL is, or is not, a stored page. */
+export type UrlStatus =
+  | 'queued'
+  | 'stored'
+  | 'duplicate'
+  | 'redirect'
+  | 'sitemap'
+  | 'out-of-scope'
+  | 'too-deep'
+  | 'nofollow'
+  | 'trap'
+  | 'blocked'
+  | 'noindex'
+  | 'not-html'
+  | 'needs-javascript'
+  | 'refused'
+  | 'gone'
+  | 'failed'
+  | 'removed';
+
+/** A page, new or changed. */
+export interface PageEntry {
+  kind: 'page';
+  key: string;
+  header: PageHeader;
+  /** For `unpackParsedPage`. */
+  parsed: Uint8Array;
+  /** The bytes of the HTML, for `unpack`. */
+  raw: Uint8Array;
+}
+
+/** The URL redirects to, or is a copy of, the URL with the key `target`, which may be an alias itself. */
+export interface AliasEntry {
+  kind: 'alias';
+  key: string;
+  target: string;
+}
+
+/** The URL is no longer a page or an alias. */
+export interface DeletionEntry {
+  kind: 'deletion';
+  key: string;
+}
+
+/** What last happened to a URL. It is there to be told to people, and changes no page. */
+export interface OutcomeEntry {
+  kind: 'outcome';
+  key: string;
+  status: UrlStatus;
+  detail?: string;
+  /** The page or sitemap that led to the URL. */
+  from?: string;
+  /** Milliseconds since 1970. */
+  at: number;
+}
+
+/** Of the page, alias and deletion entries with one URL key, the last one holds. */
+export type LogEntry = PageEntry | AliasEntry | DeletionEntry | OutcomeEntry;
+
+export type LogRecord = LogEntry & { sequence: number };
+export type PageRecord = PageEntry & { sequence: number };

@@ -1,0 +1,112 @@
+import * as v from 'valibot';
+import {
+  fileSetting,
+  listSetting,
+  numberBetween,
+  oneOf,
+  optionalSetting,
+  section,
+  setting,
+  type SettingsOf,
+  someText,
+  switchSetting,
+  yesOrNo,
+} from './definition.js';
+
+export const SCOPES = ['path', 'host', 'domain', 'web'] as const;
+export type Scope = (typeof SCOPES)[number];
+
+const count = numberBetween(0, Infinity, true);
+const positive = numberBetween(1, 100_000, true);
+const delay = numberBetween(0, 86_400, false);
+const headerName = v.pipe(v.string(), v.trim(), v.regex(/^[\w!#$%&'*+.^`|~-]+$/, 'is not a valid name'));
+const headerValue = v.pipe(
+  v.string('must be text'),
+  v.trim(),
+  v.regex(/^[\t\x20-\x7e]*$/, 'must be one line of ASCII text'),
+);
+const namedValues = v.record(headerName, headerValue, 'must be an object of names and values');
+
+const site = section({
+  scope: v.optional(oneOf(SCOPES)),
+  delay: v.optional(delay),
+  perHost: v.optional(positive),
+  budget: v.optional(count),
+  ignoreRobots: v.optional(yesOrNo),
+  login: v.optional(
+    section({
+      username: v.optional(someText),
+      password: v.optional(v.string('must be text')),
+      headers: v.optional(namedValues),
+      cookies: v.optional(namedValues),
+    }),
+  ),
+});
+
+export type SiteSettings = v.InferOutput<typeof site>;
+
+/** What bounds one page. `import` takes these too. */
+export const pageLimitSettings = {
+  maxPageSize: setting('MIB', numberBetween(0.001, 500, false), 20, 'the largest page, in MiB after decompression'),
+  parseTimeout: setting('SECONDS', numberBetween(0.001, 3600, false), 30, 'the longest time for parsing one page'),
+};
+
+export const crawlSettings = {
+  seeds: optionalSetting('FILE', someText, 'a file of start URLs, one a line (default: seeds.txt, if there is one)'),
+  maxPages: setting('N', count, 5000, 'stop when the store holds this many pages; 0 for no limit'),
+  concurrency: setting('N', positive, 32, 'requests in flight, over all hosts'),
+  perHost: optionalSetting('N', positive, 'requests in flight to one host (default: 1; no cap on loopback)'),
+  delay: optionalSetting(
+    'SECONDS',
+    delay,
+    'from the start of one request to a host to the next (default: 1; 0 on loopback)',
+  ),
+  scope: optionalSetting(
+    'SCOPE',
+    oneOf(SCOPES),
+    'how far to go from a seed: path, host, domain or web (default: host)',
+  ),
+  include: listSetting('PATTERN', 'crawl only URLs that contain this; * is a wildcard and $ the end'),
+  exclude: listSetting('PATTERN', 'leave out URLs that contain this'),
+  maxDepth: optionalSetting('N', count, 'follow at most this many links from a seed'),
+  budget: optionalSetting(
+    'N',
+    count,
+    'the most pages from one host; 0 for no limit (default: none, or a tenth of the limit in web scope)',
+  ),
+  refresh: switchSetting('revisit known pages: update them, find new ones, drop those that are gone'),
+  confirmRemovals: switchSetting('let a refresh drop the pages that it would hold back'),
+  baseUrl: optionalSetting('URL', someText, 'list the pages of a folder or staging server under this public address'),
+  ignoreRobots: listSetting('HOST', 'ignore the robots.txt of this host, which you own'),
+  allowPrivate: switchSetting('let links lead to private and loopback addresses that you did not name'),
+  ca: optionalSetting('FILE', someText, 'also trust the certificate authorities in this PEM file'),
+  contact: optionalSetting('URL', v.pipe(someText, headerValue), 'an address for site owners, added to the User-Agent'),
+  timeout: setting('SECONDS', numberBetween(0.001, 3600, false), 60, 'the longest time for one whole request'),
+  maxRedirects: setting('N', numberBetween(0, 100, true), 10, 'the most redirects in a row'),
+  maxUrlLength: setting('N', numberBetween(20, 65_536, true), 4096, 'the longest URL'),
+  maxRobotsSize: setting('KIB', numberBetween(500, 16_384, true), 512, 'how much of a robots.txt counts, in KiB'),
+  maxSitemapSize: setting(
+    'MIB',
+    numberBetween(0.001, 500, false),
+    50,
+    'the largest sitemap, in MiB after decompression',
+  ),
+  maxSitemapUrls: setting('N', numberBetween(1, Infinity, true), 50_000, 'the most URLs in one sitemap'),
+  trapLimit: setting('N', count, 64, 'stop a chain of pages that differ only in numbers after this many; 0 never'),
+  sites: fileSetting<Record<string, SiteSettings>>(
+    v.record(someText, site, 'must be an object with one entry for each site'),
+    {},
+    'scope, delay, budget and login for single sites',
+  ),
+};
+
+export type CrawlSettings = SettingsOf<typeof crawlSettings & typeof pageLimitSettings> & { threads: number };
+
+export const removeSettings = {
+  prefix: switchSetting('take a URL to mean every URL that starts with it'),
+  undo: switchSetting('let the crawler fetch what was removed again'),
+};
+
+export const exportSettings = {
+  format: optionalSetting('FORMAT', oneOf(['warc', 'jsonl']), 'warc or jsonl (default: by the file name)'),
+};

@@ -1,0 +1,2 @@
+/** What `start` takes beside the settings of crawl, index and serve. */
+export const startSettings = {};

@@ -1,0 +1,60 @@
+import '@exodus/bytes/encoding.js';
+import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
+import { type Mirror, toListedUrl } from './Mirror.js';
+import { cleanUrl, parseWebUrl } from './normalise.js';
+
+const NON_ASCII = /[\u0080-\uffff]/;
+const UNICODE_ENCODING = /^(?:utf-|replacement)/i;
+const QUERY_ESCAPES = ' "#\'<>';
+// Nothing in such a link needs escaping or cleaning, and no dot segment follows the leading ones.
+const PLAIN_LINK = /^(?:\.\.\/)*(?:[\w~-][\w.~-]*\/)*(?:[\w~-][\w.~-]*)?$|^(?:\/[\w~-][\w.~-]*)+\/?$/;
+
+/** Turns the links of one page into clean URLs, as a browser would read them. */
+export class LinkResolver {
+  private readonly origin: string;
+  private readonly folder: string;
+
+  constructor(
+    private readonly base: URL,
+    private readonly encoding: string,
+    private readonly mirror?: Mirror,
+  ) {
+    this.origin = base.origin;
+    this.folder = cleanUrl(new URL('.', base));
+  }
+
+  resolve(href: string): string | undefined {
+    const fragmentStart = href.indexOf('#');
+    const address = fragmentStart < 0 ? href : href.slice(0, fragmentStart);
+    const url = address !== '' && PLAIN_LINK.test(address) ? this.joinPlain(address) : this.parse(href);
+    return url && toListedUrl(url, this.mirror);
+  }
+
+  /** Most links are plain, and joining them is several times faster than the URL parser. */
+  private joinPlain(address: string): string {
+    if (address.startsWith('/')) return this.origin + address;
+    let folderEnd = this.folder.length;
+    let start = 0;
+    for (; address.startsWith('../', start); start += 3) {
+      if (folderEnd > this.origin.length + 1) folderEnd = this.folder.lastIndexOf('/', folderEnd - 2) + 1;
+    }
+    return this.folder.slice(0, folderEnd) + address.slice(start);
+  }
+
+  private parse(href: string): string | undefined {
+    const url = parseWebUrl(this.encodeQuery(href), this.base.href);
+    return url && cleanUrl(url);
+  }
+
+  /** A path is always sent as UTF-8, but a query in the encoding of its page. */
+  private encodeQuery(href: string): string {
+    if (!NON_ASCII.test(href) || UNICODE_ENCODING.test(this.encoding)) return href;
+    return href
+      .trim()
+      .replace(/[\t\n\r]/g, '')
+      .replace(
+        /^([^?#]*\?)([^#]*)/,
+        (_, path: string, query: string) => path + percentEncodeAfterEncoding(this.encoding, query, QUERY_ESCAPES),
+      );
+  }
+}
