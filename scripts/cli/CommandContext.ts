@@ -1,0 +1,17 @@
+import type { DataFolder, SettingSources } from '../../common/index.js';
+import type { Terminal } from './Terminal.js';
+
+export interface CommandContext {
+  operands: string[];
+  settings: SettingSources;
+  /** The folder given by --data. Commands that only read use its `current()`. */
+  data: DataFolder;
+  terminal: Terminal;
+  /** From this call on, Ctrl-C and SIGTERM abort the signal instead of ending the process; a later Ctrl-C ends it. */
+  stopSignal: () => AbortSignal;
+}
+
+/** A command fails by throwing. A DowserError's message is shown as it is. */
+export interface CommandModule {
+  run(context: CommandContext): Promise<void> | void;
+}

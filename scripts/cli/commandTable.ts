@@ -1,0 +1,82 @@
+import {
+  crawlSettings,
+  evalSettings,
+  exportSettings,
+  indexRunSettings,
+  indexSettings,
+  pageLimitSettings,
+  querySettings,
+  removeSettings,
+  reportSettings,
+  searchSettings,
+  serveSettings,
+  type SettingGroup,
+  startSettings,
+  threadSettings,
+} from '../../common/index.js';
+
+export interface CommandDescription {
+  /** The command's code is `run` in `commands/<name>Command.ts`, loaded only when it is used. */
+  name: string;
+  operands?: string;
+  summary: string;
+  settings: SettingGroup;
+}
+
+const crawling = { ...crawlSettings, ...pageLimitSettings, ...threadSettings };
+const indexing = { ...indexSettings, ...threadSettings };
+const serving = { ...serveSettings, ...searchSettings };
+
+export const COMMANDS: readonly CommandDescription[] = [
+  {
+    name: 'start',
+    operands: '[URL...]',
+    summary: 'crawl, index and serve, all at once',
+    settings: { ...crawling, ...indexing, ...indexRunSettings, ...serving, ...startSettings },
+  },
+  {
+    name: 'crawl',
+    operands: '[URL...]',
+    summary: 'fetch and store pages',
+    settings: { ...crawling, ...reportSettings },
+  },
+  {
+    name: 'index',
+    summary: 'make the stored pages searchable',
+    settings: { ...indexing, ...indexRunSettings, ...reportSettings },
+  },
+  { name: 'serve', summary: 'serve the search page and the API', settings: serving },
+  {
+    name: 'search',
+    operands: '<QUERY...>',
+    summary: 'search from the terminal',
+    settings: { ...querySettings, ...searchSettings, ...reportSettings },
+  },
+  { name: 'why', operands: '<URL>', summary: 'tell what became of a URL', settings: reportSettings },
+  { name: 'status', summary: 'sum up the crawl and the index, by host', settings: reportSettings },
+  { name: 'check', summary: 'verify the stored pages and the index', settings: reportSettings },
+  {
+    name: 'eval',
+    operands: '<FILE>',
+    summary: 'score the index on judged queries',
+    settings: { ...evalSettings, ...searchSettings, ...reportSettings },
+  },
+  {
+    name: 'remove',
+    operands: '<TARGET...>',
+    summary: 'take a URL, a prefix (ending in *) or a host out for good',
+    settings: { ...removeSettings, ...indexing, ...reportSettings },
+  },
+  {
+    name: 'export',
+    operands: '<FILE>',
+    summary: 'write the stored pages as WARC or JSON Lines; - is standard output',
+    settings: { ...exportSettings, ...reportSettings },
+  },
+  {
+    name: 'import',
+    operands: '<FILE...>',
+    summary: 'store the HTML pages of WARC files',
+    settings: { ...pageLimitSettings, ...threadSettings, ...reportSettings },
+  },
+];

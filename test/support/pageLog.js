@@ -1,0 +1,30 @@
+import { EXTRACTOR_VERSION, extractPage, pack, packParsedPage, PageLogWriter, urlKey } from '#dist/common/index.js';
+
+/** The log entry that the crawler writes for a page. */
+export function pageEntry(url, html, header = {}) {
+  const bytes = Buffer.from(html);
+  const fullHeader = { url, encoding: 'UTF-8', fetchedAt: 1e12, extractor: EXTRACTOR_VERSION, ...header };
+  return {
+    kind: 'page',
+    key: urlKey(url),
+    header: fullHeader,
+    parsed: packParsedPage(extractPage(bytes, fullHeader)),
+    raw: pack(bytes),
+  };
+}
+
+export const aliasEntry = (url, target) => ({ kind: 'alias', key: urlKey(url), target: urlKey(target) });
+
+export const deletionEntry = (url) => ({ kind: 'deletion', key: urlKey(url) });
+
+/** Appends entries to the page log of a DataFolder and shows them to readers. */
+export async function appendToLog(data, entries, options) {
+  const writer = await PageLogWriter.open(data, options);
+  try {
+    for (const entry of entries) writer.append(entry);
+    await writer.sync();
+    await writer.publish();
+  } finally {
+    await writer.close();
+  }
+}
