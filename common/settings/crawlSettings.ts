@@ -94,7 +94,7 @@ export const crawlSettings = {
   maxSitemapUrls: setting('N', numberBetween(1, Infinity, true), 50_000, 'the most URLs in one sitemap'),
   trapLimit: setting('N', count, 64, 'stop a chain of pages that differ only in numbers after this many; 0 never'),
   sites: fileSetting<Record<string, SiteSettings>>(
-    v.record(someText, site, 'must be an object with one entry for each site'),
+    v.record(v.string(), site, 'must be an object with one entry for each site'),
     {},
     'scope, delay, budget and login for single sites',
   ),

@@ -105,7 +105,7 @@ export function section<const Entries extends v.ObjectEntries>(
     v.strictObject(entries, (issue) =>
       issue.expected === 'never' ? `is not known; use ${names.join(', ')}` : 'is missing',
     ),
-  ) as v.GenericSchema<unknown, v.InferOutput<v.ObjectSchema<Entries, undefined>>>;
+  );
 }
 
 export function flagName(name: string): string {
