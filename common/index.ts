@@ -1,5 +1,6 @@
 export * from './errors.js';
 export * from './manual.js';
+export type * from './reports.js';
 export * from './version.js';
 
 export * from './html/encoding.js';

@@ -1,0 +1,48 @@
+import type { UrlStatus } from './log/records.js';
+
+export type StatusCounts = Partial<Record<UrlStatus, number>>;
+
+export interface CrawlProgress {
+  /** In the store. */
+  pages: number;
+  queued: number;
+  /** Hosts with a page or a queued URL. */
+  hosts: number;
+  /** The rest is for the current or last run. */
+  requests: number;
+  errors: number;
+  bytes: number;
+  pagesPerSecond: number;
+  latencyMs: number;
+  memoryBytes: number;
+}
+
+export interface HostStatus {
+  host: string;
+  pages: number;
+  queued: number;
+  statuses: StatusCounts;
+}
+
+/** What a crawler last said of itself. Times are milliseconds since 1970. */
+export interface CrawlStatus {
+  running: boolean;
+  updatedAt: number;
+  progress: CrawlProgress;
+  /** URLs by what last happened to them. */
+  statuses: StatusCounts;
+  /** Failed URLs by the kind of their failure, such as `HTTP 503`. */
+  failures: Record<string, number>;
+  /** The 1,000 hosts with the most pages. */
+  hosts: HostStatus[];
+  /** Pages in the store during the current or last run, at up to 240 even steps. */
+  history: { at: number; pages: number }[];
+}
+
+/** What became of a URL. */
+export interface UrlStory {
+  url: string;
+  status: UrlStatus | 'indexed' | 'unknown';
+  /** Plain sentences, in order. They quote crawled text. */
+  story: string[];
+}

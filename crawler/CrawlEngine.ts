@@ -1,0 +1,114 @@
+import type { CrawlOptions } from './CrawlOptions.js';
+import { CrawlStopped } from './fetch/FetchError.js';
+import { Fetching } from './Fetching.js';
+import { ParserPool } from './parse/ParserPool.js';
+import type { Sites } from './plan/Sites.js';
+import { Revisions } from './refresh/Revisions.js';
+import type { CrawlMeter } from './report/CrawlMeter.js';
+import { PageLimits } from './schedule/PageLimits.js';
+import { Scheduler } from './schedule/Scheduler.js';
+import { TrapDetector } from './scope/TrapDetector.js';
+import { Committer } from './store/Committer.js';
+import type { CrawlStore } from './store/CrawlStore.js';
+import type { FrontierEntry } from './store/Frontier.js';
+import { PageShelf } from './store/PageShelf.js';
+import type { Admission } from './visit/Admission.js';
+import { Recorder } from './visit/Recorder.js';
+import { SeedRedirects } from './visit/SeedRedirects.js';
+import { Visitor } from './visit/Visitor.js';
+
+/** Works through the frontier: scheduler, network, parsers, recorder and commits, joined up. */
+export class CrawlEngine {
+  readonly limits: PageLimits;
+  isStopped = false;
+  private failure?: Error;
+  private readonly fetching: Fetching;
+  private readonly parsers: ParserPool;
+  private readonly visitor: Visitor;
+  private readonly committer: Committer;
+  private readonly scheduler: Scheduler;
+
+  constructor(
+    options: CrawlOptions,
+    private readonly store: CrawlStore,
+    sites: Sites,
+    admission: Admission,
+    meter: CrawlMeter,
+  ) {
+    const { settings } = options;
+    const { gates, guard, getter, downloader } = (this.fetching = new Fetching(
+      options,
+      store,
+      sites,
+      admission,
+      meter,
+    ));
+    this.parsers = new ParserPool({
+      threads: settings.threads,
+      timeoutMs: settings.parseTimeout * 1000,
+      threadModule: options.parserModule,
+    });
+    const shelf = new PageShelf(store);
+    const recorder = new Recorder(
+      store,
+      shelf,
+      new Revisions(store, shelf),
+      admission,
+      new TrapDetector(store.database, settings.trapLimit),
+    );
+    const seedRedirects = new SeedRedirects(store, guard, (notice) => options.listener?.onNotice?.(notice));
+    this.visitor = new Visitor(store, getter, this.parsers, admission, seedRedirects, recorder, settings.maxRedirects);
+    this.committer = new Committer(
+      store,
+      () => this.scheduler.pump(),
+      (error) => this.fail(error),
+    );
+    this.limits = new PageLimits(store, sites, settings.maxPages);
+    this.scheduler = new Scheduler(store, this.limits, settings.concurrency, {
+      visit: (entry, onFetched) => this.visit(entry, onFetched),
+      hasRoom: () => this.parsers.hasRoom && this.committer.hasRoom,
+      isReady: (host) => downloader.refusesAtOnce(host) || gates.isReady(host),
+      perHost: (host) => gates.pace(host).perHost,
+      waiting: () => gates.waiting,
+    });
+    gates.onFree = store.frontier.onEntries = (host) => this.scheduler.wake(host);
+    store.frontier.onError = (error) => this.fail(error);
+  }
+
+  /** Resolves, with everything committed, when no URL can be visited any more or the engine was stopped. */
+  async run(): Promise<void> {
+    await this.store.commit();
+    await this.scheduler.run();
+    if (this.failure) throw this.failure;
+    await this.store.commit();
+  }
+
+  /** URLs whose visits are cut short stay queued. */
+  stop(): void {
+    this.isStopped = true;
+    this.scheduler.stop();
+    void this.fetching.close();
+  }
+
+  fail(error: unknown): void {
+    this.failure ??= error as Error;
+    this.stop();
+  }
+
+  async close(): Promise<void> {
+    this.stop();
+    await Promise.all([this.fetching.close(), this.parsers.close()]);
+  }
+
+  private async visit(entry: FrontierEntry, onFetched: () => void): Promise<void> {
+    try {
+      await this.visitor.visit(entry, onFetched);
+      this.committer.visitFinished(this.scheduler.activeVisits === 1);
+    } catch (error) {
+      if (error instanceof CrawlStopped) return;
+      // The visit may be half recorded, and must not be committed so.
+      this.store.abandon(error as Error);
+      this.fail(error);
+    }
+  }
+}

@@ -1,0 +1,168 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { InputError, urlKey } from '../common/index.js';
+import { CrawlEngine } from './CrawlEngine.js';
+import type { CrawlOptions } from './CrawlOptions.js';
+import { FolderFetcher } from './fetch/FolderFetcher.js';
+import { revisePlan, type Seed } from './plan/CrawlPlan.js';
+import { Sites } from './plan/Sites.js';
+import { Housekeeper } from './refresh/Housekeeper.js';
+import { type HeldBack, RemovalReview } from './refresh/RemovalReview.js';
+import { Inbox } from './removal/Inbox.js';
+import { Remover } from './removal/Remover.js';
+import { CrawlMeter } from './report/CrawlMeter.js';
+import { type CrawlSummary, seedFailure } from './report/CrawlSummary.js';
+import { StatusPublisher } from './report/statusFile.js';
+import { CrawlStore } from './store/CrawlStore.js';
+import { PageShelf } from './store/PageShelf.js';
+import { isParked } from './store/UrlState.js';
+import { Admission } from './visit/Admission.js';
+
+const TICK_MS = 250;
+const TICKS_PER_STATUS = 4;
+
+/** Carries a data folder's crawl on until nothing is left, a limit is reached or the signal stops it. */
+export async function crawl(options: CrawlOptions): Promise<CrawlSummary> {
+  const store = await CrawlStore.open(options.data, options.store);
+  try {
+    return await new CrawlRun(options, store).run();
+  } finally {
+    await store.close();
+  }
+}
+
+class CrawlRun {
+  private readonly startedAt = performance.now();
+  private readonly meter: CrawlMeter;
+  private readonly shelf: PageShelf;
+  private readonly admission: Admission;
+  private readonly remover: Remover;
+  private readonly housekeeper: Housekeeper;
+  private readonly status: StatusPublisher;
+  private readonly engine: CrawlEngine;
+  private heldBack: HeldBack[] = [];
+
+  constructor(
+    private readonly options: CrawlOptions,
+    private readonly store: CrawlStore,
+  ) {
+    const { settings, seeds, overridesSites = () => false } = options;
+    const sites = new Sites(settings, overridesSites, [...store.rules.plan.seeds, ...seeds.seeds], seeds.logins);
+    store.setPlan(
+      revisePlan(store.rules.plan, { ...settings, seeds: seeds.seeds, scopeOfSite: (url) => sites.scope(url) }),
+    );
+    if (store.rules.plan.seeds.length === 0 && store.tallies.total.pages === 0)
+      throw new InputError('There is nothing to crawl. Name a URL to start from.');
+    this.meter = new CrawlMeter(store.tallies);
+    store.urls.onSettled = (state) => this.meter.settled(state);
+    this.shelf = new PageShelf(store);
+    this.admission = new Admission(store, sites, settings.maxUrlLength);
+    this.remover = new Remover(store, this.shelf);
+    this.housekeeper = new Housekeeper(store, this.shelf, this.admission, this.remover);
+    this.status = new StatusPublisher(store);
+    this.engine = new CrawlEngine(options, store, sites, this.admission, this.meter);
+  }
+
+  async run(): Promise<CrawlSummary> {
+    const { store, engine, options } = this;
+    const pagesBefore = store.tallies.total.pages;
+    const stop = (): void => engine.stop();
+    const finished = new AbortController();
+    let watching;
+    let triedSeeds: Seed[];
+    try {
+      options.signal?.addEventListener('abort', stop);
+      if (options.signal?.aborted) stop();
+      options.listener?.onPlan?.(store.rules.plan);
+      await this.serveInbox();
+      watching = this.watch(finished.signal).catch((error) => engine.fail(error));
+      await this.housekeeper.beginRun(options.settings.refresh);
+      triedSeeds = await this.queueSeeds();
+      await this.work();
+    } finally {
+      options.signal?.removeEventListener('abort', stop);
+      finished.abort();
+      await Promise.all([watching, engine.close()]);
+    }
+    await store.commit();
+    await this.status.publish(this.meter.progress(), false);
+    return this.summarise(pagesBefore, triedSeeds);
+  }
+
+  private async work(): Promise<void> {
+    const { store, engine, housekeeper } = this;
+    await housekeeper.catchUp();
+    do {
+      await engine.run();
+      if (engine.isStopped) return;
+      if (store.tallies.total.revisits === 0) await this.review();
+    } while ((await housekeeper.catchUp()) || engine.limits.hasRoomForQueued());
+    if (store.chores.reclaim) await store.reclaimSpace();
+  }
+
+  private async review(): Promise<void> {
+    const { store } = this;
+    const heldBack = await new RemovalReview(store, this.shelf).decide(this.options.settings.confirmRemovals);
+    // What an earlier refresh held back has been reported then.
+    if (store.chores.refresh) this.heldBack = heldBack;
+    store.setChores({ refresh: undefined });
+  }
+
+  /** Queues the seeds that have given no page yet, and resolves to all that this run will try. */
+  private async queueSeeds(): Promise<Seed[]> {
+    const { urls, rules } = this.store;
+    const tried = [];
+    for (const seed of rules.plan.seeds.filter(({ joined }) => !joined)) {
+      if (seed.folder !== undefined) {
+        for await (const url of new FolderFetcher(seed.folder, seed.url).pageUrls())
+          this.admission.admit(url, { depth: 0 });
+        continue;
+      }
+      this.admission.admit(seed.url, { depth: 0 });
+      const key = urlKey(seed.url);
+      const state = urls.get(key);
+      const isFinal = !state || state.status === 'removed' || (!state.page && isParked(state.status));
+      if (!isFinal && (state.queued ?? seedFailure(seed, this.store, this.shelf))) {
+        this.admission.requeue(key, state);
+        tried.push(seed);
+      }
+    }
+    return tried;
+  }
+
+  private async watch(finished: AbortSignal): Promise<void> {
+    for (let tick = 0; !finished.aborted; tick++) {
+      const progress = this.meter.progress();
+      if (tick > 0) this.options.listener?.onProgress?.(progress);
+      if (tick % TICKS_PER_STATUS === 0) await this.status.publish(progress, true);
+      if (await this.serveInbox()) await this.status.publish(this.meter.progress(), true);
+      await sleep(TICK_MS, undefined, { signal: finished }).catch(() => undefined);
+    }
+  }
+
+  private serveInbox(): Promise<boolean> {
+    return new Inbox(this.store.data).serve((request) => this.remover.apply(request));
+  }
+
+  private summarise(pagesBefore: number, triedSeeds: Seed[]): CrawlSummary {
+    const { store, meter, shelf, options } = this;
+    const { pages, queued, requests, bytes } = meter.progress();
+    const failedSeeds = triedSeeds.flatMap((seed) => seedFailure(seed, store, shelf) ?? []);
+    const ownSeeds = options.seeds.seeds.length || store.rules.plan.seeds.filter(({ joined }) => !joined).length;
+    const wasCarriedOn = meter.pagesVisited > 0 && ownSeeds > triedSeeds.length;
+    const limited = this.engine.limits.room > 0 ? 'host-budget' : 'page-limit';
+    return {
+      pages,
+      added: pages - pagesBefore,
+      visited: meter.pagesVisited,
+      queued,
+      requests,
+      bytes,
+      seconds: (performance.now() - this.startedAt) / 1000,
+      end: queued === 0 ? 'finished' : options.signal?.aborted ? 'stopped' : limited,
+      skipped: meter.skipped,
+      failedSeeds,
+      seedsFailed: triedSeeds.length > 0 && failedSeeds.length === triedSeeds.length && !wasCarriedOn,
+      heldBack: this.heldBack,
+    };
+  }
+}

@@ -1,0 +1,86 @@
+import { X509Certificate } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { type CrawlSettings, InputError, readUserFile, VERSION } from '../common/index.js';
+import type { CrawlOptions } from './CrawlOptions.js';
+import { AddressGuard, systemResolver } from './fetch/AddressGuard.js';
+import { Credentials } from './fetch/Credentials.js';
+import { Downloader } from './fetch/Downloader.js';
+import { CrawlStopped } from './fetch/FetchError.js';
+import { HttpFetcher } from './fetch/HttpFetcher.js';
+import { Sources } from './fetch/Sources.js';
+import type { Sites } from './plan/Sites.js';
+import type { CrawlMeter } from './report/CrawlMeter.js';
+import { RobotsCache } from './robots/RobotsCache.js';
+import { HostGates } from './schedule/HostGates.js';
+import { Paces } from './schedule/Paces.js';
+import type { CrawlStore } from './store/CrawlStore.js';
+import type { Admission } from './visit/Admission.js';
+import { PageGetter } from './visit/PageGetter.js';
+import { SiteDiscovery } from './visit/SiteDiscovery.js';
+
+const MIB = 2 ** 20;
+
+/** Puts together the parts of one run that face the network. */
+export class Fetching {
+  readonly guard: AddressGuard;
+  readonly gates: HostGates;
+  readonly downloader: Downloader;
+  readonly getter: PageGetter;
+  private readonly fetcher: HttpFetcher;
+  private readonly paces: Paces;
+  private readonly closing = new AbortController();
+  private closed?: Promise<void>;
+
+  constructor(options: CrawlOptions, store: CrawlStore, sites: Sites, admission: Admission, meter: CrawlMeter) {
+    const { settings, resolver = systemResolver, variables = {}, listener } = options;
+    // Every visit that waits to try again listens to it.
+    setMaxListeners(0, this.closing.signal);
+    this.guard = new AddressGuard(resolver);
+    this.fetcher = new HttpFetcher(this.guard, {
+      timeoutMs: settings.timeout * 1000,
+      authorities: readAuthorities(settings),
+      variables,
+    });
+    this.paces = new Paces(store, sites);
+    this.gates = new HostGates(settings.concurrency, (host) => this.paces.create(host));
+    const credentials = new Credentials(sites);
+    const userAgent = `Dowser/${VERSION} (self-hosted search engine${settings.contact ? `; +${settings.contact}` : ''})`;
+    this.downloader = new Downloader(this.fetcher, this.gates, credentials, meter, userAgent, this.closing.signal);
+    const discovery = new SiteDiscovery(store, this.gates, admission, (notice) => listener?.onNotice?.(notice));
+    this.getter = new PageGetter(
+      new Sources(store, sites, this.downloader, settings.allowPrivate),
+      new RobotsCache(this.guard, settings.maxRobotsSize * 1024),
+      sites,
+      credentials,
+      {
+        pageBytes: Math.floor(settings.maxPageSize * MIB),
+        sitemapBytes: Math.floor(settings.maxSitemapSize * MIB),
+        sitemapUrls: settings.maxSitemapUrls,
+      },
+      (url, source, rules) => discovery.siteReached(url, source, rules),
+    );
+  }
+
+  /** Ends every request that waits or is under way with CrawlStopped. */
+  close(): Promise<void> {
+    if (this.closed) return this.closed;
+    this.closing.abort();
+    this.gates.close(new CrawlStopped());
+    this.paces.close();
+    return (this.closed = this.fetcher.close());
+  }
+}
+
+function readAuthorities({ ca }: CrawlSettings): string[] {
+  if (ca === undefined) return [];
+  const certificates =
+    readUserFile(ca, 'certificate file').match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
+  try {
+    if (certificates.length > 0) return certificates.map((pem) => new X509Certificate(pem).toString());
+  } catch {
+    // Reported below, like a file with no certificate.
+  }
+  throw new InputError(
+    `${ca} holds no valid certificate. Give --ca a PEM file, which has the line -----BEGIN CERTIFICATE-----.`,
+  );
+}

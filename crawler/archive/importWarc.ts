@@ -1,0 +1,134 @@
+import { cleanUrl, type CrawlSettings, type DataFolder, parseWebUrl, urlKey } from '../../common/index.js';
+import { describeSizeLimit } from '../fetch/contentCoding.js';
+import { headerValue, redirectLocation } from '../fetch/Fetcher.js';
+import { parseContentType } from '../parse/contentType.js';
+import { type Digest, rejection } from '../parse/digest.js';
+import { jobFromHeaders } from '../parse/parseJob.js';
+import { ParserPool } from '../parse/ParserPool.js';
+import { CrawlMeter, type Skipped } from '../report/CrawlMeter.js';
+import { StatusPublisher } from '../report/statusFile.js';
+import { CrawlStore } from '../store/CrawlStore.js';
+import { PageShelf } from '../store/PageShelf.js';
+import type { UrlState } from '../store/UrlState.js';
+import { type Capture, readWarc } from './readWarc.js';
+
+const BATCH_CAPTURES = 128;
+const BATCH_BYTES = 32 << 20;
+
+export type ImportSettings = Pick<CrawlSettings, 'threads' | 'maxPageSize' | 'parseTimeout'>;
+
+export interface ImportSummary {
+  /** How many the store now holds. */
+  pages: number;
+  added: number;
+  skipped: Skipped[];
+}
+
+type Finding = Digest | { kind: 'redirect'; url: string };
+
+/** Stores the HTML pages and redirects of WARC files. It fetches nothing, and never replaces a page with an older one. */
+export async function importWarc(
+  data: DataFolder,
+  paths: readonly string[],
+  settings: ImportSettings,
+  onProgress?: (pages: number) => void,
+): Promise<ImportSummary> {
+  const store = await CrawlStore.open(data);
+  const parsers = new ParserPool({ threads: settings.threads, timeoutMs: settings.parseTimeout * 1000 });
+  const meter = new CrawlMeter(store.tallies);
+  const importer = new Importer(store, parsers, meter, Math.floor(settings.maxPageSize * 2 ** 20));
+  const pagesBefore = store.tallies.total.pages;
+  try {
+    try {
+      for (const path of paths) {
+        for await (const capture of readWarc(path)) {
+          await importer.add(capture);
+          onProgress?.(store.tallies.total.pages);
+        }
+      }
+    } finally {
+      await importer.flush();
+      await new StatusPublisher(store).update(meter.progress());
+    }
+    if (store.chores.reclaim) await store.reclaimSpace();
+    return { pages: store.tallies.total.pages, added: store.tallies.total.pages - pagesBefore, skipped: meter.skipped };
+  } finally {
+    await Promise.all([parsers.close(), store.close()]);
+  }
+}
+
+/** Parses a batch of captures side by side, and records them in the file's order. */
+class Importer {
+  private readonly shelf: PageShelf;
+  private batch: { capture: Capture; finding: Promise<Finding> | Finding }[] = [];
+  private batchBytes = 0;
+
+  constructor(
+    private readonly store: CrawlStore,
+    private readonly parsers: ParserPool,
+    private readonly meter: CrawlMeter,
+    private readonly pageBytes: number,
+  ) {
+    this.shelf = new PageShelf(store);
+    store.urls.onSettled = (state) => meter.settled(state);
+  }
+
+  async add(capture: Capture): Promise<void> {
+    let finding: Promise<Finding> | Finding | undefined = this.judgeHead(capture);
+    if (!finding) {
+      const { url, mirror, fetchedAt, hadLogin } = capture;
+      const body = await capture.readBody();
+      const limits = { pageBytes: this.pageBytes, sitemapBytes: 0, sitemapUrls: 0 };
+      this.batchBytes += body.length;
+      finding = this.parsers.parse({
+        ...jobFromHeaders(capture),
+        url,
+        mirror,
+        body,
+        fetchedAt,
+        secrets: hadLogin ? [] : undefined,
+        expects: 'page',
+        limits,
+      });
+    }
+    this.batch.push({ capture, finding });
+    if (this.batch.length >= BATCH_CAPTURES || this.batchBytes >= BATCH_BYTES) await this.flush();
+  }
+
+  async flush(): Promise<void> {
+    for (const { capture, finding } of this.batch.splice(0)) this.record(capture, await finding);
+    this.batchBytes = 0;
+    await this.store.commit();
+  }
+
+  private judgeHead(capture: Capture): Finding | undefined {
+    const removed = this.store.rules.removed(capture.url);
+    if (removed) return { kind: 'rejection', verdict: removed };
+    const target = parseWebUrl(redirectLocation(capture) ?? 'none:', capture.url);
+    if (target) return { kind: 'redirect', url: cleanUrl(target) };
+    if (capture.status !== 200)
+      return rejection([404, 410].includes(capture.status) ? 'gone' : 'failed', `HTTP ${capture.status}`);
+    const { kind, essence } = parseContentType(headerValue(capture, 'content-type'));
+    if (kind === 'other') return rejection('not-html', `it is ${essence}`);
+    if (capture.isTruncated) return rejection('refused', 'the archive holds only a part of it');
+    return capture.bodyBytes > this.pageBytes ? rejection('refused', describeSizeLimit(this.pageBytes)) : undefined;
+  }
+
+  private record({ url, fetchedAt }: Capture, finding: Finding): void {
+    const key = urlKey(url);
+    const known = this.store.urls.get(key);
+    const state: UrlState = { url, status: 'queued', depth: 0, ...known, imported: true };
+    if (finding.kind === 'sitemap') return;
+    const redirect = finding.kind === 'redirect' ? finding.url : finding.kind === 'page' ? finding.redirect : undefined;
+    const verdict =
+      finding.kind === 'rejection' ? finding.verdict : finding.kind === 'page' ? finding.objection : undefined;
+    if (redirect !== undefined) {
+      if (!known?.page && urlKey(redirect) !== key) this.shelf.makeRedirect(key, state, redirect);
+    } else if (verdict) {
+      // Only counted: were it kept as a failure, the next crawl would fetch from a host that nobody named.
+      this.meter.settled({ ...state, ...verdict });
+    } else if (finding.kind === 'page' && fetchedAt >= (known?.page?.fetchedAt ?? 0)) {
+      this.shelf.put(key, state, finding.version);
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import { open } from 'node:fs/promises';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import type { WARCRecord } from 'warcio';
+import { cleanUrl, DowserError, errorMessage, InputError, type Mirror, parseWebUrl } from '../../common/index.js';
+import { isGzip } from '../fetch/contentCoding.js';
+import type { ResponseHead } from '../fetch/Fetcher.js';
+import { LOGIN_FIELD, SOURCE_FIELD } from './warcFields.js';
+
+/** One HTTP response in a WARC file. */
+export interface Capture extends ResponseHead {
+  url: string;
+  fetchedAt: number;
+  hadLogin: boolean;
+  mirror?: Mirror;
+  /** The archiver kept only a part of it. */
+  isTruncated: boolean;
+  bodyBytes: number;
+  /** Still in its Content-Encoding. Call it before asking for the next capture. */
+  readBody(): Promise<Uint8Array>;
+}
+
+export async function* readWarc(path: string): AsyncGenerator<Capture> {
+  const { AsyncIterReader, WARCParser } = await import('warcio');
+  const damaged = (reason: string): Error =>
+    new InputError(`${path} is not a whole WARC file (${reason}). What came before the fault is stored.`);
+  const stream = await openStream(path);
+  try {
+    const reader = new AsyncIterReader(stream, null);
+    const firstLine = await reader.readlineRaw(16);
+    if (!firstLine || !/^WARC\/[01]\./.test(Buffer.from(firstLine).toString())) {
+      throw new InputError(`${path} is not a WARC file. Name a .warc or .warc.gz file.`);
+    }
+    const whole = new AsyncIterReader(
+      (async function* () {
+        yield firstLine;
+        yield* reader;
+      })(),
+      null,
+    );
+    for await (const record of new WARCParser(whole)) {
+      if (!record.warcHeaders.statusline.startsWith('WARC/') || !record.warcHeader('Content-Length'))
+        throw damaged('a record has no proper header');
+      const unread = (): number => (record.reader as { limit?: number }).limit ?? 0;
+      const readBody = async (): Promise<Uint8Array> => {
+        const expected = unread();
+        const body = await record.readFully().catch((error) => Promise.reject(damaged(errorMessage(error))));
+        if (body.length < expected) throw damaged('its last record is cut short');
+        const isChunked = /chunked/i.test(record.httpHeaders?.headers.get('transfer-encoding') ?? '');
+        return isChunked ? new AsyncIterReader([body], null, true).readFully() : body;
+      };
+      const capture = describe(record);
+      if (capture) yield { ...capture, bodyBytes: unread(), readBody };
+      if (record.consumed) continue;
+      const expected = unread();
+      if (((await record.skipFully()) ?? 0) < expected) throw damaged('its last record is cut short');
+    }
+  } catch (error) {
+    throw error instanceof DowserError ? error : damaged(errorMessage(error));
+  } finally {
+    stream.destroy();
+  }
+}
+
+async function openStream(path: string): Promise<Readable> {
+  try {
+    const file = await open(path);
+    const { buffer } = await file.read(Buffer.alloc(2), 0, 2, 0);
+    const stream = file.createReadStream({ start: 0 });
+    // Errors reach the reader of the last stream.
+    return isGzip(buffer) ? pipeline(stream, createGunzip(), () => {}) : stream;
+  } catch (error) {
+    throw new InputError(`Cannot read ${path}: ${errorMessage(error)}. Check the path.`);
+  }
+}
+
+function describe(record: WARCRecord): Omit<Capture, 'bodyBytes' | 'readBody'> | undefined {
+  const url = parseWebUrl(record.warcTargetURI ?? '');
+  const isResource = record.warcType === 'resource';
+  if (!url || (record.warcType !== 'response' && !isResource)) return undefined;
+  const [source, listedAs] =
+    record
+      .warcHeader(SOURCE_FIELD)
+      ?.split(' ')
+      .flatMap((address) => parseWebUrl(address)?.href ?? []) ?? [];
+  return {
+    url: cleanUrl(url),
+    status: isResource ? 200 : Number(record.httpHeaders?.statusCode),
+    headers: isResource
+      ? { 'content-type': record.warcContentType ?? undefined }
+      : Object.fromEntries(record.httpHeaders?.headers ?? []),
+    fetchedAt: Date.parse(record.warcDate ?? '') || Date.now(),
+    hadLogin: record.warcHeader(LOGIN_FIELD) === 'true',
+    mirror: listedAs === undefined ? undefined : { source, listedAs },
+    isTruncated: Boolean(record.warcHeader('WARC-Truncated')),
+  };
+}

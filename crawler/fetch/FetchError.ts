@@ -1,0 +1,42 @@
+import { errorCode, errorMessage } from '../../common/index.js';
+
+/** `unreachable`: no connection came about. `broken`: it failed midway. `final`: trying again in this run is no use. */
+export type FailureKind = 'unreachable' | 'broken' | 'timeout' | 'final';
+
+/** Its message is the kind of failure, then optionally a colon and more. */
+export class FetchError extends Error {
+  constructor(
+    message: string,
+    readonly kind: FailureKind,
+  ) {
+    super(message);
+  }
+}
+
+/** The crawl is being stopped. The URL stays queued. */
+export class CrawlStopped extends Error {}
+
+const KNOWN_FAILURES: Record<string, [string, FailureKind]> = {
+  ECONNREFUSED: ['connection refused', 'unreachable'],
+  ENOTFOUND: ['host name not found', 'unreachable'],
+  EAI_AGAIN: ['host name could not be looked up', 'unreachable'],
+  ENETUNREACH: ['network unreachable', 'unreachable'],
+  EHOSTUNREACH: ['host unreachable', 'unreachable'],
+  ETIMEDOUT: ['connection timed out', 'unreachable'],
+  UND_ERR_CONNECT_TIMEOUT: ['connection timed out', 'unreachable'],
+  ECONNRESET: ['connection broken', 'broken'],
+  EPIPE: ['connection broken', 'broken'],
+  UND_ERR_SOCKET: ['connection broken', 'broken'],
+  UND_ERR_RES_CONTENT_LENGTH_MISMATCH: ['connection broken', 'broken'],
+  ERR_SSL_WRONG_VERSION_NUMBER: ['not an https server: try http://', 'final'],
+};
+
+export function asFetchError(error: Error): FetchError | CrawlStopped {
+  if (error instanceof FetchError || error instanceof CrawlStopped) return error;
+  const code = errorCode(error) ?? '';
+  if (code in KNOWN_FAILURES) return new FetchError(...KNOWN_FAILURES[code]);
+  if (/CERT|SIGNATURE/.test(code)) {
+    return new FetchError(`certificate not trusted: ${code}; name a private authority with --ca`, 'final');
+  }
+  return new FetchError(`no valid answer: ${errorMessage(error).slice(0, 200)}`, 'final');
+}

@@ -1,0 +1,51 @@
+export type Headers = Record<string, string | string[] | undefined>;
+
+export interface ResponseHead {
+  status: number;
+  /** With names in lower case. */
+  headers: Headers;
+}
+
+export interface FetchRequest {
+  url: string;
+  headers: Record<string, string>;
+  mayBePrivate: boolean;
+  /** How many bytes of the body to read, given the head; 0 for none. */
+  bodyLimit: (head: ResponseHead) => number;
+  /** Keep the start of a body that is past its limit. */
+  keepsPrefix?: boolean;
+  /** Called as the request goes out. */
+  onSent: () => void;
+}
+
+export interface FetchResponse extends ResponseHead {
+  /** Still in its Content-Encoding. */
+  body: Buffer;
+  isOverLimit: boolean;
+  /** From the request to the head of the answer. */
+  waitedMs: number;
+}
+
+/** Gets one URL, following no redirect. It throws FetchError when no whole answer came. */
+export interface Fetcher {
+  fetch(request: FetchRequest): Promise<FetchResponse>;
+}
+
+/** The last value of a header that should come only once. */
+export function headerValue({ headers }: ResponseHead, name: string): string | undefined {
+  const value = headers[name];
+  return Array.isArray(value) ? value.at(-1) : value;
+}
+
+export function headerValues({ headers }: ResponseHead, name: string): string[] {
+  return [headers[name] ?? []].flat();
+}
+
+export const isSuccess = ({ status }: ResponseHead): boolean => status >= 200 && status < 300;
+
+/** Where a redirect leads, as written. */
+export function redirectLocation(head: ResponseHead): string | undefined {
+  const location = [301, 302, 303, 307, 308].includes(head.status) ? headerValue(head, 'location') : undefined;
+  // Header values arrive as one character for each byte.
+  return location?.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+}

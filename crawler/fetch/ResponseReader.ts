@@ -1,0 +1,101 @@
+import type PQueue from 'p-queue';
+import type { Dispatcher } from 'undici';
+import { asFetchError } from './FetchError.js';
+import { type FetchRequest, type FetchResponse, type Headers, headerValue, type ResponseHead } from './Fetcher.js';
+
+/** An unwanted body up to this size is read anyway, which is cheaper than a new connection. */
+const MAX_DRAINED_BYTES = 64 << 10;
+const LARGE_BODY_BYTES = 2 << 20;
+const ENOUGH = new Error('the rest of the body is not wanted');
+
+/** Collects one response, up to its limit. */
+export class ResponseReader implements Dispatcher.DispatchHandler {
+  readonly response: Promise<FetchResponse>;
+  private resolve!: (response: FetchResponse) => void;
+  private reject!: (error: Error) => void;
+  private controller?: Dispatcher.DispatchController;
+  private head?: ResponseHead;
+  private readonly chunks: Buffer[] = [];
+  private received = 0;
+  private limit = 0;
+  private sentAt = 0;
+  private waitedMs = 0;
+  private isDone = false;
+
+  /** `largeBodies` lets only a few bodies at a time grow large, which bounds their memory at any concurrency. */
+  constructor(
+    private readonly request: FetchRequest,
+    private readonly largeBodies: PQueue,
+  ) {
+    this.response = new Promise((resolve, reject) => {
+      this.resolve = resolve;
+      this.reject = reject;
+    });
+  }
+
+  onRequestStart(controller: Dispatcher.DispatchController): void {
+    this.controller = controller;
+    if (this.isDone) return controller.abort(ENOUGH);
+    this.sentAt = performance.now();
+    this.request.onSent();
+  }
+
+  onResponseStart(_: unknown, status: number, headers: Headers): void {
+    if (status < 200) return;
+    this.waitedMs = performance.now() - this.sentAt;
+    this.head = { status, headers };
+    this.limit = this.request.bodyLimit(this.head);
+    const announced = status === 304 ? 0 : Number(headerValue(this.head, 'content-length'));
+    if (this.limit === 0 && !(announced <= MAX_DRAINED_BYTES)) this.cutShort(false);
+    else if (this.limit > 0 && announced > this.limit && !this.request.keepsPrefix) this.cutShort(true);
+  }
+
+  onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
+    if (this.limit === 0 || this.isDone) return;
+    this.chunks.push(chunk);
+    this.received += chunk.length;
+    if (this.received > this.limit) return this.cutShort(true);
+    if (this.received > LARGE_BODY_BYTES && this.received - chunk.length <= LARGE_BODY_BYTES)
+      this.awaitTurn(controller);
+  }
+
+  onResponseEnd(): void {
+    this.finish(false);
+  }
+
+  onResponseError(_: unknown, error: Error): void {
+    if (this.head && this.limit === 0) return this.finish(false);
+    this.isDone = true;
+    this.reject(asFetchError(error));
+  }
+
+  cancel(reason: Error): void {
+    this.onResponseError(undefined, reason);
+    this.controller?.abort(reason);
+  }
+
+  private awaitTurn(controller: Dispatcher.DispatchController): void {
+    if (this.largeBodies.pending >= this.largeBodies.concurrency) controller.pause();
+    void this.largeBodies.add(() => {
+      if (!this.isDone) controller.resume();
+      return this.response.catch(() => undefined);
+    });
+  }
+
+  private cutShort(isOverLimit: boolean): void {
+    this.finish(isOverLimit);
+    this.controller?.abort(ENOUGH);
+  }
+
+  private finish(isOverLimit: boolean): void {
+    if (this.isDone || !this.head) return;
+    this.isDone = true;
+    const keptBytes = isOverLimit && !this.request.keepsPrefix ? 0 : Math.min(this.received, this.limit);
+    this.resolve({
+      ...this.head,
+      body: Buffer.concat(this.chunks.splice(0), keptBytes),
+      isOverLimit,
+      waitedMs: this.waitedMs,
+    });
+  }
+}

@@ -1,0 +1,53 @@
+import { hostOf, type Mirror, toSourceUrl } from '../../common/index.js';
+import type { Sites } from '../plan/Sites.js';
+import type { CrawlStore } from '../store/CrawlStore.js';
+import type { Download, Downloader } from './Downloader.js';
+import type { FetchResponse } from './Fetcher.js';
+import { FolderFetcher } from './FolderFetcher.js';
+
+export type Wanted = Pick<Download, 'bodyLimit' | 'keepsPrefix' | 'headers'> & { mayBePrivate?: boolean };
+
+/** Where the page that is listed under some URL really comes from. */
+export interface Source {
+  url: string;
+  mirror?: Mirror;
+  isFolder: boolean;
+  /** Gets a URL from the same server or folder. */
+  get(url: string, wanted: Wanted): Promise<FetchResponse>;
+}
+
+/** Sends each request to the site itself, to its staging server or to its local folder. */
+export class Sources {
+  constructor(
+    private readonly store: CrawlStore,
+    private readonly sites: Sites,
+    private readonly downloader: Downloader,
+    private readonly allowPrivate: boolean,
+  ) {}
+
+  of(listedUrl: string): Source {
+    const seed = this.store.rules.seeds.mirroringSeed(listedUrl);
+    if (seed?.folder !== undefined) {
+      const folder = new FolderFetcher(seed.folder, seed.url);
+      const get: Source['get'] = (url, wanted) =>
+        folder.fetch({ ...wanted, url, headers: {}, mayBePrivate: false, onSent: () => {} });
+      return { url: listedUrl, isFolder: true, get };
+    }
+    const sourceUrl = toSourceUrl(listedUrl, seed?.mirror);
+    const get: Source['get'] = (url, wanted) => {
+      const host = hostOf(url);
+      const gateHost = host === hostOf(sourceUrl) ? hostOf(listedUrl) : host;
+      return this.downloader.download({
+        ...wanted,
+        url,
+        gateHost,
+        mayBePrivate: wanted.mayBePrivate === true || this.mayBePrivate(host),
+      });
+    };
+    return { url: sourceUrl, mirror: seed?.mirror, isFolder: false, get };
+  }
+
+  mayBePrivate(host: string): boolean {
+    return this.allowPrivate || this.store.rules.seeds.isNamed(host) || this.sites.isListed(host);
+  }
+}

@@ -1,0 +1,71 @@
+import type { Mirror, Scope } from '../../common/index.js';
+
+export interface Seed {
+  /** The clean URL that it is listed under. */
+  url: string;
+  scope: Scope;
+  /** Set when the pages come from a staging server. */
+  mirror?: Mirror;
+  /** Set when the pages come from this local folder; `url` then ends in a slash. */
+  folder?: string;
+  /** The user gave no scheme, so http is tried if nothing answers https. */
+  schemeGuessed?: boolean;
+  /** Set when the user did not name this seed, but a seed that redirects to it. */
+  joined?: { from: string; mayBePrivate: boolean };
+}
+
+/** What `remove` was given. */
+export interface Removal {
+  kind: 'url' | 'prefix' | 'host';
+  /** A URL key, the start of one, or a host. */
+  value: string;
+  /** Set when the user removed another address of the same page, which this is the key of. */
+  copyOf?: string;
+}
+
+/** What a crawl remembers from run to run. It holds no secret. */
+export interface CrawlPlan {
+  seeds: Seed[];
+  /** For seeds that are added without one. */
+  scope: Scope;
+  include: string[];
+  exclude: string[];
+  maxDepth?: number;
+  /** Kept only so that a change is noticed, and the URLs that were taken for traps are judged again. */
+  trapLimit?: number;
+  removals: Removal[];
+}
+
+export const EMPTY_PLAN: CrawlPlan = { seeds: [], scope: 'host', include: [], exclude: [], removals: [] };
+
+export type NamedSeed = Omit<Seed, 'scope' | 'joined'>;
+
+export interface PlanChanges extends Partial<
+  Pick<CrawlPlan, 'scope' | 'include' | 'exclude' | 'maxDepth' | 'trapLimit'>
+> {
+  seeds: readonly NamedSeed[];
+  scopeOfSite: (url: string) => Scope | undefined;
+}
+
+/** Seeds add up, and other settings replace the remembered ones. A scope holds for the seeds named with it, or else for all. */
+export function revisePlan(plan: CrawlPlan, changes: PlanChanges): CrawlPlan {
+  const scope = changes.scope ?? plan.scope;
+  const seeds = new Map(plan.seeds.map((seed) => [seed.url, seed]));
+  const revised = changes.seeds.length > 0 ? changes.seeds : plan.seeds.filter((seed) => !seed.joined);
+  for (const seed of revised) {
+    const ownScope = changes.scopeOfSite(seed.url) ?? changes.scope ?? seeds.get(seed.url)?.scope ?? scope;
+    // Beyond its folder or staging server lies the public site, which the user chose not to crawl.
+    seeds.set(seed.url, { ...seed, scope: (seed.folder ?? seed.mirror) ? 'path' : ownScope });
+  }
+  return {
+    seeds: [...seeds.values()].map((seed) =>
+      seed.joined ? { ...seed, scope: seeds.get(seed.joined.from)?.scope ?? seed.scope } : seed,
+    ),
+    scope,
+    include: changes.include ?? plan.include,
+    exclude: changes.exclude ?? plan.exclude,
+    maxDepth: changes.maxDepth ?? plan.maxDepth,
+    trapLimit: changes.trapLimit,
+    removals: plan.removals,
+  };
+}

@@ -1,0 +1,83 @@
+import type { Remover } from '../removal/Remover.js';
+import type { Verdict } from '../scope/ScopeRules.js';
+import type { CrawlStore } from '../store/CrawlStore.js';
+import { copiesPrefix, ORPHAN_PREFIX, type PageShelf } from '../store/PageShelf.js';
+import { isParked, isSitemapKey, type UrlState } from '../store/UrlState.js';
+import { RETRY_PREFIX } from '../store/UrlTable.js';
+import { type Admission, Lateness } from '../visit/Admission.js';
+import { requeueKnownUrls } from './requeueing.js';
+
+/** The passes over many URLs that come before and between visits. Each can be cut short and run again. */
+export class Housekeeper {
+  constructor(
+    private readonly store: CrawlStore,
+    private readonly shelf: PageShelf,
+    private readonly admission: Admission,
+    private readonly remover: Remover,
+  ) {}
+
+  /** An unfinished refresh goes on, whether or not one is asked for. */
+  async beginRun(wantsRefresh: boolean): Promise<void> {
+    const { store, admission } = this;
+    const { refresh, round, repair } = store.chores;
+    if (wantsRefresh && !refresh) store.setChores({ refresh: 'queueing', round: round + 1 });
+    if (store.chores.refresh === 'queueing') {
+      await requeueKnownUrls(store, admission, 'all');
+      store.setChores({ refresh: 'visiting', repair: undefined, reclaim: true });
+    } else if (repair) {
+      await requeueKnownUrls(store, admission, 'lost');
+      store.setChores({ repair: undefined });
+    }
+    await store.forEachUrl((key, state) => {
+      if (!state.queued) admission.requeue(key, state, Lateness.retry);
+    }, RETRY_PREFIX);
+  }
+
+  /** Follows up changes of the plan and of originals. Resolves to whether that queued anything. */
+  async catchUp(): Promise<boolean> {
+    const { store } = this;
+    const queuedBefore = store.tallies.total.queued;
+    if (store.chores.rejudge) {
+      const { rules } = store;
+      await store.forEachUrl((key, state) => this.rejudge(key, state));
+      if (store.rules === rules) store.setChores({ rejudge: undefined });
+    }
+    await this.recheckCopies();
+    return store.tallies.total.queued > queuedBefore;
+  }
+
+  private rejudge(key: string, state: UrlState): void {
+    if (this.remover.dropIfRemoved(key, state)) return;
+    if (state.page ?? state.queued ?? (!isParked(state.status) || state.status === 'nofollow')) return;
+    const verdict = this.objection(key, state);
+    if (!verdict) this.admission.requeue(key, state);
+    else if (verdict.detail !== state.detail) this.store.urls.settle(key, state, verdict.status, verdict.detail);
+  }
+
+  private objection(key: string, state: UrlState): Verdict | undefined {
+    return isSitemapKey(key)
+      ? this.admission.sitemapObjection(state.url, state.from ?? state.url)
+      : this.admission.objection(state);
+  }
+
+  /** A copy whose content is no longer stored is fetched again, since it may be the only page left with it. */
+  private async recheckCopies(): Promise<void> {
+    const { store, shelf } = this;
+    await store.commit();
+    for await (const orphans of store.database.scan(ORPHAN_PREFIX)) {
+      for (const [hash] of orphans) {
+        for await (const copies of store.database.scan(copiesPrefix(hash))) {
+          for (const [key] of copies) {
+            const state = store.urls.get(key);
+            const owner = shelf.ownerOf(hash);
+            if (state?.copyOf !== hash || state.queued) continue;
+            if (owner) shelf.makeCopy(key, state, owner.key, hash);
+            else this.admission.requeue(key, state);
+          }
+        }
+        store.database.delete(ORPHAN_PREFIX + hash);
+      }
+      await store.commit();
+    }
+  }
+}

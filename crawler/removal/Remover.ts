@@ -1,0 +1,88 @@
+import { hostOf } from '../../common/index.js';
+import type { Removal } from '../plan/CrawlPlan.js';
+import type { CrawlStore } from '../store/CrawlStore.js';
+import { copiesPrefix, type PageShelf } from '../store/PageShelf.js';
+import type { UrlState } from '../store/UrlState.js';
+
+export interface RemovalRequest {
+  removals: Removal[];
+  undo: boolean;
+}
+
+export interface RemovalResult {
+  /** Pages taken out of the store. */
+  removed: number;
+  /** How many the store now holds. */
+  pages: number;
+  /** The removals that were added or undone, with those for other addresses of the same pages. */
+  changed: Removal[];
+  /** Stored pages that a removed URL only led to, or was a copy of. */
+  stillStored: string[];
+}
+
+const sameRemoval = (a: Removal, b: Removal): boolean => a.kind === b.kind && a.value === b.value;
+
+/** Takes URLs out of the store for good. The plan remembers them, so that no crawl or import brings them back. */
+export class Remover {
+  constructor(
+    private readonly store: CrawlStore,
+    private readonly shelf: PageShelf,
+  ) {}
+
+  async apply({ removals, undo }: RemovalRequest): Promise<RemovalResult> {
+    const { store } = this;
+    if (undo) return this.undo(removals);
+    await store.commit();
+    const changed = [...removals];
+    for (const removal of removals) changed.push(...(await this.otherAddresses(removal)));
+    const led = removals.flatMap((removal) => this.keysOf(removal).map((key) => this.shelf.resolve(key)?.key ?? key));
+    const { plan } = store.rules;
+    store.setPlan({
+      ...plan,
+      removals: [...plan.removals.filter((old) => !changed.some((added) => sameRemoval(old, added))), ...changed],
+    });
+    let removed = 0;
+    await store.forEachUrl((key, state) => {
+      if (this.dropIfRemoved(key, state) && state.page) removed++;
+    });
+    await store.reclaimSpace();
+    const stillStored = led.flatMap((key) => (store.urls.get(key)?.page ? [key] : []));
+    return { removed, pages: store.tallies.total.pages, changed, stillStored };
+  }
+
+  dropIfRemoved(key: string, state: UrlState): boolean {
+    const verdict = this.store.rules.removed(state.url);
+    if (!verdict || state.status === 'removed') return false;
+    this.store.setChores({ reclaim: true });
+    this.shelf.drop(key, state, verdict);
+    return true;
+  }
+
+  private async undo(removals: Removal[]): Promise<RemovalResult> {
+    const { plan } = this.store.rules;
+    const changed = plan.removals.filter((old) =>
+      removals.some((undone) => sameRemoval(old, undone) || old.copyOf === undone.value),
+    );
+    this.store.setPlan({ ...plan, removals: plan.removals.filter((old) => !changed.includes(old)) });
+    await this.store.commit();
+    return { removed: 0, pages: this.store.tallies.total.pages, changed, stillStored: [] };
+  }
+
+  /** Left alone, a copy on the same host, such as /index.html beside /, would bring the page back. */
+  private async otherAddresses(removal: Removal): Promise<Removal[]> {
+    const found: Removal[] = [];
+    for (const key of this.keysOf(removal)) {
+      const page = this.store.urls.get(key)?.page;
+      if (!page) continue;
+      for await (const copies of this.store.database.scan(copiesPrefix(page.hash))) {
+        for (const [value] of copies)
+          if (hostOf(value) === hostOf(key)) found.push({ kind: 'url', value, copyOf: removal.value });
+      }
+    }
+    return found;
+  }
+
+  private keysOf({ kind, value }: Removal): string[] {
+    return kind === 'url' ? ['http:', 'https:'].map((scheme) => value.replace(/^https?:/, scheme)) : [];
+  }
+}

@@ -1,0 +1,45 @@
+import { urlKey, type UrlStatus } from '../../common/index.js';
+import type { Seed } from '../plan/CrawlPlan.js';
+import type { HeldBack } from '../refresh/RemovalReview.js';
+import type { CrawlStore } from '../store/CrawlStore.js';
+import type { PageShelf } from '../store/PageShelf.js';
+import type { Skipped } from './CrawlMeter.js';
+
+export interface SeedFailure {
+  url: string;
+  reason: string;
+}
+
+export interface CrawlSummary {
+  /** How many the store now holds. */
+  pages: number;
+  /** The change in `pages` during this run. */
+  added: number;
+  /** Pages that this run stored, or found to be unchanged. */
+  visited: number;
+  queued: number;
+  requests: number;
+  bytes: number;
+  seconds: number;
+  end: 'finished' | 'page-limit' | 'host-budget' | 'stopped';
+  skipped: Skipped[];
+  failedSeeds: SeedFailure[];
+  /** Every seed that this run tried failed, and no earlier one carried it on. */
+  seedsFailed: boolean;
+  heldBack: HeldBack[];
+}
+
+const SEED_WORKS: readonly UrlStatus[] = ['stored', 'duplicate', 'redirect', 'sitemap', 'noindex', 'queued'];
+
+/** Why a seed gives nothing, if that is so. */
+export function seedFailure(seed: Seed, store: CrawlStore, shelf: PageShelf): SeedFailure | undefined {
+  const own = store.urls.get(urlKey(seed.url));
+  const state =
+    own?.status === 'redirect' || own?.status === 'duplicate' ? shelf.resolve(urlKey(seed.url))?.state : own;
+  if (!state || state.queued || SEED_WORKS.includes(state.status)) return undefined;
+  const detail = state.detail ?? state.status;
+  return {
+    url: seed.url,
+    reason: state.url === own?.url ? detail : `it redirects to ${state.url}, and there: ${detail}`,
+  };
+}

@@ -1,0 +1,136 @@
+import {
+  cleanUrl,
+  type DataFolder,
+  type OutcomeEntry,
+  PageLogReader,
+  toListedUrl,
+  urlKey,
+  type UrlStatus,
+  type UrlStory,
+} from '../../common/index.js';
+import { readAddress } from '../plan/addresses.js';
+import { EMPTY_PLAN } from '../plan/CrawlPlan.js';
+import { removesPage } from '../refresh/Revisions.js';
+import { ScopeRules } from '../scope/ScopeRules.js';
+import { sitemapKey } from '../store/UrlState.js';
+import { readCrawlStatus } from './statusFile.js';
+import { readHistories, type UrlHistory } from './UrlHistory.js';
+
+const MAX_ALIASES_TOLD = 4;
+
+/** Says how a stored page stands in the index. */
+export type IndexTeller = (key: string, sequence: number) => { isIndexed: boolean; story: string[] };
+
+const SENTENCES: Record<UrlStatus, (detail: string) => string> = {
+  queued: () => 'It is queued, and has not been fetched yet.',
+  stored: () => 'It was fetched, and had not changed.',
+  duplicate: (url) => `It is a duplicate of ${url}, and the content is stored only there.`,
+  redirect: (url) => `It redirects to ${url}.`,
+  sitemap: (detail) => `It was read as a sitemap: ${detail}.`,
+  'out-of-scope': (detail) => `It is out of scope: ${detail}.`,
+  'too-deep': (detail) => `It is out of scope: ${detail}.`,
+  nofollow: (detail) => `It was not fetched: ${detail}.`,
+  trap: (detail) =>
+    `It was not fetched, because it looks like part of a crawler trap: ${detail}. If it is not, raise --trap-limit, or set it to 0.`,
+  blocked: (detail) => `It is blocked by robots.txt: ${detail}.`,
+  noindex: (detail) => `It asks not to be indexed: ${detail}.`,
+  'not-html': (detail) => `It is not HTML: ${detail}.`,
+  'needs-javascript': (detail) => `It gave nothing to index: ${detail}.`,
+  refused: (detail) => `It is past a limit: ${detail}.`,
+  gone: (detail) => `It is gone: the server answered ${detail}.`,
+  failed: (detail) => `Fetching it failed (${detail}). The next crawl tries again.`,
+  removed: (detail) => `It is kept out because ${detail}. To let it back in, run remove with --undo.`,
+};
+
+/** Tells what became of a URL, from the page log and the status file, and so also during a crawl. */
+export class UrlNarrator {
+  private readonly reader: PageLogReader;
+
+  constructor(
+    private readonly data: DataFolder,
+    private readonly tellIndex: IndexTeller,
+  ) {
+    this.reader = new PageLogReader(data);
+  }
+
+  async tell(typedUrl: string): Promise<UrlStory> {
+    const status = readCrawlStatus(this.data);
+    const rules = new ScopeRules(status?.plan ?? EMPTY_PLAN);
+    const typed = rules.plan.seeds.reduce(
+      (url, seed) => toListedUrl(url, seed.mirror),
+      cleanUrl(readAddress(typedUrl, 'why').url),
+    );
+    const spellings = nearSpellings(typed);
+    const histories = await readHistories(
+      this.reader,
+      spellings.flatMap((url) => [urlKey(url), sitemapKey(urlKey(url))]),
+    );
+    const historyOf = (url: string): UrlHistory | undefined =>
+      histories.get(urlKey(url)) ?? histories.get(sitemapKey(urlKey(url)));
+    const url = spellings.find(historyOf) ?? typed;
+    const history = historyOf(url);
+    if (!history) return tellUnknown(url, rules);
+
+    const { status: ownStatus, story } = await this.tellKnown(urlKey(url), history, 0);
+    const origin = rules.seeds.seedWithKey(urlKey(url))
+      ? ['It is a seed.']
+      : history.from
+        ? [`It was found through ${history.from}.`]
+        : [];
+    const respelled = url === typed ? [] : [`The crawl knows it as ${url}.`];
+    const idle =
+      ownStatus === 'queued' && !status?.running
+        ? ['No crawl is running. Run crawl again, with a higher --max-pages if it stopped at the limit.']
+        : [];
+    return { url, status: ownStatus, story: [...respelled, ...origin, ...story, ...idle] };
+  }
+
+  private async tellKnown(
+    key: string,
+    { page, target, outcome }: UrlHistory,
+    aliasesTold: number,
+  ): Promise<Omit<UrlStory, 'url'>> {
+    if (page) {
+      const { isIndexed, story } = this.tellIndex(key, page.sequence);
+      const stored = `It was fetched and stored on ${formatTime(page.header.fetchedAt)}${page.header.private ? ', with a login' : ''}.`;
+      return { status: isIndexed ? 'indexed' : 'stored', story: [stored, ...tellRevisit(outcome), ...story] };
+    }
+    const story = outcome ? [SENTENCES[outcome.status](outcome.detail ?? '')] : [];
+    const next =
+      target !== undefined && aliasesTold < MAX_ALIASES_TOLD
+        ? (await readHistories(this.reader, [target])).get(target)
+        : undefined;
+    if (target !== undefined && next)
+      story.push(`As for ${target}:`, ...(await this.tellKnown(target, next, aliasesTold + 1)).story);
+    return { status: outcome?.status ?? 'unknown', story };
+  }
+}
+
+function tellRevisit(outcome?: OutcomeEntry): string[] {
+  if (!outcome || outcome.status === 'stored' || outcome.status === 'queued') return [];
+  const awaitsReview = removesPage(outcome.status) || outcome.status === 'redirect' || outcome.status === 'duplicate';
+  return [
+    `It was visited again on ${formatTime(outcome.at)}. ${SENTENCES[outcome.status](outcome.detail ?? '')}`,
+    awaitsReview
+      ? 'The stored copy stays until the refresh ends or, if that holds it back, until crawl is run with --confirm-removals.'
+      : 'The stored copy is kept.',
+  ];
+}
+
+function tellUnknown(url: string, rules: ScopeRules): UrlStory {
+  const verdict = rules.objection({ url, depth: 0 });
+  const never = 'It was never linked from a crawled page, nor listed in a sitemap.';
+  if (verdict) return { url, status: verdict.status, story: [never, SENTENCES[verdict.status](verdict.detail)] };
+  return { url, status: 'unknown', story: [never, 'It is in scope: link to it, or name it as a seed.'] };
+}
+
+/** People leave out or add the scheme's s and the final slash. */
+function nearSpellings(url: string): string[] {
+  const otherSlash = url.endsWith('/') ? url.slice(0, -1) : `${url}/`;
+  return [url, otherSlash].flatMap((spelling) => [
+    spelling,
+    spelling.replace(/^https?/, (scheme) => (scheme === 'http' ? 'https' : 'http')),
+  ]);
+}
+
+const formatTime = (time: number): string => `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;

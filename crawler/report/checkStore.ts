@@ -1,0 +1,77 @@
+import { BusyError, type DataFolder, DowserError, PageLogReader, UnknownFormatError } from '../../common/index.js';
+import { type CrawlDatabase, openCrawlDatabase } from '../store/CrawlDatabase.js';
+import type { UrlState } from '../store/UrlState.js';
+import { STATE_PREFIX } from '../store/UrlTable.js';
+import { readCrawlStatus } from './statusFile.js';
+
+const REFETCH = 'Run crawl --refresh to fetch the lost pages again.';
+
+export interface StoreCheck {
+  pages: number;
+  records: number;
+  /** Each names the damage and the remedy. */
+  problems: string[];
+  /** False during a crawl, when only the page log can be read. */
+  databaseChecked: boolean;
+}
+
+/** Verifies every checksum of the page log, and that the crawl database agrees with it. It repairs nothing. */
+export async function checkStore(data: DataFolder): Promise<StoreCheck> {
+  const check: StoreCheck = { pages: 0, records: 0, problems: [], databaseChecked: false };
+  const attempt = async (step: () => unknown): Promise<void> => {
+    try {
+      await step();
+    } catch (error) {
+      if (error instanceof UnknownFormatError || !(error instanceof DowserError)) throw error;
+      if (!(error instanceof BusyError)) check.problems.push(error.message);
+    }
+  };
+  const reader = new PageLogReader(data);
+  let database: CrawlDatabase | undefined;
+  await attempt(() => readCrawlStatus(data));
+  await attempt(async () => {
+    const lastSequence = reader.position()?.lastSequence ?? 0;
+    await attempt(async () => (database = await openCrawlDatabase(data, lastSequence)));
+    try {
+      const pages = checkLog(reader, check);
+      if (database) await checkDatabase(database, pages, reader.position()?.lastSequence ?? 0, check);
+    } finally {
+      await database?.close();
+    }
+  });
+  return check;
+}
+
+/** Gives the sequence number of each page that the log now holds. */
+function checkLog(reader: PageLogReader, check: StoreCheck): Map<string, number> {
+  const pages = new Map<string, number>();
+  const onDamage = ({ path, offset }: { path: string; offset: number }): unknown =>
+    check.problems.push(`${path} is damaged or missing at byte ${offset}. ${REFETCH}`);
+  for (const { kind, key, sequence } of reader.read({ onDamage })) {
+    check.records++;
+    if (kind === 'page') pages.set(key, sequence);
+    else if (kind !== 'outcome') pages.delete(key);
+  }
+  check.pages = pages.size;
+  return pages;
+}
+
+async function checkDatabase(
+  database: CrawlDatabase,
+  pages: Map<string, number>,
+  published: number,
+  check: StoreCheck,
+): Promise<void> {
+  const mismatched: string[] = [];
+  for await (const states of database.scan<UrlState>(STATE_PREFIX)) {
+    for (const [key, { page, entrySequence = 0 }] of states) {
+      // After a kill the database may be one commit ahead of what readers see.
+      if (entrySequence <= published && page?.sequence !== pages.get(key)) mismatched.push(key);
+    }
+  }
+  if (mismatched.length > 0)
+    check.problems.push(
+      `The page log lacks the current record of ${mismatched.length} URLs, such as ${mismatched[0]}. ${REFETCH}`,
+    );
+  check.databaseChecked = true;
+}

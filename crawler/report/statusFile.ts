@@ -1,0 +1,88 @@
+import {
+  compareText,
+  type CrawlProgress,
+  type CrawlStatus,
+  DamagedDataError,
+  type DataFolder,
+  SnapshotFile,
+} from '../../common/index.js';
+import type { CrawlPlan } from '../plan/CrawlPlan.js';
+import type { CrawlStore } from '../store/CrawlStore.js';
+
+const MAX_HOSTS = 1000;
+const MAX_HISTORY = 240;
+/** A crawler that has been silent for this long was killed. */
+const SILENCE_MS = 15_000;
+
+export interface PublishedStatus extends CrawlStatus {
+  plan: CrawlPlan;
+}
+
+function statusFile(data: DataFolder): SnapshotFile<PublishedStatus> {
+  return new SnapshotFile(data.fileSystem, data.crawl, {
+    name: 'status',
+    version: 1,
+    remedy: 'Run crawl, which writes it anew.',
+  });
+}
+
+/** Works during a crawl. Undefined before the first. */
+export function readCrawlStatus(data: DataFolder): PublishedStatus | undefined {
+  const status = statusFile(data).read();
+  return status && { ...status, running: status.running && Date.now() - status.updatedAt < SILENCE_MS };
+}
+
+/** Tells other processes how a crawl stands, since only the crawler can open its database. */
+export class StatusPublisher {
+  private readonly file: SnapshotFile<PublishedStatus>;
+  private history: CrawlStatus['history'] = [];
+  private historyStepMs = 0;
+
+  constructor(private readonly store: CrawlStore) {
+    this.file = statusFile(store.data);
+  }
+
+  /** For a command that changes the store without crawling: keeps the figures of the last run. */
+  async update(emptyProgress: CrawlProgress): Promise<void> {
+    let last;
+    try {
+      last = this.file.read();
+    } catch (error) {
+      if (!(error instanceof DamagedDataError)) throw error;
+    }
+    const { pages, queued, hosts } = emptyProgress;
+    this.history = last?.history ?? [];
+    await this.publish({ ...(last?.progress ?? emptyProgress), pages, queued, hosts }, false);
+  }
+
+  publish(progress: CrawlProgress, running: boolean): Promise<void> {
+    const { tallies, rules } = this.store;
+    const updatedAt = Date.now();
+    this.addToHistory({ at: updatedAt, pages: progress.pages }, !running);
+    const hosts = [...tallies.byHost]
+      .filter(([, { statuses }]) => Object.keys(statuses).length > 0)
+      .sort(([hostA, a], [hostB, b]) => b.pages - a.pages || compareText(hostA, hostB))
+      .slice(0, MAX_HOSTS)
+      .map(([host, { pages, queued, statuses }]) => ({ host, pages, queued, statuses }));
+    const { statuses, failures } = tallies.total;
+    return this.file.publish({
+      running,
+      updatedAt,
+      progress,
+      statuses,
+      failures,
+      hosts,
+      history: this.history,
+      plan: rules.plan,
+    });
+  }
+
+  private addToHistory(point: CrawlStatus['history'][number], isLast: boolean): void {
+    if (!isLast && point.at - (this.history.at(-1)?.at ?? 0) < this.historyStepMs) return;
+    if (this.history.length >= MAX_HISTORY) {
+      this.history = this.history.filter((_, index) => index % 2 === 0);
+      this.historyStepMs = this.history[1].at - this.history[0].at;
+    }
+    this.history.push(point);
+  }
+}

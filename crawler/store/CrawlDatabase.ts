@@ -1,0 +1,103 @@
+import { join } from 'node:path';
+import type { Level } from 'level';
+import { DamagedDataError, type DataFolder, openDatabase, UnknownFormatError } from '../../common/index.js';
+
+const VERSION = 1;
+const SCAN_CHUNK = 1000;
+/** Sorts after every character that a key can hold. */
+const KEY_END = '\u{10ffff}';
+
+export type KeyValueStore = Pick<Level<string, string>, 'getSync' | 'batch' | 'iterator' | 'close'>;
+
+/**
+ * LevelDB behind a layer of uncommitted changes, so that the crawler decides synchronously and commits in batches.
+ * Values are JSON, and must not be changed once they are put.
+ */
+export class CrawlDatabase {
+  private changes = new Map<string, unknown>();
+  private committing = new Map<string, unknown>();
+
+  constructor(private readonly level: KeyValueStore) {}
+
+  get uncommittedChanges(): number {
+    return this.changes.size;
+  }
+
+  get<Value>(key: string): Value | undefined {
+    const layer = this.changes.has(key) ? this.changes : this.committing;
+    return layer.has(key) ? (layer.get(key) as Value | undefined) : this.getCommitted(key);
+  }
+
+  getCommitted<Value>(key: string): Value | undefined {
+    const json = this.level.getSync(key);
+    return json === undefined ? undefined : (JSON.parse(json) as Value);
+  }
+
+  put(key: string, value: unknown): void {
+    this.changes.set(key, value);
+  }
+
+  delete(key: string): void {
+    this.changes.set(key, undefined);
+  }
+
+  /** Takes the changes made so far, and gives the function that writes them durably, all or none. */
+  prepareCommit(): () => Promise<void> {
+    const changes = (this.committing = this.changes);
+    this.changes = new Map();
+    return async () => {
+      const batch = this.level.batch();
+      for (const [key, value] of changes) {
+        if (value === undefined) batch.del(key);
+        else batch.put(key, JSON.stringify(value));
+      }
+      await batch.write({ sync: true });
+      this.committing = new Map();
+    };
+  }
+
+  /** Committed entries whose keys have the prefix, from the key `first` on. */
+  async range<Value>(prefix: string, first: string, limit: number): Promise<[string, Value][]> {
+    const entries = await this.level.iterator({ gte: first, lt: prefix + KEY_END, limit }).all();
+    return entries.map(([key, json]) => [key, JSON.parse(json) as Value]);
+  }
+
+  /** All committed entries with the prefix, in chunks, and with the prefix cut from their keys. */
+  async *scan<Value>(prefix: string): AsyncGenerator<[string, Value][]> {
+    for (let first = prefix; ;) {
+      const entries = await this.range<Value>(prefix, first, SCAN_CHUNK);
+      if (entries.length === 0) return;
+      first = `${entries[entries.length - 1][0]}\0`;
+      yield entries.map(([key, value]) => [key.slice(prefix.length), value]);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.level.close();
+  }
+}
+
+/** `publishedSequence` is how far the page log goes. The database must have come at least that far. */
+export async function openCrawlDatabase(
+  data: DataFolder,
+  publishedSequence: number,
+  standIn?: KeyValueStore,
+): Promise<CrawlDatabase> {
+  const folder = join(data.crawl, 'database');
+  const refusal = `Another crawler is using ${data.root}. Stop it or wait for it, or name another folder with --data.`;
+  const database = new CrawlDatabase(standIn ?? (await openDatabase(folder, refusal)));
+  try {
+    const version = database.get<number>('version') ?? VERSION;
+    if (version !== VERSION) throw new UnknownFormatError(folder, version, VERSION);
+    if ((database.get<number>('sequence') ?? 0) < publishedSequence) {
+      throw new DamagedDataError(
+        `${folder} is missing or older than the stored pages. Export those, and import them into a new --data folder.`,
+      );
+    }
+    database.put('version', VERSION);
+    return database;
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}

@@ -1,0 +1,168 @@
+import PQueue from 'p-queue';
+import { type DataFolder, type LogRecord, PageLogReader, PageLogWriter } from '../../common/index.js';
+import { type CrawlPlan, EMPTY_PLAN } from '../plan/CrawlPlan.js';
+import { ScopeRules } from '../scope/ScopeRules.js';
+import { type CrawlDatabase, type KeyValueStore, openCrawlDatabase } from './CrawlDatabase.js';
+import { Frontier } from './Frontier.js';
+import { Tallies } from './Tallies.js';
+import type { UrlState } from './UrlState.js';
+import { STATE_PREFIX, UrlTable } from './UrlTable.js';
+
+/** Work that takes many commits, and is taken up again after a crash. */
+export interface Chores {
+  /** The number of the current or last refresh. */
+  round: number;
+  refresh?: 'queueing' | 'visiting';
+  /** The plan has changed since the parked URLs were judged. */
+  rejudge?: boolean;
+  /** The log has lost records, whose pages must be fetched again. */
+  repair?: boolean;
+  /** The log holds records that it should give up. */
+  reclaim?: boolean;
+}
+
+export interface StoreOptions {
+  /** Stands in for the LevelDB in the data folder. */
+  database?: KeyValueStore;
+  logFileBytes?: number;
+}
+
+/**
+ * All that a crawl keeps: its database and the page log. Only one process can have it open.
+ *
+ * A commit syncs the log, then writes the database, then moves the log's synced mark. The database write is the
+ * moment of truth: on opening, records beyond it are cut off unseen, and records before it are published.
+ */
+export class CrawlStore {
+  readonly frontier: Frontier;
+  readonly urls: UrlTable;
+  readonly reader: PageLogReader;
+  private currentRules: ScopeRules;
+  private readonly writes = new PQueue({ concurrency: 1 });
+  private failure?: Error;
+
+  private constructor(
+    readonly data: DataFolder,
+    readonly database: CrawlDatabase,
+    readonly tallies: Tallies,
+    private readonly log: PageLogWriter,
+  ) {
+    this.frontier = new Frontier(database);
+    this.urls = new UrlTable(database, this.frontier, tallies, log);
+    this.reader = new PageLogReader(data);
+    this.currentRules = new ScopeRules(database.get<CrawlPlan>('plan') ?? EMPTY_PLAN);
+    if (log.lostRecords) this.setChores({ repair: true });
+  }
+
+  static async open(data: DataFolder, options: StoreOptions = {}): Promise<CrawlStore> {
+    // A log of an unknown version is refused before LevelDB touches anything.
+    const database = await openCrawlDatabase(
+      data,
+      new PageLogReader(data).position()?.lastSequence ?? 0,
+      options.database,
+    );
+    try {
+      const committedSequence = database.get<number>('sequence') ?? 0;
+      const tallies = await Tallies.load(database);
+      return new CrawlStore(
+        data,
+        database,
+        tallies,
+        await PageLogWriter.open(data, { committedSequence, fileBytes: options.logFileBytes }),
+      );
+    } catch (error) {
+      await database.close();
+      throw error;
+    }
+  }
+
+  get rules(): ScopeRules {
+    return this.currentRules;
+  }
+
+  setPlan(plan: CrawlPlan): void {
+    if (JSON.stringify(plan) === JSON.stringify(this.rules.plan)) return;
+    this.currentRules = new ScopeRules(plan);
+    this.database.put('plan', plan);
+    this.setChores({ rejudge: true });
+  }
+
+  get chores(): Chores {
+    return this.database.get<Chores>('chores') ?? { round: 0 };
+  }
+
+  setChores(changes: Partial<Chores>): void {
+    this.database.put('chores', { ...this.chores, ...changes });
+  }
+
+  /** Makes every change so far durable and visible. Once a commit has failed, all later ones do. */
+  commit(): Promise<void> {
+    return this.write(async () => {
+      if (this.database.uncommittedChanges === 0) return;
+      const hasRecords = this.database.get('sequence') !== this.log.lastSequence;
+      this.database.put('sequence', this.log.lastSequence);
+      this.tallies.prepareCommit();
+      const announceEntries = this.frontier.prepareCommit();
+      const writeDatabase = this.database.prepareCommit();
+      await this.log.sync();
+      await writeDatabase();
+      announceEntries();
+      if (hasRecords) await this.log.publish();
+    });
+  }
+
+  /** Visits the current state of each URL that has a key with the prefix, and commits as it goes. */
+  async forEachUrl(visit: (key: string, state: UrlState) => void, prefix = STATE_PREFIX): Promise<void> {
+    await this.commit();
+    for await (const entries of this.database.scan(prefix)) {
+      for (const [key] of entries) {
+        const state = this.urls.get(key);
+        if (state) visit(key, state);
+      }
+      await this.commit();
+    }
+  }
+
+  /** Gives up superseded records, and erases those of removed pages. */
+  async reclaimSpace(): Promise<void> {
+    await this.commit();
+    await this.write(() => {
+      // Only what is committed may count, or a crash could leave a page with neither its old record nor its new one.
+      const chores = this.database.getCommitted<Chores>('chores');
+      const undecidedRound = chores?.refresh ? chores.round : undefined;
+      return this.log.reclaim((record) =>
+        fateOf(record, this.database.getCommitted(STATE_PREFIX + record.key), undecidedRound),
+      );
+    });
+    this.setChores({ reclaim: undefined });
+    await this.commit();
+  }
+
+  /** Makes sure that the changes since the last commit are never written. */
+  abandon(reason: Error): void {
+    this.failure ??= reason;
+  }
+
+  /** Uncommitted changes are dropped. */
+  async close(): Promise<void> {
+    await this.writes.onIdle();
+    await this.log.close().finally(() => this.database.close());
+  }
+
+  private write(work: () => Promise<void>): Promise<void> {
+    return this.writes.add(async () => {
+      if (this.failure) throw this.failure;
+      await work().catch((error: Error) => Promise.reject((this.failure = error)));
+    });
+  }
+}
+
+function fateOf(
+  { kind, sequence }: LogRecord,
+  state: UrlState | undefined,
+  undecidedRound?: number,
+): 'keep' | 'drop' | 'erase' {
+  if (sequence === state?.entrySequence || sequence === state?.outcomeSequence) return 'keep';
+  if (kind === 'page' && state?.status === 'removed') return 'erase';
+  return sequence === state?.replaced?.page.sequence && state.replaced.round === undecidedRound ? 'keep' : 'drop';
+}

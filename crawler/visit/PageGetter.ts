@@ -1,0 +1,136 @@
+import { cleanUrl, hostOf, originOf, parseWebUrl, toListedUrl, toSourceUrl } from '../../common/index.js';
+import { describeSizeLimit } from '../fetch/contentCoding.js';
+import type { Credentials } from '../fetch/Credentials.js';
+import { type FetchResponse, headerValue, isSuccess, redirectLocation, type ResponseHead } from '../fetch/Fetcher.js';
+import type { Source, Sources } from '../fetch/Sources.js';
+import { parseContentType } from '../parse/contentType.js';
+import { type ParseJob, type ParseLimits, type Rejection, rejection } from '../parse/digest.js';
+import { jobFromHeaders } from '../parse/parseJob.js';
+import type { Sites } from '../plan/Sites.js';
+import type { RobotsCache } from '../robots/RobotsCache.js';
+import type { RobotsRules } from '../robots/RobotsRules.js';
+import type { StoredPage } from '../store/UrlState.js';
+
+export interface PageRequest {
+  /** The clean URL that the page is listed under. */
+  url: string;
+  /** The URL as a redirect spelled it, with the session id that the server may insist on. */
+  exactUrl?: string;
+  expects: ParseJob['expects'];
+  /** Makes the request conditional. */
+  stored?: StoredPage;
+}
+
+export type Answer =
+  | { kind: 'body'; job: ParseJob }
+  | { kind: 'redirect'; url: string; exactUrl?: string; isPermanent: boolean }
+  | { kind: 'unchanged' }
+  | Rejection;
+
+/** Hears of a site's robots.txt, or with no rules of a site whose robots.txt is ignored. */
+export type SiteListener = (url: string, source: Source, rules?: RobotsRules) => void;
+
+const STATUS_HINTS: Record<number, string> = {
+  401: ': it needs a login; give one under "sites" in the settings file',
+  403: ': the site refuses this crawler, or its login',
+  407: ': the proxy needs a login',
+};
+
+/** Asks for one URL, if robots.txt allows it, and says what the answer means. Throws FetchError if there is none. */
+export class PageGetter {
+  constructor(
+    private readonly sources: Sources,
+    private readonly robots: RobotsCache,
+    private readonly sites: Sites,
+    private readonly credentials: Credentials,
+    private readonly limits: ParseLimits,
+    private readonly onSite: SiteListener,
+  ) {}
+
+  async get(request: PageRequest): Promise<Answer> {
+    const listed = this.sources.of(request.url);
+    const source =
+      request.exactUrl === undefined ? listed : { ...listed, url: toSourceUrl(request.exactUrl, listed.mirror) };
+    const blocked = await this.blockage(request.url, source);
+    if (blocked) return blocked;
+    const headers = conditionalHeaders(request.stored);
+    const response = await source.get(source.url, { headers, bodyLimit: (head) => this.bodyLimit(head, request) });
+    if (response.status === 304 && Object.keys(headers).length > 0) return { kind: 'unchanged' };
+    return isSuccess(response)
+      ? this.readSuccess(request, source, response)
+      : readOther(source, response, this.credentials.secretsFor(source.url));
+  }
+
+  private async blockage(url: string, source: Source): Promise<Rejection | undefined> {
+    if (this.sites.ignoresRobots(hostOf(source.url)) || (source.mirror && this.sites.ignoresRobots(hostOf(url))))
+      return void this.onSite(url, source);
+    const rule = await this.robots.forbiddingRule(source, (rules) => this.onSite(url, source, rules));
+    return (
+      rule &&
+      rejection(
+        'blocked',
+        `line ${rule.lineNumber} of ${originOf(source.url)}/robots.txt says "${rule.line.slice(0, 200)}"`,
+      )
+    );
+  }
+
+  private bodyLimit(head: ResponseHead, { expects }: PageRequest): number {
+    if (!isSuccess(head)) return 0;
+    const { kind, essence } = parseContentType(headerValue(head, 'content-type'));
+    if (
+      expects === 'sitemap' ||
+      (expects === 'either' && /^(?:text|application)\/(?:x-)?(?:xml|plain|gzip|octet-stream)$|^$/.test(essence))
+    ) {
+      return this.limits.sitemapBytes;
+    }
+    return kind === 'other' ? 0 : this.limits.pageBytes;
+  }
+
+  private readSuccess(request: PageRequest, source: Source, response: FetchResponse): Answer {
+    const limit = this.bodyLimit(response, request);
+    if (limit === 0)
+      return rejection('not-html', `it is ${parseContentType(headerValue(response, 'content-type')).essence}`);
+    if (response.isOverLimit) return rejection('refused', describeSizeLimit(limit));
+    // 202 and 204 are what bot checks and overloaded servers send in place of the page.
+    if (response.status !== 200 && response.status !== 203) return rejection('failed', `HTTP ${response.status}`);
+    if (response.body.length === 0) return rejection('failed', 'empty answer');
+    const job: ParseJob = {
+      ...jobFromHeaders(response),
+      url: request.url,
+      mirror: source.mirror,
+      body: response.body,
+      // The server that will publish the folder is unknown, and today's tools write UTF-8.
+      defaultEncoding: source.isFolder ? 'UTF-8' : undefined,
+      fetchedAt: Date.now(),
+      secrets: source.isFolder ? undefined : this.credentials.secretsFor(source.url),
+      expects: request.expects,
+      limits: this.limits,
+    };
+    return { kind: 'body', job };
+  }
+}
+
+function conditionalHeaders(stored?: StoredPage): Record<string, string> {
+  const headers: Record<string, string> = {};
+  if (stored?.etag) headers['if-none-match'] = stored.etag;
+  if (stored?.lastModified) headers['if-modified-since'] = stored.lastModified;
+  return headers;
+}
+
+function readOther(source: Source, response: FetchResponse, secrets: string[] = []): Answer {
+  const { status } = response;
+  if (status === 404 || status === 410) return rejection('gone', `HTTP ${status}`);
+  const location = redirectLocation(response);
+  if (location === undefined) return rejection('failed', `HTTP ${status}${STATUS_HINTS[status] ?? ''}`);
+  const target = parseWebUrl(location, source.url);
+  if (!target) return rejection('failed', 'bad redirect: its target is not a web address');
+  if (secrets.some((secret) => location.includes(secret) || location.includes(encodeURIComponent(secret)))) {
+    return rejection('failed', 'bad redirect: its target holds the login');
+  }
+  return {
+    kind: 'redirect',
+    url: toListedUrl(cleanUrl(target), source.mirror),
+    exactUrl: toListedUrl(target.origin + target.pathname + target.search, source.mirror),
+    isPermanent: status === 301 || status === 308,
+  };
+}

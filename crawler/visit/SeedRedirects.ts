@@ -1,0 +1,29 @@
+import { hostOf, urlKey } from '../../common/index.js';
+import type { AddressGuard } from '../fetch/AddressGuard.js';
+import type { Seed } from '../plan/CrawlPlan.js';
+import { hostnameOf, registrableDomain } from '../scope/hosts.js';
+import type { CrawlStore } from '../store/CrawlStore.js';
+
+/** A seed that redirects to a new address each time must not grow the plan for ever. */
+const MAX_JOINED = 20;
+
+/** Only a seed's redirect can widen a crawl, and only within the seed's registrable domain. */
+export class SeedRedirects {
+  constructor(
+    private readonly store: CrawlStore,
+    private readonly guard: Pick<AddressGuard, 'isPrivate'>,
+    private readonly notify: (notice: string) => void,
+  ) {}
+
+  follow(seed: Seed, targetUrl: string): void {
+    const { rules } = this.store;
+    const [seedHost, targetHost] = [hostOf(seed.url), hostOf(targetUrl)];
+    if (seed.folder ?? seed.mirror ?? rules.seeds.seedWithKey(urlKey(targetUrl)) ?? rules.excluded(targetUrl)) return;
+    if (registrableDomain(seedHost) !== registrableDomain(targetHost)) return;
+    if (rules.seeds.isNamed(targetHost) && !rules.objection({ url: targetUrl, depth: 0 })) return;
+    const joined = seed.joined ?? { from: seed.url, mayBePrivate: this.guard.isPrivate(hostnameOf(seedHost)) };
+    if (rules.plan.seeds.filter((other) => other.joined?.from === joined.from).length >= MAX_JOINED) return;
+    this.store.setPlan({ ...rules.plan, seeds: [...rules.plan.seeds, { url: targetUrl, scope: seed.scope, joined }] });
+    this.notify(`${seed.url} redirects to ${targetUrl}, which joins the scope.`);
+  }
+}

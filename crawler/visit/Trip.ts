@@ -1,0 +1,18 @@
+import type { Digest } from '../parse/digest.js';
+
+export interface Hop {
+  url: string;
+  isPermanent: boolean;
+}
+
+/** `unchanged`: the server answered 304. `known`: a redirect led to a URL that has been visited already. */
+export type Ending = Digest | { kind: 'unchanged' } | { kind: 'known' };
+
+/** One visit, from a frontier entry through its redirects. */
+export interface Trip {
+  /** The URLs that redirected, from the entry's own on. */
+  hops: Hop[];
+  /** Where it ended. */
+  url: string;
+  ending: Ending;
+}

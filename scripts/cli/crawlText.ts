@@ -1,0 +1,137 @@
+import { type CrawlProgress, DowserError, type UrlStatus } from '../../common/index.js';
+import type { CrawlPlan, CrawlSummary, HeldBack, Seed, Skipped } from '../../crawler/index.js';
+import { formatBytes, formatCommand, formatCount, formatNumber } from './format.js';
+
+const MAX_LISTED = 10;
+const MAX_URL_SHOWN = 120;
+
+export const STATUS_LABELS: Record<UrlStatus, string> = {
+  queued: 'queued',
+  stored: 'stored',
+  duplicate: 'duplicate',
+  redirect: 'redirected',
+  sitemap: 'sitemap',
+  'out-of-scope': 'out of scope',
+  'too-deep': 'too deep',
+  nofollow: 'nofollow',
+  trap: 'crawler trap',
+  blocked: 'blocked by robots.txt',
+  noindex: 'noindex',
+  'not-html': 'not HTML',
+  'needs-javascript': 'empty without JavaScript',
+  refused: 'past a limit',
+  gone: 'not found',
+  failed: 'failed',
+  removed: 'removed',
+};
+
+const shorten = (url: string): string => (url.length > MAX_URL_SHOWN ? `${url.slice(0, MAX_URL_SHOWN)}...` : url);
+
+function firstFew(lines: string[]): string[] {
+  return lines.length > MAX_LISTED
+    ? [...lines.slice(0, MAX_LISTED), `  and ${formatNumber(lines.length - MAX_LISTED)} more`]
+    : lines;
+}
+
+export function describePlan({ seeds, include, exclude, maxDepth, removals }: CrawlPlan): string[] {
+  const describeSeed = ({ url, scope, folder, mirror, joined }: Seed): string => {
+    const source = folder ?? mirror?.source;
+    return `  ${url} (scope ${scope}${source ? `, read from ${source}` : ''}${joined ? `, where ${joined.from} redirects` : ''})`;
+  };
+  return [
+    `Seeds:${seeds.length === 0 ? ' none' : ''}`,
+    ...firstFew(seeds.map(describeSeed)),
+    ...(include.length > 0 ? [`Include: ${include.join(' ')}`] : []),
+    ...(exclude.length > 0 ? [`Exclude: ${exclude.join(' ')}`] : []),
+    ...(maxDepth === undefined ? [] : [`Depth: at most ${maxDepth}`]),
+    ...(removals.length > 0
+      ? [`Kept out by remove: ${formatCount(removals.length, 'URL, prefix or host', 'URLs, prefixes or hosts')}`]
+      : []),
+  ];
+}
+
+export function describeProgress(progress: CrawlProgress): string[] {
+  const { pages, pagesPerSecond, queued, hosts, errors, bytes, latencyMs, memoryBytes } = progress;
+  return [
+    `${formatCount(pages, 'page')}, ${formatNumber(pagesPerSecond)} pages/s, ${formatNumber(queued)} queued, ${formatCount(hosts, 'host')}`,
+    `${formatCount(errors, 'error')}, ${formatBytes(bytes)} fetched, ${formatNumber(latencyMs)} ms latency, ${formatBytes(memoryBytes)} memory`,
+  ];
+}
+
+export function describeSkipped(skipped: readonly Skipped[]): string[] {
+  const width = Math.max(...skipped.map(({ count }) => formatNumber(count).length));
+  const lines = skipped.flatMap(({ status, count, examples }) => [
+    `  ${formatNumber(count).padStart(width)} ${STATUS_LABELS[status]}`,
+    ...examples.map(
+      ({ url, detail }) =>
+        `  ${' '.repeat(width)}   ${shorten(url)} ${/^https?:/.test(detail) ? `-> ${shorten(detail)}` : `(${detail})`}`,
+    ),
+  ]);
+  return lines.length > 0 ? ['Skipped, with examples:', ...lines] : [];
+}
+
+export function describeSummary(summary: CrawlSummary, maxPages: number): string[] {
+  const { pages, added, queued, requests, bytes, seconds, end, failedSeeds } = summary;
+  const left = formatCount(queued, 'URL is', 'URLs are');
+  const endings = {
+    finished: [],
+    'page-limit': [
+      `Stopped at the limit of ${formatCount(maxPages, 'page')}; ${left} still queued. To go on, run the same command with a higher --max-pages, or 0 for no limit.`,
+    ],
+    'host-budget': [
+      `${left} still queued on hosts that have used up their budget. To go on, run the same command with a higher --budget, or 0 for none.`,
+    ],
+    stopped: [`Stopped; ${left} still queued. Run the same command to go on.`],
+  };
+  return [
+    `The store holds ${formatCount(pages, 'page')} (${added < 0 ? '-' : '+'}${formatNumber(Math.abs(added))}), after ${formatCount(requests, 'request')} and ${formatBytes(bytes)} in ${formatNumber(seconds)} s.`,
+    ...describeSkipped(summary.skipped),
+    ...(failedSeeds.length > 0
+      ? ['Seeds that failed:', ...firstFew(failedSeeds.map(({ url, reason }) => `  ${url} (${reason})`))]
+      : []),
+    ...endings[end],
+  ];
+}
+
+export function ownSiteHint(command: string): string {
+  return `This is Dowser's own manual. To search a site of your own, run: ${formatCommand(command, 'https://example.org')}`;
+}
+
+/** Why a crawl counts as failed, if it does. */
+export function crawlFailure({
+  pages,
+  end,
+  seedsFailed,
+  failedSeeds,
+  skipped,
+  heldBack,
+}: CrawlSummary): DowserError | undefined {
+  if (heldBack.length > 0) return new DowserError(describeHeldBack(heldBack));
+  if (seedsFailed) {
+    const [{ url, reason }] = failedSeeds;
+    const subject =
+      failedSeeds.length > 1
+        ? `All ${failedSeeds.length} seeds failed, the first being ${url}`
+        : `The seed ${url} failed`;
+    return new DowserError(`${subject}: ${reason}. ${remedyFor(reason)}`);
+  }
+  if (pages > 0 || end === 'stopped') return undefined;
+  const example = (skipped.find(({ status }) => status !== 'out-of-scope') ?? skipped.at(0))?.examples[0];
+  const cause = example ? `${example.url}: ${example.detail}` : 'the seeds lead to no HTML page';
+  return new DowserError(`No page was stored (${cause}). ${remedyFor(example?.detail ?? '')}`);
+}
+
+function remedyFor(reason: string): string {
+  if (reason.includes('robots.txt')) return 'If the site is yours, change that, or use --ignore-robots with its host.';
+  if (reason.includes('JavaScript')) return 'Crawl a pre-rendered build of the site instead.';
+  if (reason.startsWith('it redirects')) return 'Name the address that it redirects to as the seed.';
+  return 'Check the address and that the site is up, then run the same command again.';
+}
+
+function describeHeldBack(heldBack: HeldBack[]): string {
+  const sites = heldBack.slice(0, 3).map(({ host, pages, of, reason }) => {
+    const what = reason === 'large-share' ? 'would be dropped' : 'now give a login or error page';
+    return `${formatNumber(pages)} of ${formatCount(of, 'page')} on ${host} ${what}`;
+  });
+  return `The refresh held back: ${sites.join('; ')}. They are kept. If they should go, run the same command with --confirm-removals.`;
+}
