@@ -3,6 +3,16 @@ export * from './manual.js';
 export type * from './reports.js';
 export * from './version.js';
 
+export * from './analysis/folding.js';
+export * from './analysis/hashing.js';
+export * from './analysis/language.js';
+export * from './analysis/Lexicon.js';
+export { stemmingLanguage } from './analysis/stemmers.js';
+export * from './analysis/terms.js';
+export * from './analysis/Tokenizer.js';
+export * from './analysis/wordParts.js';
+
+export * from './html/ContentSelectors.js';
 export * from './html/encoding.js';
 export * from './html/extractPage.js';
 export * from './html/robotsDirectives.js';

@@ -1,47 +1,111 @@
+import type { PageContent } from '../pages/Page.js';
 import type { Attributes } from './Attributes.js';
+import { type ContentSelectors, SelectorMatcher } from './ContentSelectors.js';
 import type { ElementVisitor } from './ElementWalker.js';
+import { FurnitureFinder } from './FurnitureFinder.js';
+import { LineNotes } from './LineNotes.js';
 import type { Tag } from './tags.js';
 import { tidy } from './whitespace.js';
 
 const NOWHERE = -1;
 
-/** Collects the body text, block by block, without marked-up navigation. */
+export type BodyContent = Omit<PageContent, 'title' | 'description' | 'language'>;
+
+/** Collects the body text, block by block. Only marked-up navigation and what the owner drops are left out. */
 export class TextCollector implements ElementVisitor {
-  readonly lines: string[] = [];
-  readonly headings: number[] = [];
+  private readonly lines: string[] = [];
+  private readonly headings: number[] = [];
+  private readonly keptLines = new Set<number>();
+  private readonly notes = new LineNotes();
+  private readonly furniture = new FurnitureFinder();
+  private readonly keep?: SelectorMatcher;
+  private readonly drop?: SelectorMatcher;
   private block = '';
+  private linkedLength = 0;
   private navigationDepth = NOWHERE;
+  private droppedDepth = NOWHERE;
+  private keptDepth = NOWHERE;
   private headingDepth = NOWHERE;
+  private linkDepth = NOWHERE;
+
+  constructor(selectors?: ContentSelectors) {
+    if (selectors?.keep.length) this.keep = new SelectorMatcher(selectors.keep);
+    if (selectors?.drop.length) this.drop = new SelectorMatcher(selectors.drop);
+  }
 
   open(tag: Tag, attributes: Attributes, depth: number): void {
-    if (this.navigationDepth !== NOWHERE) return;
-    if (tag.name === 'nav' || attributes.lists('role', 'navigation')) {
+    if (this.droppedDepth !== NOWHERE) return;
+    if (tag.isBlock) this.endBlock();
+    if (this.drop?.matches(tag, attributes, depth)) {
+      this.droppedDepth = depth;
+      return;
+    }
+    if (this.keep?.matches(tag, attributes, depth) && this.keptDepth === NOWHERE) {
+      this.endBlock();
+      this.keptDepth = depth;
+    }
+    if (this.navigationDepth === NOWHERE && this.keptDepth === NOWHERE && isNavigation(tag, attributes)) {
       this.endBlock();
       this.navigationDepth = depth;
-    } else if (tag.isBlock) {
-      this.endBlock();
-      if (tag.isHeading && this.headingDepth === NOWHERE) this.headingDepth = depth;
-    } else if (tag.name === 'br' || tag.name === 'img') {
-      this.block += ' ';
     }
+    if (!this.isCollecting) return;
+    this.notes.open(tag, attributes, depth, this.block);
+    if (tag.isBlock) this.furniture.open(tag, attributes, depth);
+    if (tag.isHeading && this.headingDepth === NOWHERE) this.headingDepth = depth;
+    else if (tag.name === 'a' && attributes.get('href') !== undefined) this.linkDepth = depth;
+    else if (tag.name === 'br' || tag.name === 'img') this.block += ' ';
   }
 
   close(tag: Tag, depth: number): void {
+    if (this.droppedDepth !== NOWHERE) {
+      if (depth === this.droppedDepth) this.droppedDepth = NOWHERE;
+      return;
+    }
+    this.notes.close(depth);
+    if (tag.isBlock || depth === this.keptDepth) this.endBlock();
+    if (tag.isBlock) this.furniture.close(depth);
     if (depth === this.navigationDepth) this.navigationDepth = NOWHERE;
-    if (tag.isBlock) this.endBlock();
+    if (depth === this.keptDepth) this.keptDepth = NOWHERE;
     if (depth === this.headingDepth) this.headingDepth = NOWHERE;
+    if (depth === this.linkDepth) this.linkDepth = NOWHERE;
   }
 
   text(text: string): void {
-    if (this.navigationDepth === NOWHERE) this.block += text;
+    if (!this.isCollecting || (this.block === '' && text.trim() === '')) return;
+    this.block += text;
+    this.notes.text(text);
+    if (this.linkDepth !== NOWHERE) this.linkedLength += text.trim().length;
   }
 
-  endBlock(): void {
+  finish(): BodyContent {
+    this.endBlock();
+    const { lines, headings, keptLines } = this;
+    const { anchors, definitions, emphasis } = this.notes;
+    const body = { text: lines.join('\n'), headings, anchors, definitions, emphasis };
+    if (keptLines.size === 0) return { ...body, furniture: this.furniture.find() };
+    return { ...body, furniture: [...lines.keys()].filter((line) => !keptLines.has(line)), isOwnerChosen: true };
+  }
+
+  private get isCollecting(): boolean {
+    return this.droppedDepth === NOWHERE && (this.navigationDepth === NOWHERE || this.keptDepth !== NOWHERE);
+  }
+
+  private endBlock(): void {
     if (this.block === '') return;
     const line = tidy(this.block);
+    if (line !== '') {
+      const isHeading = this.headingDepth !== NOWHERE;
+      if (isHeading) this.headings.push(this.lines.length);
+      if (this.keptDepth !== NOWHERE) this.keptLines.add(this.lines.length);
+      this.notes.endLine(line, isHeading);
+      this.furniture.addLine(line, this.linkedLength, isHeading);
+      this.lines.push(line);
+    }
     this.block = '';
-    if (line === '') return;
-    if (this.headingDepth !== NOWHERE) this.headings.push(this.lines.length);
-    this.lines.push(line);
+    this.linkedLength = 0;
   }
+}
+
+function isNavigation(tag: Tag, attributes: Attributes): boolean {
+  return tag.name === 'nav' || (!attributes.isEmpty && attributes.lists('role', 'navigation'));
 }

@@ -3,6 +3,7 @@ import { LinkResolver } from '../urls/LinkResolver.js';
 import { toSourceUrl } from '../urls/Mirror.js';
 import { parseWebUrl } from '../urls/normalise.js';
 import type { Attributes } from './Attributes.js';
+import type { ContentSelectors } from './ContentSelectors.js';
 import { type ElementVisitor, walkElements } from './ElementWalker.js';
 import { decodeText } from './encoding.js';
 import { LinkCollector } from './LinkCollector.js';
@@ -45,10 +46,9 @@ export interface ExtractedPage extends ParsedPage {
 }
 
 /** Throws PageRefusedError for a page that nests too deeply. */
-export function extractPage(bytes: Uint8Array, origin: PageOrigin): ExtractedPage {
-  const page = new PageVisitor();
+export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: ContentSelectors): ExtractedPage {
+  const page = new PageVisitor(new TextCollector(selectors));
   walkElements(decodeText(bytes, origin.encoding), page);
-  page.body.endBlock();
   const { metadata, body } = page;
 
   const fetchedUrl = toSourceUrl(origin.url, origin.mirror);
@@ -66,8 +66,7 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin): ExtractedPag
       title: clip(tidy(page.title ?? ''), MAX_TITLE_LENGTH),
       description: clip(tidy(metadata.description || metadata.socialDescription || ''), MAX_DESCRIPTION_LENGTH),
       language: languageTag(metadata.language),
-      text: body.lines.join('\n'),
-      headings: body.headings,
+      ...body.finish(),
     },
     links: followsLinks ? followed : [],
     unfollowed: followsLinks ? unfollowed : [...followed.map((link) => link.url), ...unfollowed],
@@ -86,13 +85,14 @@ function languageTag(declared = ''): string {
 /** Hands each collector the part of the page that a browser shows, and keeps the title. */
 class PageVisitor implements ElementVisitor {
   readonly metadata = new MetadataCollector();
-  readonly body = new TextCollector();
   readonly links = new LinkCollector();
   title?: string;
   private unshownDepth = NOWHERE;
   private inTitle = false;
   private noscripts = 0;
   private drawings = 0;
+
+  constructor(readonly body: TextCollector) {}
 
   open(tag: Tag, attributes: Attributes, depth: number): void {
     if (this.unshownDepth !== NOWHERE) return;

@@ -1,5 +1,7 @@
 import type { Mirror } from '../urls/Mirror.js';
 
+export type LineNote = [line: number, text: string];
+
 /** The searchable text of a page. */
 export interface PageContent {
   title: string;
@@ -10,6 +12,16 @@ export interface PageContent {
   text: string;
   /** The numbers, from 0, of the lines of `text` that are headings. */
   headings: number[];
+  /** The lines that look like menus, footers, banners and comments. */
+  furniture: number[];
+  /** The lines that a fragment leads to, each with its fragment. */
+  anchors: LineNote[];
+  /** The terms that lines define (`dfn`, or `dt` with an id). */
+  definitions: LineNote[];
+  /** The words that lines stress or begin with as code. */
+  emphasis: LineNote[];
+  /** The owner's selectors told content from furniture, so nothing is left to guess. */
+  isOwnerChosen?: boolean;
 }
 
 /** All links from one page to one address. */

@@ -1,7 +1,24 @@
-import { switchSetting } from './definition.js';
+import * as v from 'valibot';
+import { isUsableSelector } from '../html/ContentSelectors.js';
+import { type Setting, switchSetting, textList } from './definition.js';
 
-/** What shapes an index. Every command that indexes takes these. */
-export const indexSettings = {};
+const selectors = v.pipe(
+  textList,
+  v.check(
+    (list) => list.every(isUsableSelector),
+    'must be CSS selectors made of tags, #ids, .classes and [attributes], joined by spaces, > or commas',
+  ),
+);
+
+function selectorSetting(help: string): Setting<string[]> {
+  return { schema: selectors, form: 'value', placeholder: 'SELECTORS', help, fallback: [] };
+}
+
+/** What shapes an index. Every command that indexes takes these, and a change makes it build the index anew. */
+export const indexSettings = {
+  keep: selectorSetting('CSS selectors for the content of a page; its other text then counts as furniture'),
+  drop: selectorSetting('CSS selectors for text to leave out of the index'),
+};
 
 /** How one run of `index` goes. */
 export const indexRunSettings = {

@@ -1,0 +1,78 @@
+import { CharacterKind, characterKind } from './characters.js';
+
+const { Word, Mark, Unspaced } = CharacterKind;
+
+/** A longer token is known by its first code units, in pages and queries alike. */
+export const MAX_TOKEN_LENGTH = 128;
+
+const isDigit = (code: number): boolean => (code >= 0x30 && code <= 0x39) || (code >= 0xff10 && code <= 0xff19);
+const isDot = (code: number): boolean => code === 0x2e || code === 0xff0e;
+const isPlus = (code: number): boolean => code === 0x2b || code === 0xff0b;
+const isSharp = (code: number): boolean => code === 0x23 || code === 0xff03;
+
+/** Steps through the tokens of a text without making a string of any. `3.10.2`, `a_b`, `C++` and `C#` are one each. */
+export class Tokenizer {
+  start = 0;
+  end = 0;
+  isUnspaced = false;
+  /** This token and the one before it are both unspaced, with at most one space between them. */
+  continuesRun = false;
+
+  constructor(private readonly text: string) {}
+
+  next(): boolean {
+    const { text } = this;
+    for (let at = this.end; at < text.length;) {
+      const codePoint = text.codePointAt(at) as number;
+      const kind = characterKind(codePoint);
+      const after = at + (codePoint > 0xffff ? 2 : 1);
+      if (kind === Word || kind === Unspaced) {
+        const touches = at === this.end || (at === this.end + 1 && text.charCodeAt(this.end) === 0x20);
+        this.continuesRun = kind === Unspaced && this.isUnspaced && touches;
+        this.isUnspaced = kind === Unspaced;
+        this.start = at;
+        this.end = kind === Word ? this.endOfWord(after) : this.skip(after, Mark);
+        return true;
+      }
+      at = after;
+    }
+    return false;
+  }
+
+  /** The token as it is written. */
+  surface(): string {
+    return this.text.slice(this.start, Math.min(this.end, this.start + MAX_TOKEN_LENGTH));
+  }
+
+  private endOfWord(from: number): number {
+    const { text } = this;
+    for (let end = this.skip(from, Word); ; end = this.skip(end + 1, Word)) {
+      if (end === text.length) return end;
+      const code = text.charCodeAt(end);
+      if (code === 0x20) return end;
+      const afterDigit = isDigit(text.charCodeAt(end - 1));
+      if (isDot(code) && afterDigit && isDigit(text.charCodeAt(end + 1))) continue;
+      if (afterDigit) return end;
+      if (isPlus(code) && isPlus(text.charCodeAt(end + 1)) && !this.isLetterAt(end + 2)) return end + 2;
+      return isSharp(code) && end === from && !this.isLetterAt(end + 1) ? end + 1 : end;
+    }
+  }
+
+  /** Passes over marks and characters of the given kind. */
+  private skip(from: number, wanted: CharacterKind): number {
+    const { text } = this;
+    let at = from;
+    while (at < text.length) {
+      const codePoint = text.codePointAt(at) as number;
+      const kind = characterKind(codePoint);
+      if (kind !== wanted && kind !== Mark) break;
+      at += codePoint > 0xffff ? 2 : 1;
+    }
+    return at;
+  }
+
+  private isLetterAt(at: number): boolean {
+    const codePoint = this.text.codePointAt(at);
+    return codePoint !== undefined && characterKind(codePoint) === Word && !isDigit(codePoint);
+  }
+}

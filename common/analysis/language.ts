@@ -1,0 +1,66 @@
+const SAMPLE_LENGTH = 1200;
+const LEAST_EVIDENCE = 3;
+
+/** Frequent words that tell the languages of the Latin script apart. */
+const COMMON_WORDS: Record<string, string> = {
+  en: 'the of and to is that for with this are be it by from which you not or in a as on',
+  de: 'der die das und ist nicht mit von ein eine auf für sich werden wird dem auch oder zu im sind den',
+  fr: 'le les des et est une dans pour qui sur pas avec sont du au ce il être la de un en',
+  es: 'el los las y es una para con por del que se como más su puede la de un en',
+  pt: 'os não uma para com do da em que é são ao dos das um pode de o',
+  it: 'il di che è per una non sono della con gli delle anche essere dei nel un la',
+  nl: 'het een van en dat niet zijn voor met op te worden wordt ook aan naar de',
+  sv: 'och att det är som för med på av inte till ett kan har från den',
+  da: 'og at det er som for med på af ikke til et kan har fra nogle blive',
+  no: 'og å det er som for med på av ikke til et kan har fra noen bli',
+  fi: 'ja ei että ovat tai kun myös mutta joka kanssa voi sekä oli tämä',
+  hu: 'az és hogy nem egy meg vagy csak már volt kell ez mint',
+  ro: 'și şi în este cu pentru care sunt din sau pe să mai de',
+  tr: 've bir bu için ile olarak daha veya gibi olan çok değil',
+  id: 'yang dan untuk dengan ini dari tidak dalam akan pada adalah atau dapat di',
+  pl: 'się nie jest że na w z oraz dla przez lub jak są być',
+  cs: 'je se na že pro jako nebo jsou být který které také při v',
+  ca: 'els amb és per les que una més aquest també dels pot i de el',
+  vi: 'và của là các có được trong cho không một những với này',
+};
+
+const LANGUAGES_OF_WORD = new Map<string, string[]>();
+for (const [language, words] of Object.entries(COMMON_WORDS)) {
+  for (const word of words.split(' ')) LANGUAGES_OF_WORD.set(word, [...(LANGUAGES_OF_WORD.get(word) ?? []), language]);
+}
+
+/** The first whose letters make up its share of the sample decides. Kana and Persian letters mark a larger script. */
+const SCRIPTS: [language: string, letters: RegExp, share: number][] = [
+  ['ja', /[\p{sc=Hiragana}\p{sc=Katakana}]/gu, 0.05],
+  ['ko', /\p{sc=Hangul}/gu, 0.1],
+  ['zh', /\p{sc=Han}/gu, 0.1],
+  ['uk', /[їєґ]/g, 0.004],
+  ['ru', /\p{sc=Cyrillic}/gu, 0.2],
+  ['fa', /[پچژگی]/g, 0.02],
+  ['ar', /\p{sc=Arabic}/gu, 0.2],
+  ['el', /\p{sc=Greek}/gu, 0.2],
+  ['he', /\p{sc=Hebrew}/gu, 0.2],
+  ['th', /\p{sc=Thai}/gu, 0.2],
+  ['hi', /\p{sc=Devanagari}/gu, 0.2],
+  ['ta', /\p{sc=Tamil}/gu, 0.2],
+];
+
+/** The language of a text that declares none, or the empty string when it gives too little away. */
+export function guessLanguage(text: string): string {
+  // The middle of a page is the least likely to be a menu.
+  const start = Math.max(0, (text.length - SAMPLE_LENGTH) >> 1);
+  const sample = text.slice(start, start + SAMPLE_LENGTH).toLowerCase();
+  if (/[\u0370-\u1dff\u3040-\ud7ff]/.test(sample)) {
+    const script = SCRIPTS.find(([, letters, share]) => (sample.match(letters)?.length ?? 0) > sample.length * share);
+    if (script) return script[0];
+  }
+  const evidence = new Map<string, number>();
+  for (const word of new Set(sample.split(/[ \n]/))) {
+    for (const language of LANGUAGES_OF_WORD.get(word) ?? []) evidence.set(language, (evidence.get(language) ?? 0) + 1);
+  }
+  let best = '';
+  for (const language of Object.keys(COMMON_WORDS)) {
+    if ((evidence.get(language) ?? 0) > (evidence.get(best) ?? LEAST_EVIDENCE - 1)) best = language;
+  }
+  return best;
+}
