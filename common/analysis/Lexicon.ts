@@ -3,7 +3,7 @@ import { termsOf } from './terms.js';
 import { MAX_TOKEN_LENGTH } from './Tokenizer.js';
 
 /** Past this many words its owner starts a new lexicon, which bounds its memory. */
-const ROOMY_SIZE = 300_000;
+const ROOMY_SIZE = 150_000;
 
 /**
  * Numbers the distinct tokens of texts, and analyses each only once. A token that it has seen before costs
@@ -27,6 +27,11 @@ export class Lexicon {
 
   get isFull(): boolean {
     return this.hashes.length > ROOMY_SIZE;
+  }
+
+  /** A task that is under way may go on until this is false. */
+  get hasRoom(): boolean {
+    return this.hashes.length <= ROOMY_SIZE * 2;
   }
 
   /** The word for `text[start..end)` on a page whose Latin words are stemmed as `latinLanguage`. */

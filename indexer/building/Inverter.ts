@@ -1,0 +1,152 @@
+import { compareText, type Lexicon, Tokenizer } from '../../common/index.js';
+import { BLOCK_GAP, BODY, FIELD_COUNT, FURNITURE_MARK, lengthCode, POSITION_BITS, POSITION_MASK } from '../format/fields.js';
+import type { TermWriter } from '../format/TermWriter.js';
+import type { Sketch } from './sketch.js';
+
+/**
+ * Records the tokens of documents in order, then sorts them by term in two linear passes.
+ * Within a document, fields must come in the order of their numbers.
+ */
+export class Inverter {
+  /** Two numbers for each token: twice its word's number (plus one for furniture), and its place. */
+  private tokens = new Int32Array(1 << 10);
+  private used = 0;
+  private readonly docEnds: number[] = [];
+  private readonly fieldLengths = new Int32Array(FIELD_COUNT);
+  private language = 'en';
+  private field = 0;
+  private furniture = 0;
+  /** Of the next token in the current field. */
+  position = 0;
+
+  constructor(private readonly lexicon: Lexicon) {}
+
+  get tokenCount(): number {
+    return this.used / 2;
+  }
+
+  startDocument(latinLanguage: string): void {
+    this.language = latinLanguage;
+    this.fieldLengths.fill(0);
+  }
+
+  startField(field: number): void {
+    this.field = field;
+    this.position = this.furniture = 0;
+  }
+
+  /** Furniture has terms of its own, and adds to no field's length. */
+  startFurniture(): void {
+    this.startField(BODY);
+    this.furniture = 1;
+  }
+
+  /** Goes on in the current block of text. */
+  addText(text: string, sketch?: Sketch): void {
+    const { lexicon, language, furniture } = this;
+    const base = this.field << POSITION_BITS;
+    const tokenizer = new Tokenizer(text);
+    let { position } = this;
+    for (let previous = 0; position < POSITION_MASK && tokenizer.next(); position++) {
+      const word = lexicon.word(text, tokenizer.start, tokenizer.end, language);
+      if (tokenizer.continuesRun) this.push(lexicon.pair(previous, word) * 2 + furniture, base + position - 1);
+      this.push(word * 2 + furniture, base + position);
+      sketch?.add(lexicon.hashes[word]);
+      previous = word;
+    }
+    if (!furniture) this.fieldLengths[this.field] += position - this.position;
+    this.position = position;
+  }
+
+  endBlock(): void {
+    this.position += BLOCK_GAP;
+  }
+
+  addBlock(text: string, sketch?: Sketch): void {
+    this.addText(text, sketch);
+    this.endBlock();
+  }
+
+  /** A term that only filters. */
+  addLiteral(term: string): void {
+    this.push(this.lexicon.literal(term) * 2, BODY << POSITION_BITS);
+  }
+
+  /** Gives the length code of each field. */
+  endDocument(): Uint8Array {
+    this.docEnds.push(this.used);
+    return Uint8Array.from(this.fieldLengths, lengthCode);
+  }
+
+  writeTerms(writer: TermWriter): void {
+    const ends = this.countBySlot();
+    const { docs, places } = this.sortBySlot(ends);
+    const { terms } = this.lexicon;
+    const startOf = (slot: number): number => (slot === 0 ? 0 : ends[slot - 1]);
+    // FURNITURE_MARK sorts after the first character of every term.
+    for (const [furniture, mark] of ['', FURNITURE_MARK].entries()) {
+      const present: number[] = [];
+      for (let slot = furniture; slot < ends.length; slot += 2) {
+        if (ends[slot] > startOf(slot)) present.push(slot);
+      }
+      for (const slot of present.sort((a, b) => compareText(terms[a >> 1], terms[b >> 1]))) {
+        for (let start = startOf(slot), end = start; start < ends[slot]; start = end) {
+          while (end < ends[slot] && docs[end] === docs[start]) end++;
+          writer.postings.addPlaces(docs[start], places, start, end);
+        }
+        writer.endTerm(mark + terms[slot >> 1]);
+      }
+    }
+    writer.finish();
+  }
+
+  /** A slot is twice a term's number, plus one for furniture. Gives the count of occurrences of each. */
+  private countBySlot(): Int32Array {
+    const { wordStarts, wordTerms, terms } = this.lexicon;
+    const byWord = new Int32Array(wordStarts.length * 2);
+    for (let i = 0; i < this.used; i += 2) byWord[this.tokens[i]]++;
+    const bySlot = new Int32Array(terms.length * 2);
+    for (let token = 0; token < byWord.length; token++) {
+      if (byWord[token] === 0) continue;
+      for (let at = wordStarts[token >> 1]; at < wordStarts[(token >> 1) + 1]; at++) {
+        bySlot[wordTerms[at] * 2 + (token & 1)] += byWord[token];
+      }
+    }
+    return bySlot;
+  }
+
+  /** Turns `counts` into the end of each slot's occurrences. */
+  private sortBySlot(counts: Int32Array): { docs: Int32Array; places: Int32Array } {
+    const { wordStarts, wordTerms } = this.lexicon;
+    const { tokens, docEnds } = this;
+    let total = 0;
+    for (let slot = 0; slot < counts.length; slot++) {
+      const count = counts[slot];
+      counts[slot] = total;
+      total += count;
+    }
+    const docs = new Int32Array(total);
+    const places = new Int32Array(total);
+    for (let doc = 0, i = 0; doc < docEnds.length; doc++) {
+      for (; i < docEnds[doc]; i += 2) {
+        const token = tokens[i];
+        for (let at = wordStarts[token >> 1], end = wordStarts[(token >> 1) + 1]; at < end; at++) {
+          const target = counts[wordTerms[at] * 2 + (token & 1)]++;
+          docs[target] = doc;
+          places[target] = tokens[i + 1];
+        }
+      }
+    }
+    return { docs, places };
+  }
+
+  private push(token: number, place: number): void {
+    if (this.used === this.tokens.length) {
+      const larger = new Int32Array(this.used * 2);
+      larger.set(this.tokens);
+      this.tokens = larger;
+    }
+    this.tokens[this.used++] = token;
+    this.tokens[this.used++] = place;
+  }
+}

@@ -1,0 +1,46 @@
+import type { Piscina } from 'piscina';
+import type { LinkFileTask } from '../links/linkFile.js';
+import * as tasks from './tasks.js';
+
+/** A task with less input than this is done sooner than a thread could start. */
+const SMALL_TASK_BYTES = 1 << 17;
+const IDLE_THREAD_MS = 30_000;
+
+/** Runs tasks in a pool of threads, which starts with the first large one. */
+export class Workers {
+  private pool?: Promise<Piscina>;
+
+  constructor(readonly threads: number) {}
+
+  async segment(task: tasks.SegmentTask): Promise<tasks.BuiltSegment> {
+    const bytes = task.pages.reduce((sum, page) => sum + page.bytes.length, 0);
+    return this.isSmall(bytes) ? tasks.segment(task) : this.inThread('segment', task);
+  }
+
+  async linkFile(task: LinkFileTask): Promise<Uint8Array[]> {
+    return this.isSmall(task.texts.length) ? tasks.linkFile(task) : this.inThread('linkFile', task);
+  }
+
+  async close(): Promise<void> {
+    const { pool } = this;
+    this.pool = undefined;
+    await (await pool)?.destroy();
+  }
+
+  private isSmall(bytes: number): boolean {
+    return bytes < SMALL_TASK_BYTES && !this.pool;
+  }
+
+  private async inThread<Result>(name: keyof typeof tasks, task: unknown): Promise<Result> {
+    this.pool ??= import('piscina').then(
+      ({ Piscina }) =>
+        new Piscina({
+          filename: new URL('./tasks.js', import.meta.url).href,
+          minThreads: 0,
+          maxThreads: this.threads,
+          idleTimeout: IDLE_THREAD_MS,
+        }),
+    );
+    return (await (await this.pool).run(task, { name })) as Result;
+  }
+}

@@ -1,0 +1,85 @@
+import { clip, hashText, type LineNote, type PageContent } from '../../common/index.js';
+import type { Passage } from '../format/storedPage.js';
+
+const PART_LENGTH = 6000;
+const MAX_HEADING_LENGTH = 120;
+/** A long line is cut only where no token can span the cut. */
+const SAFE_CUT = /[ ,;，。、]/g;
+
+/** A line, or a piece of a long one. */
+export interface Piece {
+  text: string;
+  isHeading: boolean;
+  endsLine: boolean;
+}
+
+export interface Part extends Passage {
+  pieces: Piece[];
+  definitions: string[];
+}
+
+export interface PageLayout {
+  parts: Part[];
+  emphasis: string[];
+  furniture: string[];
+}
+
+/** Sets a page's furniture aside, and cuts the rest into parts of a few kilobytes. `template` holds hashes of lines. */
+export function layOut(content: PageContent, template: ReadonlySet<number>): PageLayout {
+  const lines = content.text === '' ? [] : content.text.split('\n');
+  const isFurniture = new Set(content.furniture);
+  if (template.size > 0 && !content.isOwnerChosen) {
+    lines.forEach((line, number) => template.has(hashText(line)) && isFurniture.add(number));
+  }
+  const headings = new Set(content.headings);
+  const anchors = new Map(content.anchors);
+  const definitions = byLine(content.definitions);
+  const parts = new PartCutter();
+  const furniture: string[] = [];
+  lines.forEach((line, number) => {
+    const anchor = anchors.get(number);
+    if (isFurniture.has(number)) furniture.push(line);
+    else parts.addLine(line, headings.has(number), anchor, definitions.get(number));
+  });
+  const emphasis = content.emphasis.filter(([line]) => !isFurniture.has(line)).map(([, text]) => text);
+  return { parts: parts.parts, emphasis, furniture };
+}
+
+function byLine(notes: LineNote[]): Map<number, string[]> {
+  const grouped = new Map<number, string[]>();
+  for (const [line, text] of notes) {
+    if (!grouped.get(line)?.push(text)) grouped.set(line, [text]);
+  }
+  return grouped;
+}
+
+class PartCutter {
+  readonly parts: Part[] = [];
+
+  addLine(line: string, isHeading: boolean, anchor?: string, definitions: string[] = []): void {
+    // A part is better begun at a section, which keeps a heading with its text.
+    const first = this.partWithRoom(anchor === undefined ? PART_LENGTH : PART_LENGTH / 2);
+    if (anchor !== undefined) {
+      first.sections.push([first.text.length, anchor, clip(line, MAX_HEADING_LENGTH).replace(/\s*[¶§#🔗]$/u, '')]);
+    }
+    for (const definition of definitions) first.definitions.push(definition);
+    for (let start = 0, part = first; ; part = this.partWithRoom(0)) {
+      SAFE_CUT.lastIndex = start + PART_LENGTH;
+      const end = SAFE_CUT.test(line) ? SAFE_CUT.lastIndex : line.length;
+      const piece = { text: line.slice(start, end), isHeading, endsLine: end === line.length };
+      part.pieces.push(piece);
+      part.text += piece.endsLine ? `${piece.text}\n` : piece.text;
+      if (piece.endsLine) return;
+      start = end;
+    }
+  }
+
+  private partWithRoom(room: number): Part {
+    const last = this.parts.at(-1);
+    if (last && last.text.length < room) return last;
+    const open = last?.sections.at(-1);
+    const part: Part = { text: '', sections: open ? [[-1, open[1], open[2]]] : [], pieces: [], definitions: [] };
+    this.parts.push(part);
+    return part;
+  }
+}

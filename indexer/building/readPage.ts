@@ -1,0 +1,30 @@
+import {
+  type ContentSelectors,
+  EXTRACTOR_VERSION,
+  extractPage,
+  type PageHeader,
+  type PageRecord,
+  type ParsedPage,
+  unpack,
+  unpackParsedPage,
+} from '../../common/index.js';
+
+/** A page of the log with just the bytes that indexing needs: its parsed form, or its HTML if that is outdated. */
+export interface PackedPage {
+  key: string;
+  sequence: number;
+  header: PageHeader;
+  isRaw: boolean;
+  bytes: Uint8Array;
+}
+
+export function packedPage({ key, sequence, header, parsed, raw }: PageRecord, selectors: ContentSelectors): PackedPage {
+  const isRaw = header.extractor !== EXTRACTOR_VERSION || selectors.keep.length + selectors.drop.length > 0;
+  // A copy, since a record's bytes are a view of a much larger buffer.
+  return { key, sequence, header, isRaw, bytes: new Uint8Array(isRaw ? raw : parsed) };
+}
+
+/** Throws PageRefusedError for HTML that the present extractor refuses. */
+export function readPage({ isRaw, bytes, header }: PackedPage, selectors: ContentSelectors): ParsedPage {
+  return isRaw ? extractPage(unpack(bytes), header, selectors) : unpackParsedPage(bytes);
+}

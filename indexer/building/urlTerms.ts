@@ -1,0 +1,17 @@
+import { unescape } from 'node:querystring';
+import { hostOf, targetOf } from '../../common/index.js';
+import { siteTerm } from '../format/fields.js';
+
+const MAX_PATH_DEPTH = 16;
+const PAGE_EXTENSION = /\.(?:[sx]?html?|php|aspx?|jsp)(?=$|[?/])/i;
+
+/** The searchable text of a path and query. The extension says nothing about a page. */
+export function urlWords(target: string): string {
+  return unescape(target).replace(PAGE_EXTENSION, '');
+}
+
+/** A term for the page's path and for each folder above it. */
+export function siteTerms(url: string): string[] {
+  const names = unescape(targetOf(url).split('?', 1)[0]).split('/').filter(Boolean).slice(0, MAX_PATH_DEPTH);
+  return names.map((_, depth) => siteTerm(hostOf(url), `/${names.slice(0, depth + 1).join('/')}`));
+}

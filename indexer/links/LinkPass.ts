@@ -1,0 +1,111 @@
+import type { Workers } from '../building/Workers.js';
+import { bytesOf, ByteWriter } from '../format/bytes.js';
+import { PRIVATE_FLAG } from '../format/ColumnWriter.js';
+import type { LinkChunk } from '../format/linkChunk.js';
+import type { IndexDraft } from '../updating/IndexDraft.js';
+import type { Pacer } from '../updating/Pacer.js';
+import { DocumentSpace } from './DocumentSpace.js';
+import { foldGroups } from './foldGroups.js';
+import { pageRank } from './pageRank.js';
+import type { Spill } from './Spill.js';
+
+const EDGE_BUDGET = 16 << 20;
+const TEXT_BUDGET = 16 << 20;
+
+/**
+ * Works out all that depends on other pages (PageRank, incoming link text, fold groups), and writes it beside
+ * each segment. Memory holds a few numbers a page; the links themselves are streamed.
+ */
+export class LinkPass {
+  private readonly space: DocumentSpace;
+  private readonly flags: Uint8Array;
+  private readonly incoming: Uint32Array;
+  /** The last page that linked to each, so that several spellings of one target make one edge. */
+  private readonly lastSources: Int32Array;
+  private readonly edges: Spill;
+  /** By the segment that the links lead into. */
+  private readonly texts: Spill[];
+
+  constructor(
+    private readonly draft: IndexDraft,
+    private readonly workers: Workers,
+    private readonly pacer: Pacer,
+  ) {
+    this.space = new DocumentSpace([...draft.segments]);
+    this.flags = this.space.join(Uint8Array, (segment) => segment.flags);
+    this.incoming = new Uint32Array(this.space.size);
+    this.lastSources = new Int32Array(this.space.size).fill(-1);
+    this.edges = draft.spill(EDGE_BUDGET);
+    this.texts = this.space.segments.map(({ size }) => draft.spill((TEXT_BUDGET * size) / this.space.size));
+  }
+
+  async run(): Promise<void> {
+    const { space, pacer } = this;
+    try {
+      for (const [number, segment] of space.segments.entries()) {
+        for (const chunk of segment.linkChunks()) await this.addLinks(chunk, space.bases[number]);
+      }
+      const ranks = await pageRank(space.isLive, () => this.edgeRuns(), pacer);
+      const folds = await foldGroups(space, pacer);
+      for (const [number, segment] of space.segments.entries()) {
+        const range = [space.bases[number], space.bases[number] + segment.size] as const;
+        const chunks = await this.workers.linkFile({
+          texts: bytesOf(Buffer.concat([...this.texts[number].chunks()])),
+          ranks: ranks.slice(...range),
+          incoming: this.incoming.slice(...range),
+          folds: folds.slice(...range),
+          languages: segment.languages,
+          languageNames: segment.languageNames,
+        });
+        await this.draft.setLinks(segment, chunks);
+        await pacer.pause();
+      }
+    } finally {
+      for (const spill of [this.edges, ...this.texts]) await spill.discard();
+    }
+  }
+
+  private async addLinks(chunk: LinkChunk, base: number): Promise<void> {
+    const { space, flags, lastSources } = this;
+    const { aliases } = this.draft;
+    const targets = Int32Array.from(chunk.targets, (key) => space.find(aliases.resolve(key)));
+    const votes = new Uint32Array(targets.length);
+    const run: number[] = [];
+    chunk.forEachDocument((doc, links) => {
+      const source = base + doc;
+      if (!space.isLive[source]) return;
+      const start = run.push(source, 0);
+      for (const link of links) {
+        const target = targets[link];
+        if (target < 0 || target === source) continue;
+        // The words of a private page must not be found through a public one.
+        if (!(flags[source] & ~flags[target] & PRIVATE_FLAG)) votes[link]++;
+        if (lastSources[target] === source) continue;
+        lastSources[target] = source;
+        this.incoming[target]++;
+        run.push(target);
+      }
+      if (run.length === start) run.length -= 2;
+      else run[start - 1] = run.length - start;
+    });
+    await this.edges.add(bytesOf(Uint32Array.from(run)));
+    await this.addTexts(chunk, targets, votes);
+    await this.pacer.pause();
+  }
+
+  private async addTexts(chunk: LinkChunk, targets: Int32Array, votes: Uint32Array): Promise<void> {
+    const writers = this.texts.map(() => new ByteWriter());
+    targets.forEach((target, link) => {
+      if (votes[link] === 0) return;
+      const number = this.space.segmentOf(target);
+      writers[number].varint(target - this.space.bases[number]);
+      writers[number].varint(votes[link]);
+      writers[number].bytes(chunk.bytes, chunk.textStarts[link], chunk.textEnds[link]);
+    });
+    for (const [number, writer] of writers.entries()) await this.texts[number].add(writer.take());
+  }
+
+  private *edgeRuns(): Generator<Uint32Array> {
+    for (const bytes of this.edges.chunks()) yield new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+  }
+}
