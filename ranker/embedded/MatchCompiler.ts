@@ -1,0 +1,110 @@
+import { Field, FIELD_COUNT, type FieldName, siteTerm } from '../../indexer/index.js';
+import type { Match } from '../SearchIndex.js';
+import {
+  AllMatcher,
+  AnyMatcher,
+  ColumnMatcher,
+  DocumentMatcher,
+  type Matcher,
+  NOTHING,
+  NotMatcher,
+  RowMatcher,
+  WordMatcher,
+} from './matchers.js';
+import type { SegmentTerms } from './SegmentTerms.js';
+import type { TermFinder, TermGroup, Zone } from './TermFinder.js';
+
+const ALL_FIELDS = (1 << FIELD_COUNT) - 1;
+/** A phrase must be in what the page says, and its URL is not that. */
+const PHRASE_FIELDS = ALL_FIELDS & ~(1 << Field.url);
+
+/** Turns a query tree into matchers for one segment. */
+export class MatchCompiler {
+  /** The phrases and sequences that were looked for in the content, by which a snippet is placed. */
+  readonly rows: RowMatcher[] = [];
+
+  constructor(
+    private readonly terms: SegmentTerms,
+    private readonly finder: TermFinder,
+    private readonly withFurniture: boolean,
+  ) {}
+
+  /** Only a page's own content can exclude it: neither a menu nor what other pages call it. */
+  compile(match: Match, isNegated = false): Matcher {
+    const { finder, terms, withFurniture } = this;
+    const own: Zone[] = withFurniture && !isNegated && !('field' in match && match.field) ? ['text', 'furniture'] : ['text'];
+    const everywhere: Zone[] = isNegated ? own : [...own, 'links'];
+    switch (match.kind) {
+      case 'word':
+        return this.word(finder.loose(match.word), everywhere);
+      case 'prefix':
+        return this.word(finder.prefix(match.form, withFurniture, terms.budget), match.field ? own : everywhere, match.field);
+      case 'phrase': {
+        const groups = match.forms.map((form) => finder.exact(form));
+        return this.row(groups, own, maskOf(match.field) ?? PHRASE_FIELDS, 1);
+      }
+      case 'sequence': {
+        const groups = match.words.map((word) => finder.loose(word));
+        return this.row(groups, own, maskOf(match.field) ?? ALL_FIELDS, 0);
+      }
+      case 'site':
+        return this.site(match.host, match.path);
+      case 'language':
+        return column(terms.segment.languages, terms.segment.languageNames, (tag) => `${tag}-`.startsWith(`${match.tag}-`));
+      case 'page': {
+        const address = terms.corpus.snapshot.find(match.key);
+        return address?.segment === terms.segment ? new DocumentMatcher(address.doc) : NOTHING;
+      }
+      case 'all':
+        return allOf(match.of.map((part) => this.compile(part, isNegated)));
+      case 'any':
+        return anyOf(match.of.map((part) => this.compile(part, isNegated)));
+      case 'not':
+        return new NotMatcher(this.compile(match.of, true));
+    }
+  }
+
+  private word(group: TermGroup, zones: Zone[], field?: FieldName): Matcher {
+    const sets = zones.flatMap((zone) => this.terms.open(group, zone) ?? []);
+    return anyOf(sets.map((set) => new WordMatcher(set, maskOf(field))));
+  }
+
+  private row(groups: TermGroup[], zones: Zone[], fields: number, leastStep: 0 | 1): Matcher {
+    return anyOf(
+      zones.map((zone) => {
+        if (groups.some((group) => group.entriesIn(this.terms.segment, zone).length === 0)) return NOTHING;
+        const sets = groups.flatMap((group) => this.terms.open(group, zone) ?? []);
+        const row = new RowMatcher(sets, fields, leastStep);
+        if (zone === 'text') this.rows.push(row);
+        return row;
+      }),
+    );
+  }
+
+  private site(host: string, path: string): Matcher {
+    const { hosts, hostNames } = this.terms.segment;
+    const isWithin = (name: string): boolean =>
+      [name, name.replace(/:\d+$/, '')].some((spelling) => spelling === host || spelling.endsWith(`.${host}`));
+    if (path === '') return column(hosts, hostNames, isWithin);
+    return anyOf(hostNames.filter(isWithin).map((name) => this.word(this.finder.term(siteTerm(name, path)), ['text'])));
+  }
+}
+
+function maskOf(field?: FieldName): number | undefined {
+  return field && 1 << Field[field];
+}
+
+function column(values: Uint32Array, names: string[], isWanted: (name: string) => boolean): Matcher {
+  const wanted = names.map(isWanted);
+  return wanted.includes(true) ? new ColumnMatcher(values, wanted) : NOTHING;
+}
+
+function allOf(parts: Matcher[]): Matcher {
+  if (parts.includes(NOTHING)) return NOTHING;
+  return parts.length === 1 ? parts[0] : new AllMatcher(parts);
+}
+
+function anyOf(parts: Matcher[]): Matcher {
+  const possible = parts.filter((part) => part !== NOTHING);
+  return possible.length > 1 ? new AnyMatcher(possible) : (possible[0] ?? NOTHING);
+}

@@ -1,0 +1,66 @@
+import { Field, type PageHead, POSITION_BITS, POSITION_MASK } from '../../indexer/index.js';
+import type { Weights } from '../weights.js';
+import type { RowMatcher } from './matchers.js';
+import type { PageScorer } from './PageScorer.js';
+import { forEachMeeting } from './proximity.js';
+
+/** The fields that a part's start is recorded for, in that order, and what a word in each says for the part. */
+const PLACED_FIELDS = [Field.headings, Field.definitions, Field.body];
+const FIELD_WORTH = [1.5, 1.5, 1];
+/** Repeats in a part raise a word's worth in small steps, towards this many times that of one occurrence. */
+const REPEAT_LIMIT = 1.4;
+const REPEAT_STEP = 0.05;
+
+/** The number of the part of a page's content that best covers the query, by the index's positions; -1 if none does. */
+export function bestPart(
+  doc: number,
+  { starts }: PageHead,
+  scorer: PageScorer,
+  rows: RowMatcher[],
+  proximity: Weights['proximity'],
+): number {
+  const scores = new Float64Array(starts.length);
+  const worths = new Map<number, number>();
+  const note = (place: number, closeness = 1): void => {
+    const column = PLACED_FIELDS.indexOf(place >> POSITION_BITS);
+    if (column < 0) return;
+    const part = partAt(starts, column, place & POSITION_MASK);
+    const before = worths.get(part) ?? 0;
+    const worth = FIELD_WORTH[column] * closeness;
+    worths.set(part, Math.max(worth, before + Math.max(0, worth * REPEAT_LIMIT - before) * REPEAT_STEP));
+  };
+  const credit = (weight: number): void => {
+    for (const [part, worth] of worths) scores[part] += weight * worth;
+    worths.clear();
+  };
+
+  let allWords = 0;
+  for (const { clause, set } of scorer.words) {
+    if (clause.zone !== 'text' || set.seek(doc) !== doc) continue;
+    const { values, length } = set.places(doc);
+    for (let i = 0; i < length; i++) note(values[i]);
+    credit(clause.weight);
+    allWords += clause.weight;
+  }
+  for (const { clause, first, second } of scorer.pairs) {
+    if (clause.zone !== 'text' || first.seek(doc) !== doc || second.seek(doc) !== doc) continue;
+    forEachMeeting(first.places(doc), second.places(doc), clause.distance, proximity, note);
+    credit(clause.weight);
+  }
+  for (const row of rows) {
+    for (const place of row.endsIn(doc)) note(place);
+    credit(allWords * 2);
+  }
+  return scores.reduce((best, score, part) => (score > (scores[best] ?? 0) ? part : best), -1);
+}
+
+/** The last part that starts at or before a position. */
+function partAt(starts: PageHead['starts'], column: number, position: number): number {
+  let low = 0;
+  for (let high = starts.length - 1; low < high;) {
+    const middle = (low + high + 1) >> 1;
+    if (starts[middle][column] <= position) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

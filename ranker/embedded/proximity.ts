@@ -1,0 +1,48 @@
+import { FIELD_COUNT, type Places, POSITION_BITS } from '../../indexer/index.js';
+import type { Weights } from '../weights.js';
+import type { TermSet } from './TermSet.js';
+
+/** For each place of the first word that the second is close to, reports how close: 1, or the weight of nearness. */
+export function forEachMeeting(
+  first: Places,
+  second: Places,
+  distance: number,
+  { nearness, window }: Weights['proximity'],
+  report: (place: number, closeness: number) => void,
+): void {
+  const others = second.values;
+  for (let i = 0, j = 0; i < first.length && j < second.length; i++) {
+    const place = first.values[i];
+    while (j < second.length && others[j] < place - window) j++;
+    let closeness = 0;
+    for (let k = j; k < second.length && others[k] <= place + window && closeness < 1; k++) {
+      const step = others[k] - place;
+      // The parts of an identifier share a place, but a word is no neighbour of itself.
+      if (step === 0 && first === second) continue;
+      closeness = step >= 0 && step <= distance ? 1 : nearness;
+    }
+    if (closeness > 0) report(place, closeness);
+  }
+}
+
+const counts = new Float64Array(FIELD_COUNT);
+const countMeeting = (place: number, closeness: number): void => {
+  counts[place >> POSITION_BITS] += closeness;
+};
+
+/** The weighted count of the meetings of two words in a document that has both. */
+export function pairFrequency(
+  first: TermSet,
+  second: TermSet,
+  distance: number,
+  doc: number,
+  weights: Weights['proximity'],
+): number {
+  counts.fill(0);
+  forEachMeeting(first.places(doc), second.places(doc), distance, weights, countMeeting);
+  let sum = 0;
+  for (let field = 0; field < FIELD_COUNT; field++) {
+    if (counts[field] > 0) sum += first.model.fieldFrequency(field, counts[field], first.lengths[doc * FIELD_COUNT + field]);
+  }
+  return sum;
+}

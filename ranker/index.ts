@@ -1,0 +1,11 @@
+export * from './service/api.js';
+export * from './service/SearchService.js';
+export type * from './SearchIndex.js';
+export type { FolderSourceOptions } from './embedded/FolderIndexSource.js';
+export type { Range } from './snippets/QueryMarker.js';
+export type { Section } from './snippets/snippet.js';
+export * from './weights.js';
+
+export * from './evaluation/evaluate.js';
+export * from './evaluation/judgedQueries.js';
+export { mean } from './evaluation/metrics.js';

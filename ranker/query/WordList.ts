@@ -1,0 +1,75 @@
+import { foldCase, wordParts } from '../../common/index.js';
+import type { IndexQuery, ScoredWord } from '../SearchIndex.js';
+import type { Weights } from '../weights.js';
+import { isPrefixWord, pairsOf, unitsOf } from './itemMatches.js';
+import type { Item, QueryWord } from './parseQuery.js';
+
+/** Words past this many distinct ones do not count towards the score. */
+const MAX_WORDS = 200;
+/** Words still count as neighbours across this many ignored ones. */
+const MAX_IGNORED_BETWEEN = 2;
+/** A word that a long query repeats is likely its subject. */
+const REPEAT_WEIGHT = 0.5;
+
+/** Gathers the words that order the results, with their weights, and notes which stand side by side. */
+export class WordList {
+  readonly words: ScoredWord[] = [];
+  readonly neighbours: IndexQuery['neighbours'] = [];
+  private readonly numbers = new Map<string, number>();
+  private previous?: number;
+  private distance = 1;
+
+  constructor(
+    private readonly weights: Weights['query'],
+    private readonly isIgnored: (word: QueryWord) => boolean,
+  ) {}
+
+  addItem(item: Item, weight = 1): void {
+    const { character, characterPair, identifierPart } = this.weights;
+    for (const unit of unitsOf(item)) {
+      const [word] = unit;
+      if (word.isUnspaced) {
+        for (const { form } of unit) this.add(form, weight * character);
+        for (const pair of pairsOf(unit)) this.add(pair, weight * characterPair);
+        this.endRow();
+      } else if (!item.isPhrase && this.isIgnored(word)) {
+        if (++this.distance > MAX_IGNORED_BETWEEN + 1) this.endRow();
+      } else {
+        const isPrefix = isPrefixWord(item, word);
+        this.follow(this.add(word.text, weight, isPrefix));
+        const parts = isPrefix || item.isPhrase ? [] : wordParts(word.text);
+        if (parts.length > 1) for (const part of parts) this.add(part, weight * identifierPart);
+      }
+    }
+  }
+
+  /** The next word is no neighbour of the last. */
+  endRow(): void {
+    this.previous = undefined;
+    this.distance = 1;
+  }
+
+  private add(text: string, weight: number, isPrefix = false): number | undefined {
+    const word = foldCase(text);
+    const key = isPrefix ? `${word}*` : word;
+    const known = this.numbers.get(key);
+    if (known !== undefined) {
+      const scored = this.words[known];
+      scored.weight = Math.max(scored.weight, weight) + Math.min(scored.weight, weight) * REPEAT_WEIGHT;
+      return known;
+    }
+    if (this.words.length === MAX_WORDS) return undefined;
+    this.numbers.set(key, this.words.length);
+    return this.words.push({ word, weight, isPrefix }) - 1;
+  }
+
+  private follow(number: number | undefined): void {
+    const { previous, neighbours } = this;
+    const isNew = !neighbours.some(([first, second]) => first === previous && second === number);
+    if (previous !== undefined && number !== undefined && isNew && neighbours.length < MAX_WORDS) {
+      neighbours.push([previous, number, this.distance]);
+    }
+    this.previous = number;
+    this.distance = 1;
+  }
+}

@@ -1,0 +1,18 @@
+import { unescape } from 'node:querystring';
+import { parseWebUrl } from '../../common/index.js';
+import type { Match } from '../SearchIndex.js';
+
+/** Reads `example.org`, `.org`, `example.org:8080/docs/` or a whole URL. Undefined for anything else. */
+export function siteMatch(text: string): Match | undefined {
+  const trimmed = text.trim();
+  const url = parseWebUrl(/^https?:\/\//i.test(trimmed) ? trimmed : `http://${trimmed.replace(/^\*?\./, '')}`);
+  if (!url) return undefined;
+  const names = unescape(url.pathname).replace(/\*$/, '').split('/').filter(Boolean);
+  return { kind: 'site', host: url.host, path: names.map((name) => `/${name}`).join('') };
+}
+
+/** Reads a language tag such as `de` or `pt_BR`. Undefined for anything else. */
+export function languageMatch(text: string): Match | undefined {
+  const tag = text.trim().toLowerCase().replaceAll('_', '-');
+  return /^[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,3}$/.test(tag) ? { kind: 'language', tag } : undefined;
+}

@@ -1,0 +1,100 @@
+import { foldWord, Tokenizer } from '../../common/index.js';
+import { urlWords } from '../../indexer/index.js';
+import type { Match } from '../SearchIndex.js';
+import { languageMatch, siteMatch } from './filters.js';
+
+export interface QueryWord {
+  text: string;
+  form: string;
+  /** Where it stands in the query. */
+  start: number;
+  end: number;
+  /** A character of a script that is written without spaces. */
+  isUnspaced: boolean;
+}
+
+/** What stood between two spaces, or between quotes. */
+export interface Item {
+  /** As typed, without quotes and operators. */
+  text: string;
+  words: QueryWord[];
+  isPhrase?: boolean;
+  /** Its last word is the start of a word. */
+  isPrefix?: boolean;
+  field?: 'title' | 'url';
+  /** For `site:` and `lang:`, which have no words. */
+  filter?: Match;
+}
+
+export interface ParsedQuery {
+  /** A page should have an item of each clause. A clause has several when they are joined by OR. */
+  clauses: Item[][];
+  excluded: Item[];
+}
+
+const QUOTES = '"“”„‟＂«»';
+const PIECE = new RegExp(
+  `(?<minus>(?<!\\S)-(?=[\\p{L}\\p{N}${QUOTES}]))?(?:(?<operator>site|lang|intitle|inurl):(?=\\S))?` +
+    `(?:[${QUOTES}](?<quoted>[^${QUOTES}]*)[${QUOTES}]|(?<bare>[${QUOTES}]?[^\\s${QUOTES}]+))`,
+  'dgiu',
+);
+/** `--force`, `-l` and `-rf`. One of these marks the whole query as a command line. */
+const PLAIN_FLAG = /(?<!\S)(?:--\w|-[a-z]{1,2}(?![\p{L}\p{N}:+#]))/iu;
+/** Commands whose long options, or runs of short ones, have a single hyphen. */
+const COMMAND =
+  /^\s*(?:\$ )?(?:sudo )?(?:ls|rm|cp|tar|find|grep|ps|gcc|g\+\+|clang|javac|curl|wget|ssh|rsync|netstat|ffmpeg|openssl) .*-/;
+
+/** Nothing is a syntax error: what is not an operator is text. */
+export function parseQuery(query: string): ParsedQuery {
+  const isCommandLine = PLAIN_FLAG.test(query) || COMMAND.test(query);
+  const wanted: Item[] = [];
+  const excluded: Item[] = [];
+  for (const piece of query.matchAll(PIECE)) {
+    const { minus, operator, quoted, bare } = piece.groups as Partial<Record<string, string>>;
+    const item = readItem(piece, operator?.toLowerCase());
+    if (item.words.length === 0 && !item.filter) continue;
+    const isPlain = operator === undefined && quoted === undefined;
+    const isLiteral = isPlain && (isCommandLine || /^[\d.,]+$/.test(bare ?? ''));
+    (minus && !isLiteral ? excluded : wanted).push(item);
+  }
+  // With nothing to exclude from, a hyphen must have been part of the text.
+  if (wanted.length === 0) return { clauses: excluded.filter((item) => !item.filter).map((item) => [item]), excluded: [] };
+  return { clauses: joinAlternatives(wanted), excluded };
+}
+
+export function wordsOf(text: string, offset = 0): QueryWord[] {
+  const words: QueryWord[] = [];
+  for (const tokenizer = new Tokenizer(text); tokenizer.next();) {
+    const { start, end, isUnspaced } = tokenizer;
+    const surface = tokenizer.surface();
+    words.push({ text: surface, form: foldWord(surface), start: start + offset, end: end + offset, isUnspaced });
+  }
+  return words;
+}
+
+function readItem(piece: RegExpExecArray, operator?: string): Item {
+  const { quoted, bare = '' } = piece.groups as Partial<Record<string, string>>;
+  const spans = piece.indices?.groups as Record<string, [number, number]>;
+  const text = quoted ?? bare;
+  const start = spans[quoted === undefined ? 'bare' : 'quoted'][0];
+  if (operator === 'site' || operator === 'lang') {
+    const filter = operator === 'site' ? siteMatch(text) : languageMatch(text);
+    return filter ? { text, words: [], filter } : { text: piece[0], words: wordsOf(piece[0], piece.index) };
+  }
+  const field = operator === undefined ? undefined : operator === 'intitle' ? 'title' : 'url';
+  const words = wordsOf(field === 'url' ? urlWords(text) : text, start);
+  const last = words.at(-1);
+  const isPrefix = quoted === undefined && text.endsWith('*') && last?.end === start + text.length - 1 && !last.isUnspaced;
+  return { text, words, field, isPhrase: quoted !== undefined, isPrefix };
+}
+
+function joinAlternatives(items: Item[]): Item[][] {
+  const isOr = (item?: Item): boolean => item?.text === 'OR' && !item.isPhrase && !item.field && !item.filter;
+  const clauses: Item[][] = [];
+  for (let at = 0; at < items.length; at++) {
+    const joins = isOr(items[at]) && at > 0 && at + 1 < items.length && !isOr(items[at + 1]);
+    if (joins) clauses[clauses.length - 1].push(items[++at]);
+    else clauses.push([items[at]]);
+  }
+  return clauses;
+}

@@ -1,0 +1,66 @@
+import { foldCase, foldWord } from '../../common/index.js';
+import { allOf } from '../query/itemMatches.js';
+import { type ParsedQuery, parseQuery } from '../query/parseQuery.js';
+import type { Leniency, QueryPlanner } from '../query/QueryPlanner.js';
+import type { Access, Hit, IndexQuery, IndexRequest, Match, SearchIndex } from '../SearchIndex.js';
+import { QueryMarker } from '../snippets/QueryMarker.js';
+
+export const STRICT: Leniency = { isPartial: false, withFurniture: false };
+
+/** A query that only selects pages. */
+export function selection(match: Match, withFurniture = false): IndexQuery {
+  return { match, words: [], neighbours: [], optional: [], withFurniture };
+}
+
+/** All that one request asks of the index. Its questions share a snapshot, filters, rights and a budget. */
+export class Inquiry {
+  constructor(
+    readonly index: SearchIndex,
+    readonly access: Access,
+    private readonly planner: QueryPlanner,
+    readonly filters: Match[],
+  ) {}
+
+  plan(query: ParsedQuery, leniency: Leniency): IndexQuery {
+    const planned = this.planner.plan(query, leniency);
+    return { ...planned, match: allOf([planned.match, ...this.filters]) };
+  }
+
+  /** How many results have all the words of a query, up to a limit. */
+  count(text: string, limit: number): Promise<number> {
+    return this.countQuery(this.plan(parseQuery(text), STRICT), limit);
+  }
+
+  /** Unlike `count`, this and the methods below look past the filters. */
+  countMatches(match: Match, limit: number): Promise<number> {
+    return this.countQuery(selection(match), limit);
+  }
+
+  async has(match: Match): Promise<boolean> {
+    return (await this.countMatches(match, 1)) > 0;
+  }
+
+  /** Whether any page has the word in any form, if only in its furniture. */
+  async knows(word: string): Promise<boolean> {
+    const query = this.planner.plan(parseQuery(word), { isPartial: false, withFurniture: true });
+    return (await this.countQuery(query, 1)) > 0;
+  }
+
+  async first(query: IndexQuery, wants: Partial<IndexRequest> = {}): Promise<Hit | undefined> {
+    return (await this.index.search({ ...this.access, ...wants, query, offset: 0, limit: 1, countUpTo: 0 })).hits[0];
+  }
+
+  /** A form as a page spells it, since the index keeps no accents. */
+  async spellingOf(form: string): Promise<string> {
+    const query = { ...selection({ kind: 'phrase', forms: [form] }), words: [{ word: form, weight: 1 }] };
+    const hit = await this.first(query, { wantsPassages: true });
+    const text = hit ? `${hit.title}\n${hit.description}\n${hit.passage?.text ?? ''}` : '';
+    const spellings = new QueryMarker(query).marks(text, hit?.language ?? '').map(({ start, end }) => text.slice(start, end));
+    const spelling = spellings.find((each) => foldWord(each) === form);
+    return spelling === undefined ? form : foldCase(spelling);
+  }
+
+  private async countQuery(query: IndexQuery, countUpTo: number): Promise<number> {
+    return (await this.index.search({ ...this.access, query, offset: 0, limit: 0, countUpTo })).total;
+  }
+}

@@ -1,0 +1,161 @@
+import { DEFAULT_QUERY_BUDGET, type DataFolder } from '../../common/index.js';
+import { FolderIndexSource, type FolderSourceOptions } from '../embedded/FolderIndexSource.js';
+import { parseQuery } from '../query/parseQuery.js';
+import { isSentence, QueryPlanner } from '../query/QueryPlanner.js';
+import { Synonyms } from '../query/Synonyms.js';
+import type { Hit, IndexedPage, IndexSource } from '../SearchIndex.js';
+import { QueryMarker, type Range, rangesOf } from '../snippets/QueryMarker.js';
+import { makeSnippet } from '../snippets/snippet.js';
+import { complete } from '../suggestions/complete.js';
+import { WEIGHTS, type Weights } from '../weights.js';
+import {
+  type CompletionRequest,
+  MAX_PAGE_SIZE,
+  MAX_RESULTS,
+  NoIndexError,
+  type Scope,
+  type SearchRequest,
+  type SearchResponse,
+  type SearchResult,
+  type SearchSettings,
+} from './api.js';
+import { Inquiry, selection } from './Inquiry.js';
+import { keyOfUrl, Pins } from './Pins.js';
+import { Search } from './Search.js';
+import { checkQuery, checkWholeNumber, filtersOf } from './validation.js';
+
+/** With more hosts than this, results are grouped by host unless the request says otherwise. */
+const FEW_HOSTS = 20;
+const MAX_COMPLETIONS = 20;
+
+export interface IndexState {
+  /** Of the pages that may be seen. */
+  pages: number;
+  hosts: number;
+  /** The index is that of Dowser's own manual, as there is no other crawl yet. */
+  isManual: boolean;
+}
+
+/**
+ * Answers searches from the newest index. Methods throw RequestError for a bad request, NoIndexError before the
+ * first index, and DamagedDataError rather than answer from damaged bytes.
+ */
+export class SearchService {
+  private readonly planner: QueryPlanner;
+  private readonly pins: Pins;
+
+  /** Searches a data folder, and picks up each new index without a restart. */
+  static over(data: DataFolder, settings: SearchSettings = {}, options: FolderSourceOptions = {}): SearchService {
+    return new SearchService(new FolderIndexSource(data, options), settings, options.weights);
+  }
+
+  constructor(
+    private readonly source: IndexSource,
+    private readonly settings: SearchSettings = {},
+    weights: Weights = WEIGHTS,
+  ) {
+    this.planner = new QueryPlanner(new Synonyms(settings.synonyms), weights.query);
+    this.pins = new Pins(settings.pins);
+  }
+
+  /** Undefined before the first index. */
+  async state(seesPrivate = false): Promise<IndexState | undefined> {
+    const lease = this.source.acquire();
+    try {
+      return lease && { ...(await lease.index.size(seesPrivate)), isManual: lease.isManual };
+    } finally {
+      lease?.release();
+    }
+  }
+
+  async search(request: SearchRequest): Promise<SearchResponse> {
+    const startedAt = performance.now();
+    const { query, page = 1, size = 10, snippets = true } = request;
+    checkQuery(query);
+    checkWholeNumber('size', size, MAX_PAGE_SIZE);
+    checkWholeNumber('page', page, Math.ceil(MAX_RESULTS / size));
+    return this.inquire(request, async (inquiry, isManual) => {
+      const group = request.group ?? (await groupsByDefault(inquiry, query));
+      const findings = await new Search(inquiry, this.pins, { ...request, page, size, group }).run();
+      const { total, totalExact, correction, suggestion, partial, facets } = findings;
+      const marker = snippets ? new QueryMarker(findings.query) : undefined;
+      const results = findings.hits.map((hit, at) => resultOf(hit, at < findings.pinnedHits, marker));
+      const hasMore = page * size < Math.min(total, MAX_RESULTS);
+      const cutShort = inquiry.access.budget.left <= 0;
+      const tookMs = Math.round((performance.now() - startedAt) * 100) / 100;
+      const notes = { correction, suggestion, partial, grouped: group, cutShort, facets, isManual };
+      return { query, total, totalExact, tookMs, page, size, hasMore, results, ...notes };
+    });
+  }
+
+  /** Whole queries that finish the last word of what was typed. Each finds something. */
+  async complete(request: CompletionRequest): Promise<string[]> {
+    const { query, size = 8 } = request;
+    checkQuery(query);
+    checkWholeNumber('size', size, MAX_COMPLETIONS);
+    return this.inquire(request, (inquiry) => complete(inquiry, query, size));
+  }
+
+  /** The indexed page at a URL, or the one that the URL redirects to or is a copy of. */
+  page(url: string, seesPrivate = false): Promise<(IndexedPage & { isManual: boolean }) | undefined> {
+    return this.inquire({ seesPrivate }, async (inquiry, isManual) => {
+      const key = keyOfUrl(url);
+      const hit = key === undefined ? undefined : await inquiry.first(selection({ kind: 'page', key }));
+      return hit && { ...pageOf(hit), description: hit.description, isManual };
+    });
+  }
+
+  /** A function that gives the ranges that a query matches in any text of a page in this language. It needs no index. */
+  highlighter(query: string, language = ''): (text: string) => Range[] {
+    checkQuery(query);
+    const parsed = parseQuery(query);
+    const marker = new QueryMarker(this.planner.plan(parsed, { isPartial: isSentence(parsed), withFurniture: false }));
+    return (text) => rangesOf(marker.marks(text, language));
+  }
+
+  close(): void {
+    this.source.close();
+  }
+
+  private async inquire<Answer>(scope: Scope, ask: (inquiry: Inquiry, isManual: boolean) => Promise<Answer>): Promise<Answer> {
+    const filters = filtersOf(scope);
+    const budget = { left: scope.budget ?? this.settings.queryBudget ?? DEFAULT_QUERY_BUDGET };
+    const lease = this.source.acquire();
+    if (!lease) throw new NoIndexError('There is no index yet. Run crawl, then index.');
+    try {
+      const access = { seesPrivate: scope.seesPrivate ?? false, budget };
+      return await ask(new Inquiry(lease.index, access, this.planner, filters), lease.isManual);
+    } finally {
+      lease.release();
+    }
+  }
+}
+
+async function groupsByDefault({ index, access, filters }: Inquiry, query: string): Promise<boolean> {
+  if ((await index.size(access.seesPrivate)).hosts <= FEW_HOSTS) return false;
+  const named = parseQuery(query).clauses.flatMap((clause) => clause.map(({ filter }) => filter));
+  return ![...filters, ...named].some((filter) => filter?.kind === 'site');
+}
+
+function pageOf(hit: Hit): Omit<IndexedPage, 'description'> {
+  const { url, title, host, language, sequence, fetchedAt, noarchive } = hit;
+  return { url, title, host, language, sequence, fetchedAt, noarchive, private: hit.private };
+}
+
+function resultOf(hit: Hit, pinned: boolean, marker?: QueryMarker): SearchResult {
+  const { score, missingWords, folded, moreFromHost, explanation } = hit;
+  const { snippet = '', highlights = [], section } = marker ? makeSnippet(hit, marker) : {};
+  return {
+    ...pageOf(hit),
+    snippet,
+    highlights,
+    titleHighlights: marker ? rangesOf(marker.marks(hit.title, hit.language)) : [],
+    score,
+    section: section && { ...section, url: `${hit.url}#${encodeURI(section.anchor.toWellFormed())}` },
+    missingWords,
+    folded,
+    moreFromHost,
+    pinned,
+    explanation,
+  };
+}

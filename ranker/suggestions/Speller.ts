@@ -1,0 +1,89 @@
+import { isPrefixWord } from '../query/itemMatches.js';
+import { parseQuery, type QueryWord } from '../query/parseQuery.js';
+import type { Inquiry } from '../service/Inquiry.js';
+
+const LEAST_LENGTH = 3;
+const MAX_LENGTH = 64;
+const TWO_EDITS_LENGTH = 8;
+const MAX_CORRECTED_WORDS = 4;
+const CANDIDATES = 8;
+/** A word that the index has is doubted only for one that this many times more pages have. */
+const DOUBT_RATIO = 10;
+const COUNTED_RESULTS = 200;
+
+/** Respells a query with the index's own words. */
+export class Speller {
+  constructor(private readonly inquiry: Inquiry) {}
+
+  /** Replaces the words that no page has. Undefined if there are none, or nothing is near them. */
+  async replaceUnknownWords(text: string, withPhrases: boolean): Promise<string | undefined> {
+    const unknown: QueryWord[] = [];
+    for (const word of doubtableWords(text, withPhrases)) {
+      if (unknown.length < MAX_CORRECTED_WORDS && !(await this.inquiry.knows(word.text))) unknown.push(word);
+    }
+    let corrected = text;
+    // From the right, so that the places of the other words hold.
+    for (const word of unknown.reverse()) {
+      const choices = (await this.candidatesFor(word)).map((form) => replaced(corrected, word, form));
+      corrected = (await this.mostFruitful(choices)) ?? choices[0] ?? corrected;
+    }
+    return corrected === text ? undefined : corrected;
+  }
+
+  /** For a short query that finds nothing though each word exists: a slip may have made a rare word of a common one. */
+  async replaceRareWord(text: string): Promise<string | undefined> {
+    const { index, access } = this.inquiry;
+    const choices: string[] = [];
+    for (const word of doubtableWords(text, false).slice(0, MAX_CORRECTED_WORDS)) {
+      const [own] = await index.wordsNear(word.form, 0, 1, access);
+      const near = own ? await index.wordsNear(word.form, 1, CANDIDATES, access) : [];
+      choices.push(...near.filter(({ pages }) => pages >= own.pages * DOUBT_RATIO).map(({ form }) => replaced(text, word, form)));
+    }
+    return this.mostFruitful(choices);
+  }
+
+  private async candidatesFor({ form }: QueryWord): Promise<string[]> {
+    const { index, access } = this.inquiry;
+    const near = async (edits: number): Promise<string[]> => {
+      const words = await index.wordsNear(form, edits, CANDIDATES, access);
+      return Promise.all(words.map((word) => this.inquiry.spellingOf(word.form)));
+    };
+    let candidates = await near(1);
+    if (candidates.length === 0) candidates = await this.splitsOf(form);
+    return candidates.length === 0 && form.length >= TWO_EDITS_LENGTH ? near(2) : candidates;
+  }
+
+  /** The ways to put back a lost space, where some page has the two words side by side. */
+  private async splitsOf(form: string): Promise<string[]> {
+    const splits: string[] = [];
+    for (let at = 2; at <= form.length - 2; at++) {
+      const forms = [form.slice(0, at), form.slice(at)];
+      if (await this.inquiry.has({ kind: 'phrase', forms })) splits.push(forms.join(' '));
+    }
+    return splits;
+  }
+
+  /** The first of the queries that finds the most pages with all its words; undefined if none finds any. */
+  private async mostFruitful(queries: string[]): Promise<string | undefined> {
+    let best: string | undefined;
+    let most = 0;
+    for (const query of queries) {
+      const count = await this.inquiry.count(query, COUNTED_RESULTS);
+      if (count > most) [best, most] = [query, count];
+    }
+    return best;
+  }
+}
+
+/** Numbers and versions are left alone, since a near one is another one. */
+function doubtableWords(text: string, withPhrases: boolean): QueryWord[] {
+  const items = parseQuery(text).clauses.flat();
+  return items
+    .filter(({ field, isPhrase }) => field !== 'url' && (withPhrases || !isPhrase))
+    .flatMap((item) => item.words.filter((word) => !isPrefixWord(item, word)))
+    .filter(({ form }) => form.length >= LEAST_LENGTH && form.length <= MAX_LENGTH && /\p{L}.*\p{L}/u.test(form));
+}
+
+function replaced(text: string, { start, end }: QueryWord, spelling: string): string {
+  return text.slice(0, start) + spelling + text.slice(end);
+}

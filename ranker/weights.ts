@@ -1,0 +1,44 @@
+import type { FieldName } from '../indexer/index.js';
+
+export interface FieldWeight {
+  /** What one occurrence is worth in a field of average length. */
+  weight: number;
+  /** BM25's b: 0 ignores the field's length, and 1 divides by it. */
+  lengthEffect: number;
+  /** Occurrences past this many add nothing, so that repeating a word in one field cannot stand in for the others. */
+  mostCounts: number;
+}
+
+/** Every number that decides the order of results. docs/ranking.md says what each signal adds. */
+export const WEIGHTS = {
+  fields: {
+    title: { weight: 4, lengthEffect: 0.6, mostCounts: 2 },
+    description: { weight: 1, lengthEffect: 0.5, mostCounts: 2 },
+    url: { weight: 2, lengthEffect: 0.5, mostCounts: 1.5 },
+    headings: { weight: 2, lengthEffect: 0.3, mostCounts: 4 },
+    definitions: { weight: 4, lengthEffect: 0.1, mostCounts: 2 },
+    emphasis: { weight: 1, lengthEffect: 0.2, mostCounts: 3 },
+    body: { weight: 1, lengthEffect: 0.6, mostCounts: 12 },
+  } satisfies Record<FieldName, FieldWeight>,
+  /** BM25's k1: the weighted count at which a word earns half of what it can. */
+  saturation: 2,
+  /** The form that was typed, on top of its stem. */
+  exactForm: 0.3,
+  linkText: { weight: 0.3, lengthEffect: 0.3, saturation: 2 },
+  furniture: 0.3,
+  proximity: {
+    weight: 0.4,
+    saturation: 2,
+    /** Two words that are near each other, but not side by side in the query's order, count this much. */
+    nearness: 0.2,
+    window: 5,
+  },
+  /** weight · S / (S + midpoint) for PageRank S, in units of the weight of the query's rarest word. */
+  pageRank: { weight: 0.2, midpoint: 1 },
+  /** A word may fill `slack` places plus `share` of a field. The further it goes past that, the less it counts. */
+  stuffing: { slack: 4, share: 0.12 },
+  /** The weights of what a query's own words bring with them. */
+  query: { identifierPart: 0.2, synonym: 0.7, character: 0.7, characterPair: 0.5 },
+};
+
+export type Weights = typeof WEIGHTS;
