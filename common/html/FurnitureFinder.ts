@@ -56,7 +56,8 @@ export class FurnitureFinder {
     const proseIn = ({ first, end }: Region): number => prose[end] - prose[first];
     const total = prose[this.lengths.length];
     const main = this.regions.findLast((region) => region.hint === 'main' && proseIn(region) >= total * WRAPPER_SHARE);
-    const core = total < LEAST_CORE_PROSE ? undefined : this.regions.find((each) => proseIn(each) >= total * CORE_SHARE);
+    const core =
+      total < LEAST_CORE_PROSE ? undefined : this.regions.find((each) => proseIn(each) >= total * CORE_SHARE);
     const furniture: number[] = [];
     for (let line = 0; line < this.lengths.length; line++) {
       const isOutside = (region?: Region): boolean => !!region && (line < region.first || line >= region.end);

@@ -1,5 +1,13 @@
 import { compareText, type Lexicon, Tokenizer } from '../../common/index.js';
-import { BLOCK_GAP, BODY, FIELD_COUNT, FURNITURE_MARK, lengthCode, POSITION_BITS, POSITION_MASK } from '../format/fields.js';
+import {
+  BLOCK_GAP,
+  BODY,
+  FIELD_COUNT,
+  FURNITURE_MARK,
+  lengthCode,
+  POSITION_BITS,
+  POSITION_MASK,
+} from '../format/fields.js';
 import type { TermWriter } from '../format/TermWriter.js';
 import type { Sketch } from './sketch.js';
 

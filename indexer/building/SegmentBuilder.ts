@@ -61,7 +61,8 @@ export class SegmentBuilder {
       lengths: this.inverter.endDocument(),
       sketch: this.sketch.take(),
     });
-    const furniture: Passage[] = layout.furniture.length > 0 ? [{ text: layout.furniture.join('\n'), sections: [] }] : [];
+    const furniture: Passage[] =
+      layout.furniture.length > 0 ? [{ text: layout.furniture.join('\n'), sections: [] }] : [];
     writeStoredPage(this.file.body, { url, title, description, fetchedAt, starts }, [...layout.parts, ...furniture]);
     this.addLinks(links);
   }

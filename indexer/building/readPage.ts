@@ -18,7 +18,10 @@ export interface PackedPage {
   bytes: Uint8Array;
 }
 
-export function packedPage({ key, sequence, header, parsed, raw }: PageRecord, selectors: ContentSelectors): PackedPage {
+export function packedPage(
+  { key, sequence, header, parsed, raw }: PageRecord,
+  selectors: ContentSelectors,
+): PackedPage {
   const isRaw = header.extractor !== EXTRACTOR_VERSION || selectors.keep.length + selectors.drop.length > 0;
   // A copy, since a record's bytes are a view of a much larger buffer.
   return { key, sequence, header, isRaw, bytes: new Uint8Array(isRaw ? raw : parsed) };

@@ -35,7 +35,11 @@ export function manifestFile(data: DataFolder): SnapshotFile<Manifest> {
   });
 }
 
-export function filesOf({ segments, aliases, templates }: Pick<Manifest, 'segments' | 'aliases' | 'templates'>): string[] {
+export function filesOf({
+  segments,
+  aliases,
+  templates,
+}: Pick<Manifest, 'segments' | 'aliases' | 'templates'>): string[] {
   const names = [...segments.flatMap(({ file, deletions, links }) => [file, deletions, links]), aliases, templates];
   return names.filter((name) => name !== undefined);
 }

@@ -3,7 +3,7 @@
  * A snippet thus unpacks a few kilobytes, however long the page is.
  */
 import { pack, unpack } from '../../common/index.js';
-import { ByteReader, ByteWriter, decodeJson, encodeJson } from './bytes.js';
+import { ByteReader, type ByteWriter, decodeJson, encodeJson } from './bytes.js';
 import type { ByteSource } from './IndexFile.js';
 
 const HEAD_GUESS_BYTES = 2048;
@@ -51,7 +51,8 @@ export class StoredPage {
     const reader = new ByteReader(source.read(offset, Math.min(length, HEAD_GUESS_BYTES)));
     const headBytes = reader.varint();
     const end = reader.at + headBytes;
-    const json = end > reader.bytes.length ? source.read(offset + reader.at, headBytes) : reader.bytes.subarray(reader.at, end);
+    const json =
+      end > reader.bytes.length ? source.read(offset + reader.at, headBytes) : reader.bytes.subarray(reader.at, end);
     const head = decodeJson<StoredHead>(json);
     this.head = head;
     this.partBytes = head.partBytes;

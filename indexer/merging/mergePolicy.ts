@@ -17,7 +17,10 @@ export interface SegmentSize {
 export type MergeGoal = 'busy' | 'finish' | 'purge';
 
 /** The segments to rewrite as one next, or none. Sizes end up falling geometrically, so their count is logarithmic. */
-export function chooseMerge<Candidate extends SegmentSize>(segments: readonly Candidate[], goal: MergeGoal): Candidate[] {
+export function chooseMerge<Candidate extends SegmentSize>(
+  segments: readonly Candidate[],
+  goal: MergeGoal,
+): Candidate[] {
   const ascending = segments.toSorted((a, b) => a.liveCount - b.liveCount);
   const leastSize = goal === 'busy' ? BUSY_GROUP_SIZE : 2;
   let groupSize = 0;

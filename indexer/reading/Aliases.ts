@@ -17,7 +17,10 @@ export class Aliases {
 
   static read(file?: IndexFile): Aliases {
     if (!file) return new Aliases();
-    return file.once('aliases', () => new Aliases(file.column('sources', Float64Array), file.column('targets', Float64Array)));
+    return file.once(
+      'aliases',
+      () => new Aliases(file.column('sources', Float64Array), file.column('targets', Float64Array)),
+    );
   }
 
   /** The end of the chain of aliases that starts at `key`. A loop ends on an alias, which is no page. */

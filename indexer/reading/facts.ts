@@ -60,7 +60,10 @@ export function readPageFacts(data: DataFolder, key: string): PageFacts | undefi
     const pageRank = segment.links.ranks[doc];
     let place = 1;
     forEachRank(snapshot.segments, (rank) => (place += rank > pageRank ? 1 : 0));
-    return { ...facts, rank: { pageRank, place, of: snapshot.manifest.pages, incomingLinks: segment.links.incoming[doc] } };
+    return {
+      ...facts,
+      rank: { pageRank, place, of: snapshot.manifest.pages, incomingLinks: segment.links.incoming[doc] },
+    };
   });
 }
 

@@ -176,7 +176,9 @@ export class IndexUpdate {
       after: this.base?.sequence,
       through: this.setting.position.lastSequence,
       onDamage: ({ path, offset }) =>
-        this.problems.add(`Skipped a damaged record at byte ${offset} of ${path}. Run crawl with --refresh to fetch it again.`),
+        this.problems.add(
+          `Skipped a damaged record at byte ${offset} of ${path}. Run crawl with --refresh to fetch it again.`,
+        ),
     });
   }
 

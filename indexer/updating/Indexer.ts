@@ -1,5 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type ContentSelectors, type DataFolder, InputError, type LogPosition, PageLogReader } from '../../common/index.js';
+import {
+  type ContentSelectors,
+  type DataFolder,
+  InputError,
+  type LogPosition,
+  PageLogReader,
+} from '../../common/index.js';
 import { Workers } from '../building/Workers.js';
 import { type IndexReport, IndexUpdate, type UpdateOptions } from './IndexUpdate.js';
 

@@ -51,7 +51,9 @@ export class TemplateLearner {
     this.survey.forEachPage(offer);
     for (const segment of this.draft.segments) {
       const { keys, hosts, hostNames, sequences } = segment;
-      segment.forEachLive((doc) => this.survey.touches(keys[doc]) || offer(hostNames[hosts[doc]], keys[doc], sequences[doc]));
+      segment.forEachLive(
+        (doc) => this.survey.touches(keys[doc]) || offer(hostNames[hosts[doc]], keys[doc], sequences[doc]),
+      );
     }
     return new Map([...samples].filter(([, sample]) => sample.canTeach));
   }
@@ -84,7 +86,11 @@ export class TemplateLearner {
     }
   }
 
-  private async findStalePages(segment: Segment, changedLines: Map<string, Set<number>>, stale: number[]): Promise<void> {
+  private async findStalePages(
+    segment: Segment,
+    changedLines: Map<string, Set<number>>,
+    stale: number[],
+  ): Promise<void> {
     const changedByHost = segment.hostNames.map((host) => changedLines.get(host));
     const { hosts, keys, deleted } = segment;
     const source = segment.file.scanner();

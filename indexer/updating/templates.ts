@@ -60,6 +60,7 @@ export function repeatedLines(pages: SampledPage[]): number[] {
     }
   }
   const isRepeated = (titles: number[]): boolean =>
-    titles.length >= pages.length * LEAST_SHARE && (titles.length >= MANY_PAGES || new Set(titles).size >= LEAST_TITLES);
+    titles.length >= pages.length * LEAST_SHARE &&
+    (titles.length >= MANY_PAGES || new Set(titles).size >= LEAST_TITLES);
   return [...titlesByLine].flatMap(([line, titles]) => (isRepeated(titles) ? [line] : [])).sort((a, b) => a - b);
 }

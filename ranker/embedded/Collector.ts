@@ -82,8 +82,12 @@ export class Collector {
   /** The best in order, and the count of results, which is complete if `isCounting` still holds. */
   finish(): { ranked: Candidate[]; total: number } {
     for (const { best } of this.folds.values()) if (best) this.keep(best);
-    if (!this.request.groupsByHost) return { ranked: this.best.data.sort(betterFirst), total: this.unfolded + this.folds.size };
-    return { ranked: [...this.bestByHost.values()].sort(betterFirst).slice(0, this.wanted), total: this.bestByHost.size };
+    if (!this.request.groupsByHost)
+      return { ranked: this.best.data.sort(betterFirst), total: this.unfolded + this.folds.size };
+    return {
+      ranked: [...this.bestByHost.values()].sort(betterFirst).slice(0, this.wanted),
+      total: this.bestByHost.size,
+    };
   }
 
   foldedInto({ fold }: Candidate): number {

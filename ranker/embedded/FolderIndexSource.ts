@@ -56,7 +56,13 @@ export class FolderIndexSource implements IndexSource {
     const snapshot = IndexSnapshot.open(folder, previous);
     try {
       const { weights = WEIGHTS, exhaustive: isExhaustive } = this.options;
-      this.replace(snapshot && { snapshot, index: new EmbeddedIndex(snapshot, weights, isExhaustive ? exhaustive : pruned), holders: 1 });
+      this.replace(
+        snapshot && {
+          snapshot,
+          index: new EmbeddedIndex(snapshot, weights, isExhaustive ? exhaustive : pruned),
+          holders: 1,
+        },
+      );
     } catch (error) {
       snapshot?.close();
       throw error;

@@ -32,13 +32,18 @@ export class MatchCompiler {
   /** Only a page's own content can exclude it: neither a menu nor what other pages call it. */
   compile(match: Match, isNegated = false): Matcher {
     const { finder, terms, withFurniture } = this;
-    const own: Zone[] = withFurniture && !isNegated && !('field' in match && match.field) ? ['text', 'furniture'] : ['text'];
+    const own: Zone[] =
+      withFurniture && !isNegated && !('field' in match && match.field) ? ['text', 'furniture'] : ['text'];
     const everywhere: Zone[] = isNegated ? own : [...own, 'links'];
     switch (match.kind) {
       case 'word':
         return this.word(finder.loose(match.word), everywhere);
       case 'prefix':
-        return this.word(finder.prefix(match.form, withFurniture, terms.budget), match.field ? own : everywhere, match.field);
+        return this.word(
+          finder.prefix(match.form, withFurniture, terms.budget),
+          match.field ? own : everywhere,
+          match.field,
+        );
       case 'phrase': {
         const groups = match.forms.map((form) => finder.exact(form));
         return this.row(groups, own, maskOf(match.field) ?? PHRASE_FIELDS, 1);
@@ -50,7 +55,9 @@ export class MatchCompiler {
       case 'site':
         return this.site(match.host, match.path);
       case 'language':
-        return column(terms.segment.languages, terms.segment.languageNames, (tag) => `${tag}-`.startsWith(`${match.tag}-`));
+        return column(terms.segment.languages, terms.segment.languageNames, (tag) =>
+          `${tag}-`.startsWith(`${match.tag}-`),
+        );
       case 'page': {
         const address = terms.corpus.snapshot.find(match.key);
         return address?.segment === terms.segment ? new DocumentMatcher(address.doc) : NOTHING;

@@ -73,7 +73,10 @@ export class PageScorer {
     }
     this.pairsBound = 0;
     for (const { clause, first, second } of this.pairs) {
-      const bound = this.pairScore(clause, Math.min(first.frequencyBound(start, end), second.frequencyBound(start, end)));
+      const bound = this.pairScore(
+        clause,
+        Math.min(first.frequencyBound(start, end), second.frequencyBound(start, end)),
+      );
       const rarer = first.cost <= second.cost ? first : second;
       (this.words.find(({ set }) => set === rarer) as OpenWord).sharedBound += bound;
       this.pairsBound += bound;
@@ -123,7 +126,12 @@ export class PageScorer {
 
   /** A word's score is shared out among the fields by what each adds to its frequency. */
   explain(doc: number, queryWords: ScoredWord[]): Explanation {
-    const words = queryWords.map(({ word }): Explanation['words'][number] => ({ word, score: 0, fields: {}, exactForm: 0 }));
+    const words = queryWords.map(({ word }): Explanation['words'][number] => ({
+      word,
+      score: 0,
+      fields: {},
+      exactForm: 0,
+    }));
     for (const { clause, set } of this.words) {
       const frequency = set.frequency(doc);
       if (frequency === 0) continue;
@@ -132,7 +140,11 @@ export class PageScorer {
       entry.score += score;
       entry.exactForm += score * clause.exactShare;
       set.frequencyByField(doc).forEach((share, field) => {
-        const source: ScoreSource = { text: FIELDS[field], links: 'linkText' as const, furniture: 'furniture' as const }[clause.zone];
+        const source: ScoreSource = {
+          text: FIELDS[field],
+          links: 'linkText' as const,
+          furniture: 'furniture' as const,
+        }[clause.zone];
         if (share > 0) entry.fields[source] = (entry.fields[source] ?? 0) + (score * share) / frequency;
       });
     }

@@ -46,7 +46,14 @@ export class ScoringPlan {
     for (const [zone, zoneWeight, zoneSaturation] of zones) {
       resolved.forEach(({ loose, exact, weight }, word) => {
         const add = (group: TermGroup, share: number, exactShare: number): void => {
-          const clause = { word, group, zone, weight: weight * zoneWeight * share, saturation: zoneSaturation, exactShare };
+          const clause = {
+            word,
+            group,
+            zone,
+            weight: weight * zoneWeight * share,
+            saturation: zoneSaturation,
+            exactShare,
+          };
           if (clause.weight > 0) this.words.push(clause);
         };
         if (loose === exact) return add(loose, 1 + exactForm, exactForm / (1 + exactForm));
@@ -55,7 +62,8 @@ export class ScoringPlan {
       });
       for (const [first, second, distance] of zone === 'furniture' ? [] : query.neighbours) {
         const weight = (proximity.weight * zoneWeight * (resolved[first].weight + resolved[second].weight)) / 2;
-        if (weight > 0) this.pairs.push({ first: resolved[first].loose, second: resolved[second].loose, distance, zone, weight });
+        if (weight > 0)
+          this.pairs.push({ first: resolved[first].loose, second: resolved[second].loose, distance, zone, weight });
       }
     }
     this.words.sort((a, b) => b.weight - a.weight);

@@ -27,7 +27,10 @@ export class SegmentTerms {
       const cursors = entries.map((entry) => new PostingCursor(file, entry));
       const cost = entries.reduce((sum, entry) => sum + entry.docCount, 0);
       const model = { text: corpus.textModel, links: corpus.linkModel, furniture: corpus.furnitureModel }[zone];
-      this.opened.set(entries, (set = new TermSet(cursors, cost, model, file.column('lengths', Uint8Array), this.budget)));
+      this.opened.set(
+        entries,
+        (set = new TermSet(cursors, cost, model, file.column('lengths', Uint8Array), this.budget)),
+      );
       this.budget.left -= cursors.length * OPENING_COST;
     }
     return set;

@@ -42,7 +42,8 @@ export function pairFrequency(
   forEachMeeting(first.places(doc), second.places(doc), distance, weights, countMeeting);
   let sum = 0;
   for (let field = 0; field < FIELD_COUNT; field++) {
-    if (counts[field] > 0) sum += first.model.fieldFrequency(field, counts[field], first.lengths[doc * FIELD_COUNT + field]);
+    if (counts[field] > 0)
+      sum += first.model.fieldFrequency(field, counts[field], first.lengths[doc * FIELD_COUNT + field]);
   }
   return sum;
 }

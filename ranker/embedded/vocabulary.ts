@@ -1,6 +1,13 @@
 /** Questions about the words of an index, answered from its term dictionaries. */
 import { compareText, EXACT_MARK } from '../../common/index.js';
-import { type IndexFile, NO_MORE_DOCS, PostingCursor, PRIVATE_FLAG, type Segment, TermScanner } from '../../indexer/index.js';
+import {
+  type IndexFile,
+  NO_MORE_DOCS,
+  PostingCursor,
+  PRIVATE_FLAG,
+  type Segment,
+  TermScanner,
+} from '../../indexer/index.js';
 import type { Budget } from '../SearchIndex.js';
 
 /** What a step through a dictionary costs, in units of the budget. */
@@ -37,7 +44,12 @@ function hasPrivatePages({ file, flags }: Segment): boolean {
 }
 
 /** The most common first. Forms that only deleted or private pages have are among them. */
-export function formsStartingWith(segments: readonly Segment[], mark: string, prefix: string, budget: Budget): string[] {
+export function formsStartingWith(
+  segments: readonly Segment[],
+  mark: string,
+  prefix: string,
+  budget: Budget,
+): string[] {
   const counts = new FormCounts();
   const head = mark + EXACT_MARK;
   for (const { file } of segments) {

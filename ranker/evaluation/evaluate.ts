@@ -27,12 +27,18 @@ export interface Evaluation {
 }
 
 /** Runs judged queries as a searcher would, with private pages seen and results not grouped. */
-export async function evaluate(service: SearchService, judged: readonly JudgedQuery[], scope: Scope = {}): Promise<Evaluation> {
+export async function evaluate(
+  service: SearchService,
+  judged: readonly JudgedQuery[],
+  scope: Scope = {},
+): Promise<Evaluation> {
   const scores: QueryScore[] = [];
   for (const { query, gains } of judged) {
     const request = { ...scope, query, size: JUDGED_DEPTH, seesPrivate: true, group: false, snippets: false };
     const { results } = await service.search(request);
-    const unfound = await Promise.all([...gains].map(async ([page, gain]) => ({ gain, names: await namer(service, page) })));
+    const unfound = await Promise.all(
+      [...gains].map(async ([page, gain]) => ({ gain, names: await namer(service, page) })),
+    );
     const found = results.map(({ url }) => {
       const at = unfound.findIndex(({ names }) => names(url));
       return at < 0 ? 0 : unfound.splice(at, 1)[0].gain;

@@ -25,7 +25,8 @@ export function readJudgedQueries(path: string): JudgedQuery[] {
 }
 
 function readLine(line: string, place: string): JudgedQuery {
-  const refuse = (problem: string): Error => new InputError(`${place}: ${problem}. Write one query a line, such as ${EXAMPLE}.`);
+  const refuse = (problem: string): Error =>
+    new InputError(`${place}: ${problem}. Write one query a line, such as ${EXAMPLE}.`);
   let value: unknown;
   try {
     value = JSON.parse(line);

@@ -49,7 +49,8 @@ export class QueryPlanner {
 
     const loose = isPartial ? demands.filter(({ partial }) => partial) : [];
     const firm = demands.filter((demand) => !loose.includes(demand)).map(({ whole }) => whole);
-    const needed = firm.length > 0 || loose.length === 0 ? firm : [anyOf(loose.flatMap(({ partial }) => partial ?? []))];
+    const needed =
+      firm.length > 0 || loose.length === 0 ? firm : [anyOf(loose.flatMap(({ partial }) => partial ?? []))];
     const isEmpty = query.clauses.length === 0;
     return {
       match: isEmpty ? anyOf([]) : allOf([...needed, ...restrictionsOf(query)]),

@@ -58,7 +58,8 @@ export function parseQuery(query: string): ParsedQuery {
     (minus && !isLiteral ? excluded : wanted).push(item);
   }
   // With nothing to exclude from, a hyphen must have been part of the text.
-  if (wanted.length === 0) return { clauses: excluded.filter((item) => !item.filter).map((item) => [item]), excluded: [] };
+  if (wanted.length === 0)
+    return { clauses: excluded.filter((item) => !item.filter).map((item) => [item]), excluded: [] };
   return { clauses: joinAlternatives(wanted), excluded };
 }
 
@@ -84,7 +85,8 @@ function readItem(piece: RegExpExecArray, operator?: string): Item {
   const field = operator === undefined ? undefined : operator === 'intitle' ? 'title' : 'url';
   const words = wordsOf(field === 'url' ? urlWords(text) : text, start);
   const last = words.at(-1);
-  const isPrefix = quoted === undefined && text.endsWith('*') && last?.end === start + text.length - 1 && !last.isUnspaced;
+  const isPrefix =
+    quoted === undefined && text.endsWith('*') && last?.end === start + text.length - 1 && !last.isUnspaced;
   return { text, words, field, isPhrase: quoted !== undefined, isPrefix };
 }
 

@@ -55,7 +55,9 @@ export class Inquiry {
     const query = { ...selection({ kind: 'phrase', forms: [form] }), words: [{ word: form, weight: 1 }] };
     const hit = await this.first(query, { wantsPassages: true });
     const text = hit ? `${hit.title}\n${hit.description}\n${hit.passage?.text ?? ''}` : '';
-    const spellings = new QueryMarker(query).marks(text, hit?.language ?? '').map(({ start, end }) => text.slice(start, end));
+    const spellings = new QueryMarker(query)
+      .marks(text, hit?.language ?? '')
+      .map(({ start, end }) => text.slice(start, end));
     const spelling = spellings.find((each) => foldWord(each) === form);
     return spelling === undefined ? form : foldCase(spelling);
   }

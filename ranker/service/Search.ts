@@ -42,7 +42,11 @@ export class Search {
 
     const correction = correct ? await this.correctionOf(text) : undefined;
     const corrected = correction === undefined ? undefined : parseQuery(correction);
-    for (const [query, isPartial] of [[corrected, false], [corrected, true], [asked, true]] as const) {
+    for (const [query, isPartial] of [
+      [corrected, false],
+      [corrected, true],
+      [asked, true],
+    ] as const) {
       if (!query) continue;
       const attempt = await this.attempt(query, isPartial || isSentence(query));
       if (attempt.total > 0) return { ...attempt, correction: query === corrected ? correction : undefined };
@@ -57,7 +61,12 @@ export class Search {
 
   /** A phrase is never changed unasked, so its respelling is only offered. */
   private async respelledPhrases(text: string): Promise<string | undefined> {
-    if (!parseQuery(text).clauses.flat().some(({ isPhrase }) => isPhrase)) return undefined;
+    if (
+      !parseQuery(text)
+        .clauses.flat()
+        .some(({ isPhrase }) => isPhrase)
+    )
+      return undefined;
     const respelled = await this.speller.replaceUnknownWords(text, true);
     return respelled !== undefined && (await this.inquiry.count(respelled, 1)) > 0 ? respelled : undefined;
   }
@@ -75,7 +84,10 @@ export class Search {
     const pins = this.pins.keysFor(parsed).map((key): Match => ({ kind: 'page', key }));
     const pinned = new Map<string, Hit>();
     for (const pin of pins) {
-      const hit = await inquiry.first({ ...query, match: allOf([pin, ...restrictionsOf(parsed), ...inquiry.filters]) }, wants);
+      const hit = await inquiry.first(
+        { ...query, match: allOf([pin, ...restrictionsOf(parsed), ...inquiry.filters]) },
+        wants,
+      );
       if (hit) pinned.set(hit.url, hit);
     }
     const start = (page - 1) * size;

@@ -117,7 +117,10 @@ export class SearchService {
     this.source.close();
   }
 
-  private async inquire<Answer>(scope: Scope, ask: (inquiry: Inquiry, isManual: boolean) => Promise<Answer>): Promise<Answer> {
+  private async inquire<Answer>(
+    scope: Scope,
+    ask: (inquiry: Inquiry, isManual: boolean) => Promise<Answer>,
+  ): Promise<Answer> {
     const filters = filtersOf(scope);
     const budget = { left: scope.budget ?? this.settings.queryBudget ?? DEFAULT_QUERY_BUDGET };
     const lease = this.source.acquire();

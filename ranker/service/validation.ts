@@ -4,7 +4,10 @@ import { MAX_QUERY_LENGTH, RequestError, type Scope } from './api.js';
 
 export function checkQuery(query: string): void {
   if (query.length <= MAX_QUERY_LENGTH) return;
-  throw new RequestError('query', `The query has ${query.length} characters. Shorten it to ${MAX_QUERY_LENGTH} or fewer.`);
+  throw new RequestError(
+    'query',
+    `The query has ${query.length} characters. Shorten it to ${MAX_QUERY_LENGTH} or fewer.`,
+  );
 }
 
 export function checkWholeNumber(parameter: string, value: number, most: number): void {

@@ -63,7 +63,13 @@ export class QueryMarker {
         if (!last) continue;
         const { steps: wanted, sharesTokens } = this.patterns[pattern];
         const isExact = token.met.term === exactTerm(wanted[0].form);
-        marks.push({ start: token.start, end: last.end, pattern, isExact, isPhrase: wanted.length > 1 && !sharesTokens });
+        marks.push({
+          start: token.start,
+          end: last.end,
+          pattern,
+          isExact,
+          isPhrase: wanted.length > 1 && !sharesTokens,
+        });
       }
     });
     return marks;
@@ -141,7 +147,8 @@ function lastToken({ steps, sharesTokens }: Pattern, tokens: Token[], first: num
 }
 
 function patternsOf(match: Match): Pattern[] {
-  const stemSteps = (text: string): Step[] => wordsOf(text).map(({ text: word, form }) => ({ word, form, takes: 'stem' }));
+  const stemSteps = (text: string): Step[] =>
+    wordsOf(text).map(({ text: word, form }) => ({ word, form, takes: 'stem' }));
   switch (match.kind) {
     case 'word':
       // A pair of unspaced characters is two tokens.

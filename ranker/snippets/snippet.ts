@@ -37,7 +37,9 @@ function quote(passage: Passage, marks: Mark[]): Snippet {
   const best = bestSpan(passage, marks);
   let cuts = [widen(text, best, SNIPPET_LENGTH)];
   const shown = new Set(marks.filter((mark) => isWithin(mark, cuts[0])).map(({ pattern }) => pattern));
-  const unshown = marks.filter(({ pattern, start }) => !shown.has(pattern) && (start < cuts[0][0] || start >= cuts[0][1]));
+  const unshown = marks.filter(
+    ({ pattern, start }) => !shown.has(pattern) && (start < cuts[0][0] || start >= cuts[0][1]),
+  );
   if (unshown.length > 0) {
     const spans = [best, bestSpan(passage, unshown)].sort((a, b) => a[0] - b[0]);
     const [first, second] = spans.map((span) => widen(text, span, SNIPPET_LENGTH / 2));

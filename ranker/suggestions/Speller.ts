@@ -37,7 +37,9 @@ export class Speller {
     for (const word of doubtableWords(text, false).slice(0, MAX_CORRECTED_WORDS)) {
       const [own] = await index.wordsNear(word.form, 0, 1, access);
       const near = own ? await index.wordsNear(word.form, 1, CANDIDATES, access) : [];
-      choices.push(...near.filter(({ pages }) => pages >= own.pages * DOUBT_RATIO).map(({ form }) => replaced(text, word, form)));
+      choices.push(
+        ...near.filter(({ pages }) => pages >= own.pages * DOUBT_RATIO).map(({ form }) => replaced(text, word, form)),
+      );
     }
     return this.mostFruitful(choices);
   }

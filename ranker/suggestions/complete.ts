@@ -21,7 +21,11 @@ export async function complete(inquiry: Inquiry, text: string, limit: number): P
     if (results === 0) continue;
     // A word that pages have right after the one before is the likeliest to be meant.
     const forms = before && isPlain(item) ? [before.form, ...wordsOf(form).map((word) => word.form)] : undefined;
-    ranked.push({ form, results, follows: forms ? await inquiry.countMatches({ kind: 'phrase', forms }, COUNTED_RESULTS) : 0 });
+    ranked.push({
+      form,
+      results,
+      follows: forms ? await inquiry.countMatches({ kind: 'phrase', forms }, COUNTED_RESULTS) : 0,
+    });
   }
   ranked.sort((a, b) => b.follows - a.follows || b.results - a.results);
   return Promise.all(ranked.slice(0, limit).map(async ({ form }) => head + (await inquiry.spellingOf(form))));

@@ -1,0 +1,26 @@
+import type { IndexProgress, IndexReport } from '../../indexer/index.js';
+import { formatCount, formatNumber } from './format.js';
+
+const BAR_WIDTH = 24;
+
+const STEPS: Record<IndexProgress['step'], string> = {
+  reading: 'Reading the page log',
+  indexing: 'Indexing',
+  merging: 'Merging segments',
+  linking: 'Weighing links',
+};
+
+export function describeIndexProgress({ step, done, total }: IndexProgress): string {
+  if (total === 0) return `${STEPS[step]}...`;
+  const bar = '#'.repeat(Math.floor((done / total) * BAR_WIDTH)).padEnd(BAR_WIDTH, '-');
+  return `[${bar}] ${formatNumber(done)} of ${formatCount(total, 'page')}: ${STEPS[step].toLowerCase()}`;
+}
+
+export function describeIndexReport({ pages, indexed, removed, rebuilt }: IndexReport): string {
+  const changes = [
+    indexed > 0 && `${formatNumber(indexed)} indexed`,
+    removed > 0 && `${formatNumber(removed)} removed`,
+  ];
+  const what = rebuilt ? 'built anew' : changes.filter(Boolean).join(', ') || 'nothing new';
+  return `The index holds ${formatCount(pages, 'page')} (${what}).`;
+}

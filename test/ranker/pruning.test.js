@@ -1,0 +1,99 @@
+import { expect } from 'chai';
+import fc from 'fast-check';
+import { readIndexFacts } from '#dist/indexer/index.js';
+import { FolderIndexSource } from '#dist/ranker/embedded/FolderIndexSource.js';
+import { WEIGHTS } from '#dist/ranker/index.js';
+import { parseQuery } from '#dist/ranker/query/parseQuery.js';
+import { QueryPlanner } from '#dist/ranker/query/QueryPlanner.js';
+import { Synonyms } from '#dist/ranker/query/Synonyms.js';
+import { deletionEntry } from '../support/pageLog.js';
+import { indexEntries, memoryFolder, page, randomNumbers } from '../support/searching.js';
+
+const STEMS = ['walk', 'talk', 'jump', 'cook', 'paint', 'climb', 'print', 'mark', 'lift', 'melt', 'pack', 'sort'];
+const WORDS = STEMS.flatMap((stem) => [stem, `${stem}ing`, `${stem}_x`]);
+const AMPLE = 1e9;
+
+/** Pages with skewed words, lengths and links, near-copies and private ones, in several segments with deletions. */
+async function generatedIndex() {
+  const random = randomNumbers(7);
+  const skewed = (count) => Math.floor(random() ** 3 * count);
+  const text = (most) => Array.from({ length: 1 + skewed(most) }, () => WORDS[skewed(WORDS.length)]).join(' ');
+  const address = (number) => `http://h${number % 5}.test/${number}`;
+  const copied = `<title>copy</title><p>${WORDS.join(' ')}`;
+  const generate = (number) => {
+    const link = `<a href="${address(skewed(3000))}">${text(3)}</a>`;
+    const html =
+      random() < 0.02 ? copied : `<title>${text(4)}</title><h2>${text(3)} ${number}</h2><p>${text(150)} ${link}`;
+    return page(address(number), html, { private: random() < 0.05 });
+  };
+  const data = memoryFolder();
+  let next = 0;
+  for (const size of [3300, 700, 150]) {
+    const deletions = Array.from({ length: next / 25 }, () => deletionEntry(address(Math.floor(random() * next))));
+    await indexEntries(data, [...deletions, ...Array.from({ length: size }, () => generate(next++))]);
+  }
+  return data;
+}
+
+describe('pruned search', () => {
+  const planner = new QueryPlanner(new Synonyms(), WEIGHTS.query);
+  let pruned;
+  let exhaustive;
+
+  before(async () => {
+    const data = await generatedIndex();
+    expect(readIndexFacts(data).segments).to.equal(3);
+    pruned = new FolderIndexSource(data).acquire().index;
+    exhaustive = new FolderIndexSource(data, { exhaustive: true }).acquire().index;
+  });
+
+  const request = (text, isPartial, more) => ({
+    query: planner.plan(parseQuery(text), { isPartial, withFurniture: false }),
+    budget: { left: AMPLE },
+    seesPrivate: false,
+    offset: 0,
+    limit: 10,
+    countUpTo: 0,
+    ...more,
+  });
+
+  it('returns exactly what exhaustive scoring returns', async () => {
+    const word = fc.constantFrom(...WORDS);
+    const item = fc.oneof(
+      { weight: 5, arbitrary: word },
+      fc.tuple(word, word).chain(([a, b]) => fc.constantFrom(`"${a} ${b}"`, `${a} OR ${b}`, `${a} -${b}`)),
+      word.chain((a) => fc.constantFrom(`${a.slice(0, 2)}*`, `intitle:${a}`, 'site:h1.test')),
+    );
+    const query = fc.array(item, { minLength: 1, maxLength: 4 }).map((items) => items.join(' '));
+    const options = fc.record({
+      offset: fc.constantFrom(0, 0, 7),
+      limit: fc.constantFrom(1, 3, 10, 50),
+      countUpTo: fc.constantFrom(0, 0, 100, 5000),
+      seesPrivate: fc.boolean(),
+      groupsByHost: fc.constantFrom(false, false, false, true),
+    });
+    const property = fc.asyncProperty(query, fc.boolean(), options, async (text, isPartial, more) => {
+      expect(await pruned.search(request(text, isPartial, more))).to.deep.equal(
+        await exhaustive.search(request(text, isPartial, more)),
+      );
+    });
+    await fc.assert(property, { seed: 5, numRuns: 400 });
+  });
+
+  it('does less work than a search that must visit every match', async () => {
+    const work = async (countUpTo) => {
+      const asked = request('walk OR sort_x OR melting', false, { countUpTo, limit: 3 });
+      await pruned.search(asked);
+      return AMPLE - asked.budget.left;
+    };
+    expect(await work(0)).to.be.below(await work(Infinity));
+  });
+
+  it('stops when the budget is spent, and says that the count is not exact', async () => {
+    const asked = request('walk', false, { countUpTo: 5000, budget: { left: 2000 } });
+    const { hits, total, totalExact } = await pruned.search(asked);
+    expect(hits).to.have.length(10);
+    expect(total).to.be.within(10, 2000);
+    expect(totalExact).to.equal(false);
+  });
+});
