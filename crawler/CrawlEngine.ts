@@ -1,7 +1,7 @@
 import type { CrawlOptions } from './CrawlOptions.js';
 import { CrawlStopped } from './fetch/FetchError.js';
 import { Fetching } from './Fetching.js';
-import { ParserPool } from './parse/ParserPool.js';
+import { ParserPool, type Parsers } from './parse/ParserPool.js';
 import type { Sites } from './plan/Sites.js';
 import { Revisions } from './refresh/Revisions.js';
 import type { CrawlMeter } from './report/CrawlMeter.js';
@@ -23,7 +23,7 @@ export class CrawlEngine {
   isStopped = false;
   private failure?: Error;
   private readonly fetching: Fetching;
-  private readonly parsers: ParserPool;
+  private readonly parsers: Parsers;
   private readonly visitor: Visitor;
   private readonly committer: Committer;
   private readonly scheduler: Scheduler;
@@ -43,11 +43,8 @@ export class CrawlEngine {
       admission,
       meter,
     ));
-    this.parsers = new ParserPool({
-      threads: settings.threads,
-      timeoutMs: settings.parseTimeout * 1000,
-      threadModule: options.parserModule,
-    });
+    this.parsers =
+      options.parsers ?? new ParserPool({ threads: settings.threads, timeoutMs: settings.parseTimeout * 1000 });
     const shelf = new PageShelf(store);
     const recorder = new Recorder(
       store,

@@ -1,5 +1,6 @@
 import type { CrawlProgress, CrawlSettings, DataFolder } from '../common/index.js';
 import type { Resolver } from './fetch/AddressGuard.js';
+import type { Parsers } from './parse/ParserPool.js';
 import type { CrawlPlan } from './plan/CrawlPlan.js';
 import type { SeedList } from './plan/seeds.js';
 import type { StoreOptions } from './store/CrawlStore.js';
@@ -24,5 +25,5 @@ export interface CrawlOptions {
   variables?: Readonly<Record<string, string | undefined>>;
   resolver?: Resolver;
   store?: StoreOptions;
-  parserModule?: URL;
+  parsers?: Parsers;
 }

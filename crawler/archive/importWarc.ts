@@ -10,7 +10,7 @@ import { StatusPublisher } from '../report/statusFile.js';
 import { CrawlStore } from '../store/CrawlStore.js';
 import { PageShelf } from '../store/PageShelf.js';
 import type { UrlState } from '../store/UrlState.js';
-import { type Capture, readWarc } from './readWarc.js';
+import { type Capture, readWarc, requireWarc } from './readWarc.js';
 
 const BATCH_CAPTURES = 128;
 const BATCH_BYTES = 32 << 20;
@@ -33,6 +33,8 @@ export async function importWarc(
   settings: ImportSettings,
   onProgress?: (pages: number) => void,
 ): Promise<ImportSummary> {
+  // A mistyped name must not leave an empty store behind.
+  for (const path of paths) await requireWarc(path);
   const store = await CrawlStore.open(data);
   const parsers = new ParserPool({ threads: settings.threads, timeoutMs: settings.parseTimeout * 1000 });
   const meter = new CrawlMeter(store.tallies);

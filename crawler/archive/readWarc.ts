@@ -26,19 +26,7 @@ export async function* readWarc(path: string): AsyncGenerator<Capture> {
     new InputError(`${path} is not a whole WARC file (${reason}). What came before the fault is stored.`);
   const stream = await openStream(path);
   try {
-    const reader = new AsyncIterReader(stream, null);
-    const firstLine = await reader.readlineRaw(16);
-    if (!firstLine || !/^WARC\/[01]\./.test(Buffer.from(firstLine).toString())) {
-      throw new InputError(`${path} is not a WARC file. Name a .warc or .warc.gz file.`);
-    }
-    const whole = new AsyncIterReader(
-      (async function* () {
-        yield firstLine;
-        yield* reader;
-      })(),
-      null,
-    );
-    for await (const record of new WARCParser(whole)) {
+    for await (const record of new WARCParser(new AsyncIterReader(stream, null))) {
       if (!record.warcHeaders.statusline.startsWith('WARC/') || !record.warcHeader('Content-Length'))
         throw damaged('a record has no proper header');
       const unread = (): number => (record.reader as { limit?: number }).limit ?? 0;
@@ -60,6 +48,16 @@ export async function* readWarc(path: string): AsyncGenerator<Capture> {
   } finally {
     stream.destroy();
   }
+}
+
+export async function requireWarc(path: string): Promise<void> {
+  const stream = await openStream(path);
+  const start = await stream[Symbol.asyncIterator]()
+    .next()
+    .catch(() => undefined);
+  stream.destroy();
+  if (!/^WARC\/[01]\./.test(String(start?.value)))
+    throw new InputError(`${path} is not a WARC file. Name a .warc or .warc.gz file.`);
 }
 
 async function openStream(path: string): Promise<Readable> {

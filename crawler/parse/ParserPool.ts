@@ -14,8 +14,16 @@ export interface ParserOptions {
   threadModule?: URL;
 }
 
+export interface Parsers {
+  /** False while enough is waiting to be parsed. */
+  readonly hasRoom: boolean;
+  /** Never rejects. */
+  parse(job: ParseJob): Promise<Digest>;
+  close(): Promise<void>;
+}
+
 /** Parses in worker threads. A thread that crashes or hangs is replaced, and costs only its page. */
-export class ParserPool {
+export class ParserPool implements Parsers {
   private readonly threads: Piscina<ParseJob, Digest>;
   /** Jobs wait here and not in the pool, so that their time limit starts when a thread takes them. */
   private readonly queue: PQueue;

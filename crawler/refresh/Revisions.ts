@@ -13,6 +13,12 @@ export type Proposal =
   | { kind: 'copy'; hash: string }
   | { kind: 'login' };
 
+const LOGIN_ADDRESS = /(?:log|sign)[_-]?[io]n|\b(?:auth|sso|session)/i;
+const NEEDS_LOGIN: Verdict = {
+  status: 'failed',
+  detail: 'login page: it needs a login; give one under "sites" in the settings file',
+};
+
 const REMOVING: ReadonlySet<UrlStatus> = new Set(['gone', 'noindex', 'blocked', 'out-of-scope', 'too-deep']);
 
 /** Whether a status removes a stored page. No failure does. */
@@ -46,12 +52,15 @@ export class Revisions {
   /** Keeps a stored page whose place a login form has taken, and says whether it did. */
   heldForLogin(key: string, state: UrlState, fetched: PageVersion['facts']): boolean {
     if (!state.page || !isLoginInPlaceOf(state.page, fetched)) return false;
-    this.propose(
-      key,
-      state,
-      { kind: 'login' },
-      { status: 'failed', detail: 'login page: a login form is served in its place' },
-    );
+    this.propose(key, state, { kind: 'login' }, NEEDS_LOGIN);
+    return true;
+  }
+
+  /** Records a redirect to a login form as a failure, and says whether it was one. The form is not stored. */
+  sentToLogin(key: string, state: UrlState, { facts, entry }: PageVersion): boolean {
+    if (state.page) return this.heldForLogin(key, state, facts);
+    if (!facts.hasPasswordField || !LOGIN_ADDRESS.test(entry.header.url) || LOGIN_ADDRESS.test(state.url)) return false;
+    this.rejected(key, state, NEEDS_LOGIN);
     return true;
   }
 

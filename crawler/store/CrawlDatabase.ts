@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Level } from 'level';
-import { DamagedDataError, type DataFolder, openDatabase, UnknownFormatError } from '../../common/index.js';
+import { DamagedDataError, type DataFolder, openDatabase, SnapshotFile } from '../../common/index.js';
 
-const VERSION = 1;
+const FORMAT = { name: 'format', version: 1, remedy: 'Delete it; the next crawl writes it anew.' };
 const SCAN_CHUNK = 1000;
 /** Sorts after every character that a key can hold. */
 const KEY_END = '\u{10ffff}';
@@ -85,16 +85,17 @@ export async function openCrawlDatabase(
 ): Promise<CrawlDatabase> {
   const folder = join(data.crawl, 'database');
   const refusal = `Another crawler is using ${data.root}. Stop it or wait for it, or name another folder with --data.`;
+  // The version is kept beside LevelDB, which rewrites its files merely by opening them.
+  const format = new SnapshotFile<string>(data.fileSystem, data.crawl, FORMAT);
+  const isNew = format.read() === undefined;
   const database = new CrawlDatabase(standIn ?? (await openDatabase(folder, refusal)));
   try {
-    const version = database.get<number>('version') ?? VERSION;
-    if (version !== VERSION) throw new UnknownFormatError(folder, version, VERSION);
     if ((database.get<number>('sequence') ?? 0) < publishedSequence) {
       throw new DamagedDataError(
         `${folder} is missing or older than the stored pages. Export those, and import them into a new --data folder.`,
       );
     }
-    database.put('version', VERSION);
+    if (isNew) await format.publish('crawl database');
     return database;
   } catch (error) {
     await database.close();

@@ -25,6 +25,9 @@ export class Recorder {
     const entry = this.store.urls.get(entryKey) as UrlState;
     if (isSitemapKey(entryKey)) return this.recordSitemapVisit(entryKey, entry, trip);
     const { url, ending } = trip;
+    const wasSentElsewhere = urlKey(url) !== entryKey && !this.store.rules.removed(entry.url);
+    if (wasSentElsewhere && ending.kind === 'page' && this.revisions.sentToLogin(entryKey, entry, ending.version))
+      return;
     if (ending.kind === 'page' && ending.redirect !== undefined)
       return this.recordMetaRefresh(entry, trip, ending.redirect);
 

@@ -1,7 +1,7 @@
 import { urlKey } from '../../common/index.js';
 import { asFetchError, CrawlStopped } from '../fetch/FetchError.js';
 import { type ParseJob, rejection } from '../parse/digest.js';
-import type { ParserPool } from '../parse/ParserPool.js';
+import type { Parsers } from '../parse/ParserPool.js';
 import type { Seed } from '../plan/CrawlPlan.js';
 import type { Verdict } from '../scope/ScopeRules.js';
 import type { CrawlStore } from '../store/CrawlStore.js';
@@ -30,7 +30,7 @@ export class Visitor {
   constructor(
     private readonly store: CrawlStore,
     private readonly getter: PageGetter,
-    private readonly parsers: ParserPool,
+    private readonly parsers: Parsers,
     private readonly admission: Admission,
     private readonly seedRedirects: SeedRedirects,
     private readonly recorder: Recorder,

@@ -1,0 +1,95 @@
+import { expect } from 'chai';
+import fc from 'fast-check';
+import { JSDOM } from 'jsdom';
+import { extractPage } from '#dist/common/index.js';
+
+const URL = 'http://s.test/dir/page';
+const extract = (html) => extractPage(Buffer.from(html), { url: URL, encoding: 'UTF-8' });
+const wordsOf = (text) => text.toLowerCase().split(/\s+/).filter(Boolean);
+
+describe('extracting a page', () => {
+  it('parts words at blocks and joins them across inline tags', () => {
+    const html =
+      '<h2>Amber</h2><p>basalt<br>coral</p><dl><dt>dune</dt><dd>ember</dd></dl><table><tr><td>flint<td>gneiss</table><p><b>H</b>arbour light<wbr>house';
+    expect(wordsOf(extract(html).content.text)).to.eql([
+      'amber',
+      'basalt',
+      'coral',
+      'dune',
+      'ember',
+      'flint',
+      'gneiss',
+      'harbour',
+      'lighthouse',
+    ]);
+  });
+
+  it('drops navigation, scripts and templates, and keeps headers, forms, folded and hidden text', () => {
+    const html = `<form><nav>sitenav</nav><div role="Navigation"><a href=/m>menu</a></div><article><header><h1>Juniper</h1></header><p hidden>ghost</p></article>
+      <script>zzcode</script><style>zzstyle</style><template><a href=/t>zztpl</a></template><details><summary>More</summary>sloe</details></form>`;
+    const { content, links } = extract(html);
+    expect(wordsOf(content.text)).to.eql(['juniper', 'ghost', 'more', 'sloe']);
+    expect(content.headings.map((line) => content.text.split('\n')[line])).to.eql(['Juniper']);
+    expect(links).to.eql([{ url: 'http://s.test/m', text: 'menu' }]);
+  });
+
+  it('takes the first title that is not a drawing’s, the description and the language', () => {
+    const { content } = extract(
+      '<HTML LANG="pt_BR"><svg><title>icon</title></svg><title> A &amp;\n<b>B</title><title>second</title><META NAME=Description CONTENT=" about\tit ">',
+    );
+    expect(content).to.include({ title: 'A & <b>B', description: 'about it', language: 'pt-br', text: '' });
+  });
+
+  it('keeps no control character', () => {
+    expect(extract('<title>a\x1b[31m</title><p>b\x00\x07c&#x9b;').content).to.include({
+      title: 'a [31m',
+      text: 'b c›',
+    });
+  });
+
+  it('gathers the texts of the links to one address, a picture’s among them', () => {
+    const { links } = extract(
+      '<a href=a#1>One <b>two</b></a><a href="a"><img alt=Logo></a><a href=a>One two</a><a href=page>self</a><a href="b?x&copy=1&amp;y">b',
+    );
+    expect(links).to.eql([
+      { url: 'http://s.test/dir/a', text: 'One two\nLogo' },
+      { url: 'http://s.test/dir/b?x&copy=1&y', text: 'b' },
+    ]);
+  });
+
+  it('finds the text and links that jsdom finds, also in sloppy markup', () => {
+    const tags = ['p', 'div', 'b', 'span', 'li', 'ul', 'h1', 'h2', 'section', 'dl', 'dd', 'font'];
+    const piece = fc.oneof(
+      fc.constantFrom(...tags.flatMap((tag) => [`<${tag}>`, `</${tag}>`, `<${tag.toUpperCase()} title="a>b">`])),
+      fc.constantFrom(
+        '<br>',
+        '<!-- <p>no -->',
+        '<script>"<p>no"</script>',
+        '<template><p>no</template>',
+        '&amp;',
+        '&eacute',
+        '&#x41;',
+        '< ',
+        '</a>',
+        '<textarea><b>&lt;</textarea>',
+      ),
+      fc.nat(99).map((number) => ` w${number} `),
+      fc.nat(9).map((number) => `<a href='../l${number}?a&amp;b'>`),
+    );
+    const parser = new new JSDOM().window.DOMParser();
+    fc.assert(
+      fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), (pieces) => {
+        const html = `<body>${pieces.join('')}`;
+        const { body } = parser.parseFromString(html, 'text/html');
+        for (const script of body.querySelectorAll('script')) script.remove();
+        const { content, links } = extract(html);
+        expect(content.text.replace(/\s/g, '')).to.equal(body.textContent.replace(/\s/g, ''));
+        const hrefs = [...body.querySelectorAll('a')].map(
+          (anchor) => new globalThis.URL(anchor.getAttribute('href'), URL).href,
+        );
+        expect(links.map(({ url }) => url)).to.have.members([...new Set(hrefs)]);
+      }),
+      { seed: 11, numRuns: 300 },
+    );
+  });
+});

@@ -1,0 +1,106 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  crawlSettings,
+  DataFolder,
+  pageLimitSettings,
+  PageLogReader,
+  SettingSources,
+  targetOf,
+  unpack,
+  unpackParsedPage,
+} from '#dist/common/index.js';
+import { crawl, parseSeeds, UrlNarrator } from '#dist/crawler/index.js';
+import { temporaryFolder } from './folders.js';
+
+/** Every name is this machine, so that no test asks a real name server. */
+const loopbackResolver = async () => [{ address: '127.0.0.1', family: 4 }];
+
+export const readCrawlSettings = (flags = {}) => ({
+  ...new SettingSources(flags).read({ ...crawlSettings, ...pageLimitSettings }),
+  threads: 1,
+});
+
+/** A data folder to crawl into and look at. */
+export class TestCrawl {
+  notices = [];
+
+  constructor(data = new DataFolder(temporaryFolder())) {
+    this.data = data;
+  }
+
+  async run(seeds = [], flags = {}, options = {}) {
+    const settings = readCrawlSettings(flags);
+    const texts = [seeds].flat().map((text) => ({ text, source: 'seed', relativeTo: '.' }));
+    const listener = { onNotice: (notice) => this.notices.push(notice) };
+    this.summary = await crawl({
+      data: this.data,
+      settings,
+      seeds: parseSeeds(texts, settings.baseUrl),
+      listener,
+      resolver: loopbackResolver,
+      ...options,
+    });
+    return this;
+  }
+
+  refresh(flags = {}, options = {}) {
+    return this.run([], { refresh: true, ...flags }, options);
+  }
+
+  /** What the log holds now, by URL key: pages with their content, and aliases with their target. */
+  entries() {
+    const entries = new Map();
+    for (const record of new PageLogReader(this.data).read()) {
+      if (record.kind === 'page')
+        entries.set(record.key, {
+          ...record.header,
+          ...unpackParsedPage(record.parsed).content,
+          html: unpack(record.raw).toString(),
+        });
+      else if (record.kind === 'alias') entries.set(record.key, { target: record.target });
+      else if (record.kind === 'deletion') entries.delete(record.key);
+    }
+    return entries;
+  }
+
+  pages() {
+    return [...this.entries().values()].filter(({ url }) => url).sort((a, b) => (a.url < b.url ? -1 : 1));
+  }
+
+  urls() {
+    return this.pages().map(({ url }) => url);
+  }
+
+  paths() {
+    return this.urls().map(targetOf);
+  }
+
+  texts() {
+    return Object.fromEntries(this.pages().map(({ url, text }) => [targetOf(url), text]));
+  }
+
+  skipped(status) {
+    return this.summary.skipped.find((skipped) => skipped.status === status);
+  }
+
+  async why(url) {
+    const { status, story } = await new UrlNarrator(this.data, () => ({ isIndexed: false, story: [] })).tell(url);
+    return { status, text: story.join(' ') };
+  }
+}
+
+export const crawlOf = (seeds, flags, options) => new TestCrawl().run(seeds, flags, options);
+
+export function filesIn(folder) {
+  return readdirSync(folder, { recursive: true })
+    .map((name) => join(folder, name))
+    .filter((path) => statSync(path).isFile());
+}
+
+export const bytesIn = (folder) => filesIn(folder).reduce((sum, path) => sum + statSync(path).size, 0);
+
+export const rawContentOf = (folder) =>
+  filesIn(folder)
+    .map((path) => readFileSync(path, 'latin1'))
+    .join('\n');

@@ -1,0 +1,3 @@
+import { closeSites } from './sites.js';
+
+export const mochaHooks = { afterEach: closeSites };
