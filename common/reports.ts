@@ -46,3 +46,33 @@ export interface UrlStory {
   /** Plain sentences, in order. They quote crawled text. */
   story: string[];
 }
+
+export interface IndexStatus {
+  pages: number;
+  bytes: number;
+  segments: number;
+  updatedAt: number;
+  /** Records of the page log that the index has not read. */
+  lag: number;
+  /** The link pass has seen every page. */
+  isFinished: boolean;
+  /** The highest sum of PageRank first. PageRank has a mean of 1 for each page. */
+  hosts: { host: string; pages: number; pageRank: number }[];
+  topPages: { url: string; title: string; pageRank: number }[];
+}
+
+export interface Status {
+  /** The figures are for the crawl of Dowser's own manual. */
+  isManual: boolean;
+  /** The size of the page log. */
+  storeBytes: number;
+  crawl: CrawlStatus | null;
+  index: IndexStatus | null;
+}
+
+/** What the operator may ask, also during a crawl. The answers include private pages. */
+export interface OperatorReports {
+  status(): Promise<Status>;
+  /** It reads the whole page log. Throws InputError for what is not a URL. */
+  why(url: string): Promise<UrlStory>;
+}

@@ -42,6 +42,8 @@ export interface AliasEntry {
 export interface DeletionEntry {
   kind: 'deletion';
   key: string;
+  /** The owner removed it, so nothing of it may stay on disk. */
+  erase?: boolean;
 }
 
 /** What last happened to a URL. It is there to be told to people, and changes no page. */

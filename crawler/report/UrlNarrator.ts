@@ -54,8 +54,8 @@ export class UrlNarrator {
   }
 
   async tell(typedUrl: string): Promise<UrlStory> {
-    const status = readCrawlStatus(this.data);
-    const rules = new ScopeRules(status?.plan ?? EMPTY_PLAN);
+    const { status, plan = EMPTY_PLAN } = readCrawlStatus(this.data) ?? {};
+    const rules = new ScopeRules(plan);
     const typed = rules.plan.seeds.reduce(
       (url, seed) => toListedUrl(url, seed.mirror),
       cleanUrl(readAddress(typedUrl, 'why').url),

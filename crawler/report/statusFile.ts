@@ -14,7 +14,8 @@ const MAX_HISTORY = 240;
 /** A crawler that has been silent for this long was killed. */
 const SILENCE_MS = 15_000;
 
-export interface PublishedStatus extends CrawlStatus {
+export interface PublishedStatus {
+  status: CrawlStatus;
   plan: CrawlPlan;
 }
 
@@ -28,8 +29,9 @@ function statusFile(data: DataFolder): SnapshotFile<PublishedStatus> {
 
 /** Works during a crawl. Undefined before the first. */
 export function readCrawlStatus(data: DataFolder): PublishedStatus | undefined {
-  const status = statusFile(data).read();
-  return status && { ...status, running: status.running && Date.now() - status.updatedAt < SILENCE_MS };
+  const published = statusFile(data).read();
+  if (published && Date.now() - published.status.updatedAt > SILENCE_MS) published.status.running = false;
+  return published;
 }
 
 /** Tells other processes how a crawl stands, since only the crawler can open its database. */
@@ -46,7 +48,7 @@ export class StatusPublisher {
   async update(emptyProgress: CrawlProgress): Promise<void> {
     let last;
     try {
-      last = this.file.read();
+      last = this.file.read()?.status;
     } catch (error) {
       if (!(error instanceof DamagedDataError)) throw error;
     }
@@ -65,16 +67,8 @@ export class StatusPublisher {
       .slice(0, MAX_HOSTS)
       .map(([host, { pages, queued, statuses }]) => ({ host, pages, queued, statuses }));
     const { statuses, failures } = tallies.total;
-    return this.file.publish({
-      running,
-      updatedAt,
-      progress,
-      statuses,
-      failures,
-      hosts,
-      history: this.history,
-      plan: rules.plan,
-    });
+    const status = { running, updatedAt, progress, statuses, failures, hosts, history: this.history };
+    return this.file.publish({ status, plan: rules.plan });
   }
 
   private addToHistory(point: CrawlStatus['history'][number], isLast: boolean): void {

@@ -67,12 +67,10 @@ export class PageShelf {
   drop(key: string, state: UrlState, { status, detail }: Verdict): void {
     const { urls } = this.store;
     const cleared = this.cleared(key, state);
-    urls.settle(
-      key,
-      (state.page ?? state.target) ? urls.withEntry(cleared, { kind: 'deletion', key }) : cleared,
-      status,
-      detail,
-    );
+    // The index may still hold the text of a page that went earlier.
+    const erase = (status === 'removed' && state.entrySequence !== undefined) || undefined;
+    const isNews = erase ?? state.page ?? state.target;
+    urls.settle(key, isNews ? urls.withEntry(cleared, { kind: 'deletion', key, erase }) : cleared, status, detail);
   }
 
   /** The state at the end of a chain of aliases; undefined if the chain is a loop. */

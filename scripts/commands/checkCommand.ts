@@ -1,0 +1,27 @@
+import { DamagedDataError, reportSettings } from '../../common/index.js';
+import { checkStore } from '../../crawler/index.js';
+import { checkIndex } from '../../indexer/index.js';
+import type { CommandContext } from '../cli/CommandContext.js';
+import { formatCount } from '../cli/format.js';
+import { crawledFolder } from '../cli/nextCommand.js';
+
+const MAX_SHOWN = 20;
+
+export async function run(context: CommandContext): Promise<void> {
+  const { json } = context.settings.read(reportSettings);
+  const data = crawledFolder(context);
+  const { pages, records, databaseChecked, problems: storeProblems } = await checkStore(data);
+  const indexProblems = checkIndex(data);
+  const problems = [...new Set([...storeProblems, ...indexProblems])];
+  const verdict = (found: string[]): string => (found.length === 0 ? 'no damage' : 'DAMAGED');
+  context.terminal.report(json, { ok: problems.length === 0, pages, records, databaseChecked, problems }, [
+    `Store: ${verdict(storeProblems)}; ${formatCount(pages, 'page')} in ${formatCount(records, 'record')}.`,
+    ...(databaseChecked || storeProblems.length > 0
+      ? []
+      : ["  A crawl is running, so the crawler's own database was not checked."]),
+    `Index: ${verdict(indexProblems)}.`,
+    ...problems.slice(0, MAX_SHOWN).map((problem) => `  ${problem}`),
+  ]);
+  if (problems.length > 0)
+    throw new DamagedDataError(`${formatCount(problems.length, 'problem')} found. ${problems[0]}`);
+}
