@@ -3,7 +3,6 @@ import type { Resolver } from './fetch/AddressGuard.js';
 import type { Parsers } from './parse/ParserPool.js';
 import type { CrawlPlan } from './plan/CrawlPlan.js';
 import type { SeedList } from './plan/seeds.js';
-import type { StoreOptions } from './store/CrawlStore.js';
 
 export interface CrawlListener {
   onPlan?(plan: CrawlPlan): void;
@@ -24,6 +23,6 @@ export interface CrawlOptions {
   /** Where the proxy variables are read from. By default there is no proxy. */
   variables?: Readonly<Record<string, string | undefined>>;
   resolver?: Resolver;
-  store?: StoreOptions;
+  logFileBytes?: number;
   parsers?: Parsers;
 }

@@ -22,7 +22,7 @@ const TICKS_PER_STATUS = 4;
 
 /** Carries a data folder's crawl on until nothing is left, a limit is reached or the signal stops it. */
 export async function crawl(options: CrawlOptions): Promise<CrawlSummary> {
-  const store = await CrawlStore.open(options.data, options.store);
+  const store = await CrawlStore.open(options.data, options.logFileBytes);
   try {
     return await new CrawlRun(options, store).run();
   } finally {
@@ -72,7 +72,8 @@ class CrawlRun {
     try {
       options.signal?.addEventListener('abort', stop);
       if (options.signal?.aborted) stop();
-      options.listener?.onPlan?.(store.rules.plan);
+      const { plan } = store.rules;
+      options.listener?.onPlan?.({ ...plan, seeds: plan.seeds.filter(({ url }) => !store.rules.removed(url)) });
       await this.serveInbox();
       watching = this.watch(finished.signal).catch((error) => engine.fail(error));
       await this.housekeeper.beginRun(options.settings.refresh);
@@ -147,8 +148,14 @@ class CrawlRun {
     const { store, meter, shelf, options } = this;
     const { pages, queued, requests, bytes } = meter.progress();
     const failedSeeds = triedSeeds.flatMap((seed) => seedFailure(seed, store, shelf) ?? []);
-    const ownSeeds = options.seeds.seeds.length || store.rules.plan.seeds.filter(({ joined }) => !joined).length;
-    const wasCarriedOn = meter.pagesVisited > 0 && ownSeeds > triedSeeds.length;
+    // A seed of an earlier run that still fails is reported, but does not fail a run that named others.
+    const ownSeeds =
+      options.seeds.seeds.length > 0 ? options.seeds.seeds : store.rules.plan.seeds.filter(({ joined }) => !joined);
+    const ownUrls = new Set(ownSeeds.map(({ url }) => url));
+    const isOwn = ({ url }: { url: string }): boolean => ownUrls.has(url);
+    const [tried, failed] = [triedSeeds.filter(isOwn), failedSeeds.filter(isOwn)];
+    const wasCarriedOn = meter.pagesVisited > 0 && ownUrls.size > tried.length;
+    const seedsFailed = tried.length > 0 && failed.length === tried.length && !wasCarriedOn;
     const limited = this.engine.limits.room > 0 ? 'host-budget' : 'page-limit';
     return {
       pages,
@@ -160,8 +167,8 @@ class CrawlRun {
       seconds: (performance.now() - this.startedAt) / 1000,
       end: queued === 0 ? 'finished' : options.signal?.aborted ? 'stopped' : limited,
       skipped: meter.skipped,
-      failedSeeds,
-      seedsFailed: triedSeeds.length > 0 && failedSeeds.length === triedSeeds.length && !wasCarriedOn,
+      failedSeeds: seedsFailed ? failed : failedSeeds,
+      seedsFailed,
       heldBack: this.heldBack,
     };
   }

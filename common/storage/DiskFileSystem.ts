@@ -1,8 +1,8 @@
 import { closeSync, constants, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
 import { type FileHandle, mkdir, open, rename, unlink } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { errorCode } from '../errors.js';
-import type { FileSystem, ReadableFile, WritableFile } from './FileSystem.js';
+import { BusyError, DowserError, errorCode, errorMessage } from '../errors.js';
+import type { FileSystem, KeyValueStore, ReadableFile, WritableFile } from './FileSystem.js';
 
 export class DiskFileSystem implements FileSystem {
   list(folder: string): string[] {
@@ -33,6 +33,23 @@ export class DiskFileSystem implements FileSystem {
 
   async remove(path: string): Promise<void> {
     await unlink(path).catch(() => undefined);
+  }
+
+  async openDatabase(folder: string, refusal: string): Promise<KeyValueStore> {
+    // Loaded late, since worker threads import this layer and never need the native module.
+    const { Level } = await import('level');
+    const database = new Level<string, string>(folder);
+    try {
+      await database.open();
+      return database;
+    } catch (error) {
+      const cause = (error as Error).cause ?? error;
+      if (errorCode(cause) === 'LEVEL_LOCKED') throw new BusyError(refusal);
+      throw new DowserError(
+        `Cannot open ${folder} (${errorMessage(cause)}). Check the folder's permissions and free space.`,
+        { cause },
+      );
+    }
   }
 }
 

@@ -1,3 +1,7 @@
+import type { Level } from 'level';
+
+export type KeyValueStore = Pick<Level<string, string>, 'getSync' | 'batch' | 'iterator' | 'close'>;
+
 export interface ReadableFile {
   size(): number;
   /** Fills `target` from `position` on and returns the count of bytes read, which is less only at the file's end. */
@@ -27,6 +31,11 @@ export interface FileSystem {
   rename(from: string, to: string): Promise<void>;
   /** Best effort, since Windows may refuse while a reader has the file open. Callers sweep again later. */
   remove(path: string): Promise<void>;
+  /**
+   * Opens the database in a folder, which admits one user. A second gets BusyError with `refusal`.
+   * Node has no file locks, so an empty database also serves as a lock that is freed when its process dies.
+   */
+  openDatabase(folder: string, refusal: string): Promise<KeyValueStore>;
 }
 
 export function readBytes(file: ReadableFile, position: number, length: number): Buffer {

@@ -1,5 +1,7 @@
 import { basename, dirname, resolve } from 'node:path';
-import type { FileSystem, ReadableFile, WritableFile } from './FileSystem.js';
+import type { MemoryLevel } from 'memory-level';
+import { BusyError } from '../errors.js';
+import type { FileSystem, KeyValueStore, ReadableFile, WritableFile } from './FileSystem.js';
 
 class MemoryFile implements ReadableFile, Pick<WritableFile, 'append' | 'sync'> {
   private bytes = Buffer.alloc(0);
@@ -36,6 +38,7 @@ class MemoryFile implements ReadableFile, Pick<WritableFile, 'append' | 'sync'> 
 
 export class MemoryFileSystem implements FileSystem {
   private readonly files = new Map<string, MemoryFile>();
+  private readonly databases = new Map<string, MemoryLevel<string, string>>();
 
   list(folder: string): string[] {
     const parent = resolve(folder);
@@ -65,6 +68,16 @@ export class MemoryFileSystem implements FileSystem {
   remove(path: string): Promise<void> {
     this.files.delete(resolve(path));
     return Promise.resolve();
+  }
+
+  async openDatabase(folder: string, refusal: string): Promise<KeyValueStore> {
+    const { MemoryLevel } = await import('memory-level');
+    const known = this.databases.get(resolve(folder));
+    if (known && known.status !== 'closed') throw new BusyError(refusal);
+    const database = known ?? new MemoryLevel<string, string>();
+    this.databases.set(resolve(folder), database);
+    await database.open();
+    return database as unknown as KeyValueStore;
   }
 
   private existing(path: string): MemoryFile {

@@ -43,7 +43,7 @@ export class RobotsRules {
 
   /** The rule that forbids a path with its query, if one does. */
   forbiddingRule(target: string): RobotsRule | undefined {
-    if (this.rules.length === 0 || target === '/robots.txt') return undefined;
+    if (this.rules.length === 0) return undefined;
     const subject = normalise(Buffer.from(target).toString('latin1')).replaceAll('*', '%2A').replaceAll('$', '%24');
     const rule = this.rules.find(({ wildcard }) => wildcard.matches(subject));
     return rule?.allows ? undefined : rule;

@@ -1,13 +1,10 @@
 import { join } from 'node:path';
-import type { Level } from 'level';
-import { DamagedDataError, type DataFolder, openDatabase, SnapshotFile } from '../../common/index.js';
+import { DamagedDataError, type DataFolder, type KeyValueStore, SnapshotFile } from '../../common/index.js';
 
 const FORMAT = { name: 'format', version: 1, remedy: 'Delete it; the next crawl writes it anew.' };
 const SCAN_CHUNK = 1000;
 /** Sorts after every character that a key can hold. */
 const KEY_END = '\u{10ffff}';
-
-export type KeyValueStore = Pick<Level<string, string>, 'getSync' | 'batch' | 'iterator' | 'close'>;
 
 /**
  * LevelDB behind a layer of uncommitted changes, so that the crawler decides synchronously and commits in batches.
@@ -78,17 +75,13 @@ export class CrawlDatabase {
 }
 
 /** `publishedSequence` is how far the page log goes. The database must have come at least that far. */
-export async function openCrawlDatabase(
-  data: DataFolder,
-  publishedSequence: number,
-  standIn?: KeyValueStore,
-): Promise<CrawlDatabase> {
+export async function openCrawlDatabase(data: DataFolder, publishedSequence: number): Promise<CrawlDatabase> {
   const folder = join(data.crawl, 'database');
   const refusal = `Another crawler is using ${data.root}. Stop it or wait for it, or name another folder with --data.`;
   // The version is kept beside LevelDB, which rewrites its files merely by opening them.
   const format = new SnapshotFile<string>(data.fileSystem, data.crawl, FORMAT);
   const isNew = format.read() === undefined;
-  const database = new CrawlDatabase(standIn ?? (await openDatabase(folder, refusal)));
+  const database = new CrawlDatabase(await data.fileSystem.openDatabase(folder, refusal));
   try {
     if ((database.get<number>('sequence') ?? 0) < publishedSequence) {
       throw new DamagedDataError(

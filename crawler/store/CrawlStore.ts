@@ -2,7 +2,7 @@ import PQueue from 'p-queue';
 import { type DataFolder, type LogRecord, PageLogReader, PageLogWriter } from '../../common/index.js';
 import { type CrawlPlan, EMPTY_PLAN } from '../plan/CrawlPlan.js';
 import { ScopeRules } from '../scope/ScopeRules.js';
-import { type CrawlDatabase, type KeyValueStore, openCrawlDatabase } from './CrawlDatabase.js';
+import { type CrawlDatabase, openCrawlDatabase } from './CrawlDatabase.js';
 import { Frontier } from './Frontier.js';
 import { Tallies } from './Tallies.js';
 import type { UrlState } from './UrlState.js';
@@ -19,12 +19,6 @@ export interface Chores {
   repair?: boolean;
   /** The log holds records that it should give up. */
   reclaim?: boolean;
-}
-
-export interface StoreOptions {
-  /** Stands in for the LevelDB in the data folder. */
-  database?: KeyValueStore;
-  logFileBytes?: number;
 }
 
 /**
@@ -54,13 +48,9 @@ export class CrawlStore {
     if (log.lostRecords) this.setChores({ repair: true });
   }
 
-  static async open(data: DataFolder, options: StoreOptions = {}): Promise<CrawlStore> {
+  static async open(data: DataFolder, logFileBytes?: number): Promise<CrawlStore> {
     // A log of an unknown version is refused before LevelDB touches anything.
-    const database = await openCrawlDatabase(
-      data,
-      new PageLogReader(data).position()?.lastSequence ?? 0,
-      options.database,
-    );
+    const database = await openCrawlDatabase(data, new PageLogReader(data).position()?.lastSequence ?? 0);
     try {
       const committedSequence = database.get<number>('sequence') ?? 0;
       const tallies = await Tallies.load(database);
@@ -68,7 +58,7 @@ export class CrawlStore {
         data,
         database,
         tallies,
-        await PageLogWriter.open(data, { committedSequence, fileBytes: options.logFileBytes }),
+        await PageLogWriter.open(data, { committedSequence, fileBytes: logFileBytes }),
       );
     } catch (error) {
       await database.close();

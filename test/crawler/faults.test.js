@@ -1,24 +1,11 @@
 import { appendFileSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { expect } from 'chai';
-import { MemoryLevel } from 'memory-level';
 import { DamagedDataError, DataFolder, PageLogReader, UnknownFormatError } from '#dist/common/index.js';
 import { checkStore } from '#dist/crawler/index.js';
 import digest from '#dist/crawler/parse/parserThread.js';
 import { serveChangingSite } from '../support/changingSite.js';
 import { crawlOf, filesIn, rawContentOf, TestCrawl } from '../support/crawling.js';
 import { FaultyFileSystem } from '../support/FaultyFileSystem.js';
-
-/** A database that keeps its content when it is closed, as LevelDB keeps what was synced. */
-async function lastingDatabase() {
-  const level = new MemoryLevel();
-  await level.open();
-  return {
-    getSync: (key) => level.getSync(key),
-    batch: () => level.batch(),
-    iterator: (range) => level.iterator(range),
-    close: async () => {},
-  };
-}
 
 /** Starting a thread for each of some hundred crawls would take most of the time. */
 const parsers = { hasRoom: true, parse: async (job) => digest(job), close: async () => {} };
@@ -42,7 +29,7 @@ describe('crawling: a fault at each write', function () {
     it(`loses nothing of a ${refresh ? 'refresh' : 'first crawl'}`, async () => {
       const attempt = async (site, write) => {
         const disk = new FaultyFileSystem();
-        const options = { parsers, store: { database: await lastingDatabase(), logFileBytes: 1000 } };
+        const options = { parsers, logFileBytes: 1000 };
         const crawlOn = (fileSystem, flags) =>
           new TestCrawl(new DataFolder('data', fileSystem)).run(site.url(), flags, options);
         site.edition = 1;

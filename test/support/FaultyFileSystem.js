@@ -24,6 +24,8 @@ export class FaultyFileSystem extends MemoryFileSystem {
   /** A healthy copy. Of the unsynced bytes of each file it keeps the given share, as a torn tail. */
   async afterPowerCut(keptShare = 0) {
     const copy = new FaultyFileSystem();
+    // Every write to a database is synced.
+    copy.openDatabase = this.openDatabase.bind(this);
     for (const [path, synced] of this.#syncedBytes) {
       const bytes = readWholeFile(this, path);
       await writeSyncedFile(copy, path, [bytes.subarray(0, synced + Math.floor((bytes.length - synced) * keptShare))]);
