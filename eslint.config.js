@@ -26,6 +26,7 @@ export default typescript.config(
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
   { files: ['test/**'], languageOptions: { globals: globals.mocha } },
+  { files: ['interface/static/**', 'test/browser/**'], languageOptions: { globals: globals.browser } },
   {
     files: ['**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],

@@ -1,0 +1,78 @@
+import PQueue from 'p-queue';
+import type { Piscina } from 'piscina';
+import { errorCode } from '../../common/index.js';
+import { HttpError, overloaded } from '../http/HttpError.js';
+import type { Options } from '../options.js';
+import type { ArchivedPage } from './Archive.js';
+import type { Copy, CopyJob, CopyOutcome } from './copyJob.js';
+
+const MAX_WAITING = 8;
+const MAX_HEAP_MB = 768;
+const IDLE_MS = 60_000;
+
+/**
+ * Builds cached copies one at a time, in a thread with limits, so that no page can stall or crash the server.
+ * The thread starts on demand, ends when idle, and never keeps the process alive.
+ */
+export class CopyBuilder {
+  private readonly queue = new PQueue({ concurrency: 1 });
+  private thread?: Piscina<CopyJob, CopyOutcome>;
+
+  constructor(private readonly options: Pick<Options, 'maxCachedSize' | 'cachedTimeout' | 'synonyms'>) {}
+
+  async build({ page, record }: ArchivedPage, query: string): Promise<Copy> {
+    if (this.queue.size >= MAX_WAITING) throw overloaded('requests for cached copies');
+    const { maxCachedSize, cachedTimeout, synonyms } = this.options;
+    const job: CopyJob = {
+      url: page.url,
+      // A view would take the whole buffer behind it across.
+      packed: new Uint8Array(record.raw),
+      encoding: record.header.encoding,
+      language: page.language,
+      query,
+      synonyms,
+      maxBytes: maxCachedSize * 2 ** 20,
+    };
+    const startBy = performance.now() + cachedTimeout * 1000;
+    const isBehindOthers = this.queue.pending > 0;
+    const outcome = await this.queue.add(() => {
+      if (isBehindOthers && performance.now() > startBy) throw overloaded('requests for cached copies');
+      return this.run(job);
+    });
+    if (outcome === 'too-large') throw tooCostly(`is larger than ${maxCachedSize} MiB`);
+    return outcome;
+  }
+
+  private async run(job: CopyJob): Promise<CopyOutcome> {
+    const thread = (this.thread ??= await startThread());
+    const signal = AbortSignal.timeout(Math.ceil(this.options.cachedTimeout * 1000));
+    try {
+      return await thread.run(job, { signal });
+    } catch (error) {
+      if (signal.aborted) throw tooCostly(`takes more than ${this.options.cachedTimeout} s to build`);
+      // Deep nesting overflows the stack, which is a RangeError.
+      if (errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY' || error instanceof RangeError)
+        throw tooCostly('is too complex');
+      throw error;
+    }
+  }
+}
+
+async function startThread(): Promise<Piscina<CopyJob, CopyOutcome>> {
+  const { Piscina } = await import('piscina');
+  const thread = new Piscina<CopyJob, CopyOutcome>({
+    filename: new URL('./copyThread.js', import.meta.url).href,
+    minThreads: 0,
+    maxThreads: 1,
+    idleTimeout: IDLE_MS,
+    resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
+    recordTiming: false,
+  });
+  // A thread that dies between jobs is replaced by the next job.
+  thread.on('error', () => {});
+  return thread;
+}
+
+function tooCostly(reason: string): HttpError {
+  return new HttpError(422, 'too_large', `That page ${reason}. Open the page itself instead.`);
+}

@@ -1,0 +1,23 @@
+import type { SearchSettings } from '../../ranker/index.js';
+
+/** What crosses to the thread that builds cached copies. */
+export interface CopyJob {
+  url: string;
+  /** The HTML as the page log packs it. */
+  packed: Uint8Array;
+  encoding: string;
+  language: string;
+  query: string;
+  synonyms: SearchSettings['synonyms'];
+  maxBytes: number;
+}
+
+export interface Copy {
+  /** Sanitised markup for the inside of an element. */
+  html: string;
+  /** How many places are marked. The first has the id `match`. */
+  matches: number;
+  direction: 'ltr' | 'rtl' | 'auto';
+}
+
+export type CopyOutcome = Copy | 'too-large';

@@ -1,0 +1,96 @@
+import Koa from 'koa';
+import { MANUAL_FOLDER } from '../common/index.js';
+import { CrossOrigin } from './access/CrossOrigin.js';
+import { Gate } from './access/Gate.js';
+import { HostGuard } from './access/HostGuard.js';
+import { Tokens } from './access/Tokens.js';
+import { Assets } from './assets/Assets.js';
+import { Archive } from './cache/Archive.js';
+import { CopyBuilder } from './cache/CopyBuilder.js';
+import type { AppDependencies } from './dependencies.js';
+import { Addresses } from './http/Addresses.js';
+import { Dispatcher } from './http/Dispatcher.js';
+import { ErrorBoundary } from './http/ErrorBoundary.js';
+import { SearchQueue } from './http/SearchQueue.js';
+import { DEFAULT_HEADERS } from './http/securityHeaders.js';
+import { Metrics } from './observability/Metrics.js';
+import { createLogger, RequestLog } from './observability/RequestLog.js';
+import { ThrottledReports } from './observability/ThrottledReports.js';
+import { type AppOptions, settleOptions } from './options.js';
+import { Views } from './presentation/Views.js';
+import { CompletionServlet } from './servlets/api/CompletionServlet.js';
+import { OpenApiServlet } from './servlets/api/OpenApiServlet.js';
+import { SearchServlet } from './servlets/api/SearchServlet.js';
+import { StoredPageServlet } from './servlets/api/StoredPageServlet.js';
+import { AssetServlet } from './servlets/files/AssetServlet.js';
+import { ManualServlet } from './servlets/files/ManualServlet.js';
+import { OpenSearchServlet } from './servlets/files/OpenSearchServlet.js';
+import { RobotsServlet } from './servlets/files/RobotsServlet.js';
+import { HealthServlet } from './servlets/operator/HealthServlet.js';
+import { MetricsServlet } from './servlets/operator/MetricsServlet.js';
+import { ReadinessServlet } from './servlets/operator/ReadinessServlet.js';
+import { StatusPageServlet } from './servlets/operator/StatusPageServlet.js';
+import { CachedPageServlet } from './servlets/pages/CachedPageServlet.js';
+import { HelpServlet } from './servlets/pages/HelpServlet.js';
+import { HomeServlet } from './servlets/pages/HomeServlet.js';
+import { SearchPageServlet } from './servlets/pages/SearchPageServlet.js';
+import { SignInServlet } from './servlets/pages/SignInServlet.js';
+
+/** Builds the web app. It listens nowhere and holds nothing that needs closing. Throws InputError for a bad option. */
+export function createApp(dependencies: AppDependencies, given: AppOptions = {}): Koa {
+  const options = settleOptions(given);
+  const { searcher, pages, registry } = dependencies;
+  const logger = dependencies.logger ?? createLogger((line) => console.error(line), options.logQueries);
+  const reports = new ThrottledReports(dependencies.reports);
+  const assets = new Assets(options.accent, options.logo);
+  const views = new Views({ name: options.name }, assets);
+  const queue = new SearchQueue(options.maxPending, options.maxWait * 1000);
+  const archive = new Archive(searcher, pages);
+  const metrics = new Metrics(registry);
+  const gate = new Gate(new Tokens({ operator: options.token, reader: options.readerToken }), options);
+
+  const servlets = [
+    new HomeServlet(),
+    new SearchPageServlet(searcher, queue, views, options.hints),
+    new HelpServlet(views),
+    new CachedPageServlet(archive, new CopyBuilder(options), queue, views),
+    new SignInServlet(gate),
+    new SearchServlet(searcher, queue),
+    new CompletionServlet(searcher, queue),
+    new StoredPageServlet(archive, queue),
+    new OpenApiServlet(),
+    new StatusPageServlet(reports, views),
+    new MetricsServlet(metrics, reports, queue, logger),
+    new HealthServlet(),
+    new ReadinessServlet(searcher),
+    new AssetServlet(assets),
+    new AssetServlet(assets, '/widget.js', 'widgetLoader.js'),
+    new AssetServlet(assets, '/favicon.ico', 'logo'),
+    new ManualServlet(MANUAL_FOLDER),
+    new OpenSearchServlet(views),
+    new RobotsServlet(),
+  ];
+
+  const addresses = new Addresses(options.publicUrl, options.basePath);
+  const dispatcher = new Dispatcher(servlets, addresses, gate, new CrossOrigin(options.allowOrigin));
+  const hostGuard = new HostGuard(options.hostNames, options.publicUrl);
+  const boundary = new ErrorBoundary(views, addresses, logger);
+  const requestLog = new RequestLog(logger, options.logQueries);
+
+  const app = new Koa();
+  // All that gets past the boundary is a visitor hanging up.
+  app.silent = true;
+  return app.use(async (http) => {
+    const startedAt = performance.now();
+    let route = 'unknown';
+    http.set(DEFAULT_HEADERS);
+    await boundary.guard(http, () => {
+      route = dispatcher.locate(http);
+      hostGuard.check(http);
+      return dispatcher.dispatch(http);
+    });
+    const tookMs = performance.now() - startedAt;
+    metrics.record(route, http.status, tookMs);
+    requestLog.record(http, route, tookMs);
+  });
+}

@@ -1,0 +1,26 @@
+import type { Registry } from 'prom-client';
+import type { OperatorReports, PageRecord } from '../common/index.js';
+import type { SearchService } from '../ranker/index.js';
+
+export type Searcher = Pick<SearchService, 'state' | 'search' | 'complete' | 'page'>;
+
+export interface PageSource {
+  /** The record that a page was indexed from, or undefined when the store no longer has it. */
+  read(page: { url: string; sequence: number; isManual: boolean }): Promise<PageRecord | undefined>;
+}
+
+/** The part of a pino logger that is used. */
+export interface Logger {
+  info(fields: object, message: string): void;
+  error(fields: object, message: string): void;
+}
+
+export interface AppDependencies {
+  searcher: Searcher;
+  pages: PageSource;
+  reports: OperatorReports;
+  /** Default: failures go to standard error as JSON lines. */
+  logger?: Logger;
+  /** Where the metrics are registered. Default: a registry of the app's own. */
+  registry?: Registry;
+}

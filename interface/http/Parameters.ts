@@ -1,0 +1,43 @@
+import { parseWebUrl } from '../../common/index.js';
+import { badParameter } from './HttpError.js';
+
+/** Reads a query string. An empty value counts as none, since forms send their empty fields. */
+export class Parameters {
+  private readonly values: URLSearchParams;
+
+  constructor(queryString: string) {
+    this.values = new URLSearchParams(queryString);
+  }
+
+  text(name: string): string | undefined {
+    const values = this.values.getAll(name);
+    if (values.length > 1) throw badParameter(name, 'is given more than once');
+    return values[0] || undefined;
+  }
+
+  /** It must be there, but may be empty. */
+  requiredText(name: string): string {
+    if (!this.values.has(name)) throw badParameter(name, 'is missing');
+    return this.text(name) ?? '';
+  }
+
+  webUrl(name: string): string {
+    const url = parseWebUrl(this.requiredText(name));
+    if (!url) throw badParameter(name, 'must be a whole URL, starting with http:// or https://');
+    return url.href;
+  }
+
+  wholeNumber(name: string): number | undefined {
+    const text = this.text(name);
+    if (text === undefined) return undefined;
+    if (!/^\d{1,15}$/.test(text)) throw badParameter(name, 'must be a whole number, from 1');
+    return Number(text);
+  }
+
+  flag(name: string): boolean | undefined {
+    const text = this.text(name)?.toLowerCase();
+    if (text === undefined) return undefined;
+    if (!['true', '1', 'false', '0'].includes(text)) throw badParameter(name, 'must be true or false');
+    return text === 'true' || text === '1';
+  }
+}

@@ -1,0 +1,8 @@
+export { createApp } from './createApp.js';
+export type * from './dependencies.js';
+export { type AppOptions, type Hints, type Logo } from './options.js';
+export { isLoopback } from './access/HostGuard.js';
+export { listen, type ListeningServer } from './http/listen.js';
+export { createLogger } from './observability/RequestLog.js';
+export { processRegistry } from './observability/Metrics.js';
+export { readLogo } from './assets/logo.js';

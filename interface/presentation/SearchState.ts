@@ -1,0 +1,49 @@
+import type { SearchRequest } from '../../ranker/index.js';
+import type { Links } from '../http/Links.js';
+import type { Parameters } from '../http/Parameters.js';
+
+/** All that the address of a search says, under the names that it has there. */
+export type SearchFields = {
+  q: string;
+  site?: string;
+  lang?: string;
+  page?: number;
+  size?: number;
+  group?: boolean;
+  correct?: boolean;
+  explain?: boolean;
+  facets?: boolean;
+};
+
+/** One state of a search, which can name the address of each state next to it. */
+export class SearchState {
+  readonly fields: SearchFields;
+
+  constructor(
+    parameters: Parameters,
+    private readonly links: Links,
+  ) {
+    this.fields = {
+      q: parameters.text('q') ?? '',
+      site: parameters.text('site'),
+      lang: parameters.text('lang'),
+      page: parameters.wholeNumber('page'),
+      size: parameters.wholeNumber('size'),
+      group: parameters.flag('group'),
+      correct: parameters.flag('correct'),
+      explain: parameters.flag('explain'),
+      facets: parameters.flag('facets'),
+    };
+  }
+
+  request(): SearchRequest {
+    const { q: query, lang: language, ...rest } = this.fields;
+    return { query, language, ...rest };
+  }
+
+  /** Any change leads back to the first page, unless it names another. */
+  linkWith(changes: Partial<SearchFields>): string {
+    const page = changes.page === 1 ? undefined : changes.page;
+    return this.links.to('/searchPage.html', { ...this.fields, ...changes, page });
+  }
+}

@@ -1,0 +1,59 @@
+/** Small formatters for the templates. All give plain text, which the templates escape. */
+import type { Range } from '../../ranker/index.js';
+
+const wholeNumbers = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
+const languageNames = new Intl.DisplayNames('en', { type: 'language', languageDisplay: 'standard' });
+const RIGHT_TO_LEFT = /^(?:ar|arc|ckb|dv|fa|he|iw|ps|sd|ug|ur|yi)(?:-|$)/;
+const RIGHT_TO_LEFT_LETTER = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
+
+export const number = (value: number): string => wholeNumbers.format(value);
+
+export const count = (value: number, noun: string): string => `${number(value)} ${noun}${value === 1 ? '' : 's'}`;
+
+export function bytes(value: number): string {
+  const power = Math.min(Math.floor(Math.log10(Math.max(value, 1)) / 3), 4);
+  return `${Number((value / 1000 ** power).toPrecision(3))} ${['B', 'kB', 'MB', 'GB', 'TB'][power]}`;
+}
+
+export const time = (at: number): string => `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+
+export function span(milliseconds: number): string {
+  const seconds = Math.round(milliseconds / 1000);
+  if (seconds < 120) return `${seconds} s`;
+  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
+}
+
+export function languageName(tag: string): string {
+  try {
+    return languageNames.of(tag) ?? tag;
+  } catch {
+    return tag; // Pages declare what they like.
+  }
+}
+
+/** A line of an Arabic or Hebrew page may well begin with a Latin word, which would mislead `dir="auto"`. */
+export function direction(text: string, language: string): 'rtl' | 'auto' {
+  return RIGHT_TO_LEFT.test(language) && RIGHT_TO_LEFT_LETTER.test(text) ? 'rtl' : 'auto';
+}
+
+/** The host, then the steps of the path, unescaped for reading. */
+export function crumbs(url: string): string[] {
+  const { host, pathname, search } = new URL(url);
+  const steps = pathname.split('/').filter(Boolean);
+  return [host, ...steps, ...(search ? [search] : [])].map(readable);
+}
+
+/** Characters that are invisible, or that reorder their neighbours, stay escaped. */
+function readable(step: string): string {
+  try {
+    return decodeURIComponent(step).replace(/[\p{Cc}\p{Cf}›]/gu, encodeURIComponent);
+  } catch {
+    return step;
+  }
+}
+
+/** Cuts plain text at its ranges, so that each piece is escaped by itself. */
+export function pieces(text: string, ranges: readonly Range[]): { text: string; isMarked: boolean }[] {
+  const cuts = [0, ...ranges.flat(), text.length];
+  return cuts.slice(1).map((end, at) => ({ text: text.slice(cuts[at], end), isMarked: at % 2 === 1 }));
+}

@@ -1,0 +1,51 @@
+import type { Explanation } from '../../ranker/index.js';
+
+const SOURCE_LABELS: Record<string, string> = {
+  url: 'address',
+  definitions: 'defined terms',
+  emphasis: 'stressed words',
+  body: 'text',
+  linkText: 'links to it',
+  furniture: 'menus and footers',
+};
+
+export interface ScorePart {
+  kind: 'word' | 'page';
+  label: string;
+  detail: string;
+  score: number;
+  /** Where its bar starts and how long it is, in percent. Laid end to end, the bars make the score. */
+  start: number;
+  width: number;
+}
+
+export interface ScoreParts {
+  total: number;
+  parts: ScorePart[];
+}
+
+export function scoreParts({ words, proximity, pageRank }: Explanation): ScoreParts {
+  const rankDetail = `${pageRank.value.toFixed(2)} times that of the average page`;
+  const scored = [
+    ...words.map(({ word, score, fields }) => ({ kind: 'word' as const, label: word, detail: sources(fields), score })),
+    { kind: 'page' as const, label: 'Closeness', detail: 'the words stand near each other', score: proximity },
+    { kind: 'page' as const, label: 'PageRank', detail: rankDetail, score: pageRank.score },
+  ].filter(({ score }) => score > 0);
+  const total = scored.reduce((sum, { score }) => sum + score, 0);
+  let end = 0;
+  const parts = scored.map((part) => {
+    const start = end;
+    end += (100 * part.score) / total;
+    return { ...part, start, width: end - start };
+  });
+  return { total, parts };
+}
+
+function sources(fields: Partial<Record<string, number>>): string {
+  return Object.entries(fields)
+    .map(([source, score = 0]) => ({ label: SOURCE_LABELS[source] ?? source, score }))
+    .filter(({ score }) => score >= 0.005)
+    .sort((a, b) => b.score - a.score)
+    .map(({ label, score }) => `${label} ${score.toFixed(2)}`)
+    .join(', ');
+}

@@ -1,0 +1,22 @@
+import type { Searcher } from '../../dependencies.js';
+import type { SearchQueue } from '../../http/SearchQueue.js';
+import type { Servlet, Visit } from '../../http/Servlet.js';
+import { publish } from '../../presentation/publishedResults.js';
+import { SearchState } from '../../presentation/SearchState.js';
+
+export class SearchServlet implements Servlet {
+  readonly path = '/api/search';
+  readonly audience = 'searchers';
+  readonly isCrossOrigin = true;
+
+  constructor(
+    private readonly searcher: Searcher,
+    private readonly queue: SearchQueue,
+  ) {}
+
+  async serve({ http, parameters, links, seesPrivate }: Visit): Promise<void> {
+    const query = parameters.requiredText('q');
+    const request = { ...new SearchState(parameters, links).request(), query, seesPrivate };
+    http.body = publish(await this.queue.run(() => this.searcher.search(request)), links);
+  }
+}

@@ -1,0 +1,24 @@
+import { unpackParsedPage } from '../../../common/index.js';
+import type { Archive } from '../../cache/Archive.js';
+import type { SearchQueue } from '../../http/SearchQueue.js';
+import type { Servlet, Visit } from '../../http/Servlet.js';
+
+export class StoredPageServlet implements Servlet {
+  readonly path = '/api/page';
+  readonly audience = 'searchers';
+  readonly isCrossOrigin = true;
+
+  constructor(
+    private readonly archive: Archive,
+    private readonly queue: SearchQueue,
+  ) {}
+
+  async serve(visit: Visit): Promise<void> {
+    visit.http.body = await this.queue.run(async () => {
+      const { page, record } = await this.archive.open(visit);
+      const { url, title, description, host, language, fetchedAt } = page;
+      const { text } = unpackParsedPage(record.parsed).content;
+      return { url, title, description, host, language, fetchedAt, private: page.private, text };
+    });
+  }
+}

@@ -1,0 +1,14 @@
+import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Views } from '../../presentation/Views.js';
+
+/** Lets a browser add this search. Browsers fetch it without cookies, and it tells only the name. */
+export class OpenSearchServlet implements Servlet {
+  readonly path = '/opensearch.xml';
+  readonly audience = 'anyone';
+
+  constructor(private readonly views: Views) {}
+
+  serve(visit: Visit): void {
+    this.views.send(visit, 'openSearch', {}, 'application/opensearchdescription+xml; charset=utf-8');
+  }
+}

@@ -1,0 +1,16 @@
+import { NoIndexError } from '../../../ranker/index.js';
+import type { Searcher } from '../../dependencies.js';
+import type { Servlet, Visit } from '../../http/Servlet.js';
+
+/** There is an index, and it can be read. */
+export class ReadinessServlet implements Servlet {
+  readonly path = '/ready';
+  readonly audience = 'anyone';
+
+  constructor(private readonly searcher: Searcher) {}
+
+  async serve({ http }: Visit): Promise<void> {
+    if (!(await this.searcher.state())) throw new NoIndexError('There is no index yet. Run crawl, then index.');
+    http.body = { status: 'ok' };
+  }
+}

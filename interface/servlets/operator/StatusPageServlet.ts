@@ -1,0 +1,29 @@
+import { InputError, type OperatorReports, type UrlStory } from '../../../common/index.js';
+import type { Servlet, Visit } from '../../http/Servlet.js';
+import { statusModel } from '../../presentation/statusModel.js';
+import type { Views } from '../../presentation/Views.js';
+
+export class StatusPageServlet implements Servlet {
+  readonly path = '/status.html';
+  readonly audience = 'operator';
+
+  constructor(
+    private readonly reports: OperatorReports,
+    private readonly views: Views,
+  ) {}
+
+  async serve(visit: Visit): Promise<void> {
+    const status = await this.reports.status();
+    const url = visit.parameters.text('url')?.trim();
+    let answer: UrlStory | undefined;
+    let problem: string | undefined;
+    try {
+      if (url) answer = await this.reports.why(visit.links.stored(url, status.isManual));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      visit.http.status = 400;
+      problem = error.message;
+    }
+    this.views.send(visit, 'status', { status: statusModel(status), url, answer, problem });
+  }
+}

@@ -1,0 +1,31 @@
+import { MAX_QUERY_LENGTH } from '../../../ranker/index.js';
+import type { Archive } from '../../cache/Archive.js';
+import type { CopyBuilder } from '../../cache/CopyBuilder.js';
+import { badParameter } from '../../http/HttpError.js';
+import type { SearchQueue } from '../../http/SearchQueue.js';
+import { sandboxPolicy } from '../../http/securityHeaders.js';
+import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Views } from '../../presentation/Views.js';
+
+export class CachedPageServlet implements Servlet {
+  readonly path = '/cached.html';
+  readonly audience = 'searchers';
+
+  constructor(
+    private readonly archive: Archive,
+    private readonly builder: CopyBuilder,
+    private readonly queue: SearchQueue,
+    private readonly views: Views,
+  ) {}
+
+  async serve(visit: Visit): Promise<void> {
+    const query = visit.parameters.text('q') ?? '';
+    if (query.length > MAX_QUERY_LENGTH) throw badParameter('q', `has more than ${MAX_QUERY_LENGTH} characters`);
+    const archived = await this.queue.run(() => this.archive.open(visit));
+    const copy = await this.builder.build(archived, query);
+    this.views.send(visit, 'cached', { page: archived.page, copy, query });
+    visit.http.set('Content-Security-Policy', sandboxPolicy(visit.links.origin));
+    // Browsers refuse to open a sandboxed page that has an opener policy.
+    visit.http.remove('Cross-Origin-Opener-Policy');
+  }
+}

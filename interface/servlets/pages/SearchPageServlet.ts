@@ -1,0 +1,36 @@
+import type { Searcher } from '../../dependencies.js';
+import type { SearchQueue } from '../../http/SearchQueue.js';
+import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Hints } from '../../options.js';
+import { publish } from '../../presentation/publishedResults.js';
+import { resultsModel } from '../../presentation/resultsModel.js';
+import { SearchState } from '../../presentation/SearchState.js';
+import type { Views } from '../../presentation/Views.js';
+
+/** Counting by site and language visits every match, so a larger index does it only when asked. */
+const MAX_PAGES_FOR_FACETS = 100_000;
+
+export class SearchPageServlet implements Servlet {
+  readonly path = '/searchPage.html';
+  readonly audience = 'searchers';
+
+  constructor(
+    private readonly searcher: Searcher,
+    private readonly queue: SearchQueue,
+    private readonly views: Views,
+    private readonly hints: Hints,
+  ) {}
+
+  async serve(visit: Visit): Promise<void> {
+    const { parameters, links, seesPrivate } = visit;
+    const state = new SearchState(parameters, links);
+    const index = await this.searcher.state(seesPrivate);
+    const model = { state, index, hints: this.hints };
+    if (!index) return this.views.send(visit, 'noIndex', model);
+    if (state.fields.q.trim() === '') return this.views.send(visit, 'home', model);
+    const facets = state.fields.facets ?? index.pages <= MAX_PAGES_FOR_FACETS;
+    const request = { ...state.request(), facets, explain: true, seesPrivate };
+    const response = await this.queue.run(() => this.searcher.search(request));
+    this.views.send(visit, 'results', { ...model, ...resultsModel(publish(response, links), state) });
+  }
+}

@@ -1,0 +1,66 @@
+import { Combobox } from './Combobox.js';
+import { element, marked } from './elements.js';
+import { SearchClient } from './SearchClient.js';
+
+/** Puts a search box where the script tag stands, or into its `data-target`. A shadow root keeps the styles apart. */
+export function mountWidget(script) {
+  const { target, site, lang, theme, placeholder = 'Search' } = script.dataset;
+  const client = new SearchClient(new URL('.', script.src), { site, lang });
+  const input = element('input', {
+    type: 'search',
+    placeholder,
+    'aria-label': placeholder,
+    dir: 'auto',
+    autocomplete: 'off',
+  });
+  const list = element('div', { id: 'results', 'aria-label': 'Results', tabindex: -1 });
+  const status = element('p', { role: 'status' });
+  const form = element('form', { role: 'search', hidden: '' }, input, element('div', { class: 'panel' }, list, status));
+  const style = element('link', { rel: 'stylesheet', href: new URL('widget.css', import.meta.url) });
+  for (const outcome of ['load', 'error']) style.addEventListener(outcome, () => (form.hidden = false));
+
+  new Combobox(input, list, {
+    async load(text, signal) {
+      try {
+        const { results, correction } = await client.searchAsTyped(text, signal);
+        status.textContent =
+          results.length === 0 ? 'No page matches.' : correction ? `Results for “${correction}”` : '';
+        const all = element('a', { class: 'all', href: client.pageFor(text), tabindex: -1 }, 'See all results');
+        return results.length > 0 ? [...results.map(optionFor), all] : [];
+      } catch (error) {
+        if (signal.aborted) return [];
+        status.textContent = 'Instant results are unavailable. Press Enter to search.';
+        console.warn(`Dowser: ${error.message}. Is the server run with --allow-origin ${location.origin}?`);
+        return [];
+      }
+    },
+    closed: () => (status.textContent = ''),
+  });
+  form.addEventListener('submit', (event) => {
+    event.preventDefault();
+    location.assign(client.pageFor(input.value));
+  });
+  // The site's own shortcuts would not see that the focus is in a text box.
+  input.addEventListener('keydown', (event) => event.key.length === 1 && event.stopPropagation());
+
+  const host = element('dowser-search', theme ? { theme } : {});
+  host.attachShadow({ mode: 'open' }).append(style, form);
+  place(host, script, target);
+}
+
+function place(host, script, target) {
+  const container = target && document.querySelector(target);
+  if (target && !container) console.warn(`Dowser: no element matches data-target="${target}".`);
+  if (container) container.append(host);
+  else if (document.body.contains(script)) script.after(host);
+  else document.body.prepend(host);
+}
+
+function optionFor({ url, title, titleHighlights, snippet, highlights, section, language }) {
+  return element(
+    'a',
+    { href: section?.url ?? url, lang: language, tabindex: -1 },
+    element('span', { class: 'title', dir: 'auto' }, ...marked(title || url, titleHighlights)),
+    element('span', { class: 'snippet', dir: 'auto' }, ...marked(snippet, highlights)),
+  );
+}

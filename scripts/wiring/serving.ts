@@ -1,0 +1,90 @@
+import { randomBytes } from 'node:crypto';
+import { lookup } from 'node:dns/promises';
+import { type DataFolder, searchSettings, serveSettings } from '../../common/index.js';
+import {
+  createApp,
+  createLogger,
+  type Hints,
+  isLoopback,
+  listen,
+  type ListeningServer,
+  processRegistry,
+  readLogo,
+} from '../../interface/index.js';
+import { SearchService } from '../../ranker/index.js';
+import type { CommandContext } from '../cli/CommandContext.js';
+import { ownSiteHint } from '../cli/crawlText.js';
+import { describeFailure } from '../cli/describeFailure.js';
+import { formatNextCommand } from '../cli/nextCommand.js';
+import { FolderPages } from './FolderPages.js';
+import { FolderReports } from './FolderReports.js';
+
+/**
+ * Checks the settings, listens, and prints the links. `data` is the root folder, not its `current()`.
+ * Under `start` an index is already on its way, so nobody is told to make one.
+ */
+export async function startServing(
+  context: CommandContext,
+  data: DataFolder,
+  command: 'serve' | 'start' = 'serve',
+): Promise<ListeningServer> {
+  const { settings, terminal } = context;
+  const { host, port, logo, logRequests, ...site } = settings.read(serveSettings);
+  const searching = settings.read(searchSettings);
+  const token = site.token ?? randomBytes(24).toString('base64url');
+  const hints = hintsFor(context, command);
+  const searcher = SearchService.over(data, searching);
+  const app = createApp(
+    {
+      searcher,
+      pages: new FolderPages(data),
+      reports: new FolderReports(data),
+      logger: createLogger((line) => terminal.log(line), logRequests || site.logQueries),
+      registry: processRegistry(),
+    },
+    {
+      ...site,
+      token,
+      hints,
+      synonyms: searching.synonyms,
+      logo: logo === undefined ? undefined : readLogo(logo),
+      hostNames: (await isLocalOnly(host)) ? [host] : 'any',
+    },
+  );
+  const answer = app.callback();
+  const server = await listen((request, response) => void answer(request, response), host, port);
+
+  const root = site.publicUrl ?? server.url;
+  terminal.log(
+    `Search: ${root}/searchPage.html${site.publicUrl ? ` (listening at ${server.url})` : ''}`,
+    // A token that the owner chose lasts, and this output may be a service's log.
+    `Status: ${root}/status.html${site.token ? ' (sign in with your token)' : `?token=${token}`}`,
+  );
+  if (command === 'serve') terminal.log(...(await adviceOn(searcher, hints)));
+  return { url: server.url, close: () => server.close().finally(() => searcher.close()) };
+}
+
+/** A name may stand for a loopback address too. One that stands for nothing fails later, in listening. */
+async function isLocalOnly(host: string): Promise<boolean> {
+  const { address } = await lookup(host).catch(() => ({ address: host }));
+  return isLoopback(address);
+}
+
+function hintsFor(context: CommandContext, command: 'serve' | 'start'): Hints {
+  const ownSite = formatNextCommand(context, 'start', 'https://example.org');
+  if (command === 'start') return { firstIndex: [], ownSite };
+  const crawl = formatNextCommand(context, 'crawl', 'https://example.org');
+  const index = formatNextCommand(context, 'index');
+  return { firstIndex: context.data.current().hasCrawl() ? [index] : [crawl, index], ownSite };
+}
+
+/** An unreadable index does not stop the server, which picks up the mended one. */
+async function adviceOn(searcher: SearchService, hints: Hints): Promise<string[]> {
+  try {
+    const state = await searcher.state();
+    if (!state) return [`There is no index yet. Run: ${hints.firstIndex.join(', then: ')}`];
+    return state.isManual ? [ownSiteHint('crawl')] : [];
+  } catch (error) {
+    return [describeFailure(error)];
+  }
+}
