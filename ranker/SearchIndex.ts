@@ -21,7 +21,8 @@ export type Match =
 export interface ScoredWord {
   word: string;
   weight: number;
-  isPrefix?: boolean;
+  /** `characters` is one or two of a script that is written without spaces. */
+  kind: 'word' | 'prefix' | 'characters';
 }
 
 export interface IndexQuery {
@@ -30,6 +31,8 @@ export interface IndexQuery {
   words: ScoredWord[];
   /** Numbers in `words` of those that follow each other in the query, and how far apart they stand there. */
   neighbours: [first: number, second: number, distance: number][];
+  /** The forms of all its words in order, which a title, heading, defined term or link text may equal. */
+  name: string[];
   /** Parts of the query that a page may lack. Each hit names those that it does. */
   optional: { label: string; match: Match }[];
   /** Text that is guessed to be furniture counts too. */
@@ -62,7 +65,7 @@ export interface IndexRequest extends Access {
 
 export type ScoreSource = FieldName | 'linkText' | 'furniture';
 
-/** The scores of the words, proximity and PageRank add up to the result's score. */
+/** The scores of the words, proximity, the whole name and PageRank add up to the result's score. */
 export interface Explanation {
   words: {
     word: string;
@@ -73,6 +76,8 @@ export interface Explanation {
     exactForm: number;
   }[];
   proximity: number;
+  /** For a title, heading, defined term or link text that is just the query. */
+  wholeName: number;
   /** The page's PageRank, where the mean is 1, and what it adds. */
   pageRank: { value: number; score: number };
 }

@@ -16,29 +16,39 @@ export const WEIGHTS = {
     description: { weight: 1, lengthEffect: 0.5, mostCounts: 2 },
     url: { weight: 2, lengthEffect: 0.5, mostCounts: 1.5 },
     headings: { weight: 2, lengthEffect: 0.3, mostCounts: 4 },
-    definitions: { weight: 4, lengthEffect: 0.1, mostCounts: 2 },
+    definitions: { weight: 6, lengthEffect: 0.1, mostCounts: 2 },
     emphasis: { weight: 1, lengthEffect: 0.2, mostCounts: 3 },
-    body: { weight: 1, lengthEffect: 0.6, mostCounts: 12 },
+    body: { weight: 1, lengthEffect: 0.45, mostCounts: 12 },
   } satisfies Record<FieldName, FieldWeight>,
   /** BM25's k1: the weighted count at which a word earns half of what it can. */
   saturation: 2,
+  /** The same for a character of an unspaced script. Its repeats say less, as they may be in other words. */
+  characterSaturation: 0.6,
   /** The form that was typed, on top of its stem. */
-  exactForm: 0.3,
-  linkText: { weight: 0.3, lengthEffect: 0.3, saturation: 2 },
+  exactForm: 0.45,
+  linkText: { weight: 0.3, lengthEffect: 0.3, saturation: 3 },
+  /** A title, heading, defined term or link text that is just the query, in units of the weight of all its words. */
+  wholeName: { weight: 0.45, saturation: 2, inLinks: 0.5 },
   furniture: 0.3,
   proximity: {
-    weight: 0.4,
+    weight: 0.9,
     saturation: 2,
     /** Two words that are near each other, but not side by side in the query's order, count this much. */
-    nearness: 0.2,
+    nearness: 0.1,
     window: 5,
   },
   /** weight · S / (S + midpoint) for PageRank S, in units of the weight of the query's rarest word. */
-  pageRank: { weight: 0.2, midpoint: 1 },
+  pageRank: { weight: 0.3, midpoint: 1 },
   /** A word may fill `slack` places plus `share` of a field. The further it goes past that, the less it counts. */
   stuffing: { slack: 4, share: 0.12 },
   /** The weights of what a query's own words bring with them. */
-  query: { identifierPart: 0.2, synonym: 0.7, character: 0.7, characterPair: 0.5 },
+  query: {
+    identifierPart: 0.15,
+    synonym: 0.7,
+    /** Two ideographs in a row. In a sentence many such pairs span two words, and meet by chance. */
+    ideographPair: 0.6,
+    chancePair: 0.15,
+  },
 };
 
 export type Weights = typeof WEIGHTS;

@@ -1,10 +1,12 @@
-import { compareText, type Lexicon, Tokenizer } from '../../common/index.js';
+import { compareText, EXACT_MARK, type Lexicon, Tokenizer } from '../../common/index.js';
 import {
   BLOCK_GAP,
   BODY,
   FIELD_COUNT,
   FURNITURE_MARK,
   lengthCode,
+  MAX_NAME_WORDS,
+  nameTerm,
   POSITION_BITS,
   POSITION_MASK,
 } from '../format/fields.js';
@@ -73,6 +75,22 @@ export class Inverter {
   addBlock(text: string, sketch?: Sketch): void {
     this.addText(text, sketch);
     this.endBlock();
+  }
+
+  /** Text that may be the name of something. It also gets a term as a whole, which a query of just those words finds. */
+  addName(text: string, sketch?: Sketch): void {
+    const { used, position } = this;
+    this.addText(text, sketch);
+    if (this.position - position > MAX_NAME_WORDS + 1) return;
+    const forms: string[] = [];
+    // A pair of characters repeats the place of the first of them.
+    for (let at = used, place = -1; at < this.used; at += 2) {
+      if (this.tokens[at + 1] <= place) continue;
+      place = this.tokens[at + 1];
+      forms.push(this.lexicon.exactTermOf(this.tokens[at] >> 1).slice(EXACT_MARK.length));
+    }
+    const term = nameTerm(forms);
+    if (term !== undefined) this.push(this.lexicon.literal(term) * 2, this.tokens[used + 1]);
   }
 
   /** A term that only filters. */

@@ -22,6 +22,9 @@ import type { PackedPage } from './readPage.js';
 import { Sketch } from './sketch.js';
 import { siteTerms, urlWords } from './urlTerms.js';
 
+/** What parts the name of a page from that of its site. */
+const TITLE_DIVIDER = / [-–—|·»] /;
+
 /** Turns pages into the bytes of one segment. */
 export class SegmentBuilder {
   private readonly file = new IndexFileWriter();
@@ -79,12 +82,16 @@ export class SegmentBuilder {
 
   private invert(url: string, content: PageContent, { parts, emphasis, furniture }: PageLayout): PartStart[] {
     const { inverter } = this;
-    this.addBlocks(Field.title, [content.title]);
+    inverter.startField(Field.title);
+    for (const name of content.title.split(TITLE_DIVIDER)) inverter.addName(name);
     this.addBlocks(Field.description, [content.description]);
     this.addBlocks(Field.url, [urlWords(targetOf(url))]);
     const headings = this.addParts(Field.headings, parts, (part) => this.addPieces(part, true));
     const definitions = this.addParts(Field.definitions, parts, (part) => {
-      for (const text of part.definitions) inverter.addBlock(text);
+      for (const text of part.definitions) {
+        inverter.addName(text);
+        inverter.endBlock();
+      }
     });
     this.addBlocks(Field.emphasis, emphasis);
     const body = this.addParts(Field.body, parts, (part) => this.addPieces(part, false));
@@ -113,7 +120,8 @@ export class SegmentBuilder {
   private addPieces({ pieces }: Part, wantsHeadings: boolean): void {
     for (const { text, isHeading, endsLine } of pieces) {
       if (isHeading !== wantsHeadings) continue;
-      this.inverter.addText(text, this.sketch);
+      if (isHeading) this.inverter.addName(text, this.sketch);
+      else this.inverter.addText(text, this.sketch);
       if (endsLine) this.inverter.endBlock();
     }
   }

@@ -16,6 +16,18 @@ export const BLOCK_GAP = 8;
 /** Before each term of text that is guessed to be furniture, which keeps it out of ordinary searches. */
 export const FURNITURE_MARK = '~';
 
+/** A longer heading is a sentence, and nobody types it whole. */
+export const MAX_NAME_WORDS = 6;
+
+/**
+ * The term of a title, heading, defined term or link text as a whole, from the forms of its words. Numbering at its
+ * start is left out. Undefined if it is no name.
+ */
+export function nameTerm(forms: readonly string[]): string | undefined {
+  const first = forms.findIndex((form) => !/^[\d.]+$/.test(form));
+  return first < 0 || forms.length - first > MAX_NAME_WORDS ? undefined : `#${forms.slice(first).join(' ')}`;
+}
+
 /** The term of the pages at or under a path, which has no slash at its end. */
 export function siteTerm(host: string, path: string): string {
   return `@${host}${path.toLowerCase()}`;

@@ -30,7 +30,10 @@ export function buildLinkFile(task: LinkFileTask, lexicon: Lexicon): Uint8Array[
     inverter.startDocument(latinLanguages[task.languages[doc]]);
     inverter.startField(BODY);
     for (const [text, votes] of records.mostUsedTexts(doc)) {
-      for (let repeat = 0; repeat < MAX_REPEATS && 3 ** repeat <= votes; repeat++) inverter.addBlock(text);
+      for (let repeat = 0; repeat < MAX_REPEATS && 3 ** repeat <= votes; repeat++) {
+        inverter.addName(text);
+        inverter.endBlock();
+      }
     }
     lengths.set(inverter.endDocument(), doc * FIELD_COUNT);
   }

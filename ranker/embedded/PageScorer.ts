@@ -132,10 +132,15 @@ export class PageScorer {
       fields: {},
       exactForm: 0,
     }));
+    let wholeName = 0;
     for (const { clause, set } of this.words) {
       const frequency = set.frequency(doc);
       if (frequency === 0) continue;
       const score = wordScore(clause, frequency);
+      if (clause.word === undefined) {
+        wholeName += score;
+        continue;
+      }
       const entry = words[clause.word];
       entry.score += score;
       entry.exactForm += score * clause.exactShare;
@@ -150,7 +155,7 @@ export class PageScorer {
     }
     const proximity = this.pairs.reduce((sum, pair) => sum + this.meetingScore(pair, doc), 0);
     const value = this.rankOf(doc);
-    return { words, proximity, pageRank: { value, score: this.rankScore(value) } };
+    return { words, proximity, wholeName, pageRank: { value, score: this.rankScore(value) } };
   }
 
   private meetingScore({ clause, first, second }: OpenPair, doc: number): number {

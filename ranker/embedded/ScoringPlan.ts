@@ -1,12 +1,14 @@
 import { foldWord } from '../../common/index.js';
+import { nameTerm } from '../../indexer/index.js';
+import type { Weights } from '../weights.js';
 import type { Budget, IndexQuery } from '../SearchIndex.js';
 import type { Corpus } from './Corpus.js';
 import type { TermFinder, TermGroup, Zone } from './TermFinder.js';
 
 /** Adds `weight · saturate(frequency, saturation)`. */
 export interface WordClause {
-  /** Its number in the query's words. */
-  word: number;
+  /** Its number in the query's words; none for the query as a whole. */
+  word?: number;
   group: TermGroup;
   zone: Zone;
   weight: number;
@@ -32,8 +34,10 @@ export class ScoringPlan {
   readonly rankWeight: number;
 
   constructor(query: IndexQuery, corpus: Corpus, finder: TermFinder, budget: Budget) {
-    const { saturation, exactForm, linkText, furniture, proximity, pageRank } = corpus.weights;
-    const resolved = query.words.map(({ word, weight, isPrefix }) => {
+    const { saturation, exactForm, linkText, furniture, proximity, pageRank, wholeName, characterSaturation } =
+      corpus.weights;
+    const resolved = query.words.map(({ word, weight, kind }) => {
+      const isPrefix = kind === 'prefix';
       const loose = isPrefix ? finder.prefix(foldWord(word), query.withFurniture, budget) : finder.loose(word);
       const exact = isPrefix ? loose : finder.exact(foldWord(word));
       return { loose, exact, weight: weight * corpus.rarity(loose.pages) };
@@ -51,7 +55,7 @@ export class ScoringPlan {
             group,
             zone,
             weight: weight * zoneWeight * share,
-            saturation: zoneSaturation,
+            saturation: query.words[word].kind === 'characters' ? characterSaturation : zoneSaturation,
             exactShare,
           };
           if (clause.weight > 0) this.words.push(clause);
@@ -66,8 +70,29 @@ export class ScoringPlan {
           this.pairs.push({ first: resolved[first].loose, second: resolved[second].loose, distance, zone, weight });
       }
     }
+    this.addName(
+      query,
+      finder,
+      wholeName,
+      resolved.reduce((sum, { weight }) => sum + weight, 0),
+    );
     this.words.sort((a, b) => b.weight - a.weight);
     const found = resolved.filter(({ loose }) => loose.pages > 0).map(({ weight }) => weight);
     this.rankWeight = pageRank.weight * (found.length > 0 ? Math.max(...found) : 1);
+  }
+
+  private addName(
+    { name }: IndexQuery,
+    finder: TermFinder,
+    { weight, saturation, inLinks }: Weights['wholeName'],
+    unit: number,
+  ): void {
+    const term = nameTerm(name);
+    if (term === undefined || weight === 0) return;
+    const clause = { group: finder.term(term), saturation, exactShare: 0 };
+    this.words.push(
+      { ...clause, zone: 'text', weight: unit * weight },
+      { ...clause, zone: 'links', weight: unit * weight * inLinks },
+    );
   }
 }

@@ -6,14 +6,13 @@ import { STOP_WORDS } from './stopWords.js';
 import type { Synonyms } from './Synonyms.js';
 import { WordList } from './WordList.js';
 
-/** A query with this many plain words reads as a sentence. */
-const SENTENCE_WORDS = 5;
-/** A word of an unspaced script has about this many characters. */
-const CHARACTERS_PER_WORD = 2;
-
 export interface Leniency {
   /** Pages may lack plain words. Phrases, operators and exclusions still hold. */
   isPartial: boolean;
+  /** A page may also lack a phrase. It still counts as having one only if it has all of it. */
+  mayLackPhrases?: boolean;
+  /** Ideographs that may stand in for a run that they are part of. */
+  standIns?: ReadonlySet<string>;
   withFurniture: boolean;
 }
 
@@ -21,15 +20,8 @@ export interface Leniency {
 interface Demand {
   label: string;
   whole: Match;
-  /** Absent if it may never be loosened. */
-  partial?: Match;
-}
-
-export function isSentence({ clauses }: ParsedQuery): boolean {
-  const items = clauses.map(([first]) => first).filter(isPlain);
-  const lengthOf = ({ words }: Item): number =>
-    Math.max(1, words.filter(({ isUnspaced }) => isUnspaced).length / CHARACTERS_PER_WORD);
-  return items.reduce((sum, item) => sum + lengthOf(item), 0) >= SENTENCE_WORDS;
+  /** What a page that lacks the whole may have instead. Absent if the whole is needed. */
+  instead?: Match;
 }
 
 /** Turns a parsed query into the tree and the weighted words that the search seam takes. */
@@ -39,64 +31,89 @@ export class QueryPlanner {
     private readonly weights: Weights['query'],
   ) {}
 
-  plan(query: ParsedQuery, { isPartial, withFurniture }: Leniency): IndexQuery {
+  plan(query: ParsedQuery, leniency: Leniency): IndexQuery {
+    const { isPartial, withFurniture } = leniency;
     const clauses = query.clauses.filter((clause) => !isFilter(clause));
     const isStopWord = ({ form }: QueryWord): boolean => STOP_WORDS.has(form);
     const dropsStopWords = isPartial && clauses.flat().some((item) => !item.words.every(isStopWord));
-    const isIgnored = (word: QueryWord): boolean => dropsStopWords && isStopWord(word);
-    const list = new WordList(this.weights, isIgnored);
-    const demands = this.demandsOf(clauses, list, isIgnored);
+    const list = new WordList(this.weights, isPartial, (word) => dropsStopWords && isStopWord(word));
+    const demands = this.demandsOf(clauses, list, leniency);
 
-    const loose = isPartial ? demands.filter(({ partial }) => partial) : [];
-    const firm = demands.filter((demand) => !loose.includes(demand)).map(({ whole }) => whole);
-    const needed =
-      firm.length > 0 || loose.length === 0 ? firm : [anyOf(loose.flatMap(({ partial }) => partial ?? []))];
-    const isEmpty = query.clauses.length === 0;
+    const loose = demands.filter(({ instead }) => instead);
+    const firm = demands.filter(({ instead }) => !instead).map(({ whole }) => whole);
+    const lesser = loose.flatMap(({ instead }) => instead ?? []);
+    const needed = !isPartial ? [...firm, ...lesser] : firm.length > 0 || lesser.length === 0 ? firm : [anyOf(lesser)];
+    const isName = clauses.every((clause) => clause.length === 1);
     return {
-      match: isEmpty ? anyOf([]) : allOf([...needed, ...restrictionsOf(query)]),
+      match: query.clauses.length === 0 ? anyOf([]) : allOf([...needed, ...restrictionsOf(query)]),
       words: list.words,
       neighbours: list.neighbours,
+      name: isName ? clauses.flatMap(([{ words }]) => words.map(({ form }) => form)) : [],
       optional: loose.map(({ label, whole }) => ({ label, match: whole })),
       withFurniture,
     };
   }
 
-  private demandsOf(clauses: Item[][], list: WordList, isIgnored: (word: QueryWord) => boolean): Demand[] {
+  private demandsOf(clauses: Item[][], list: WordList, leniency: Leniency): Demand[] {
+    const { isPartial, mayLackPhrases } = leniency;
     const plainItems = clauses.map(([item, other]) => (!other && isPlain(item) && !item.isPrefix ? item : undefined));
-    const demands = new Map<string, Demand>();
-    const demand = (label: string, whole: Match, partial?: Match): void => {
-      demands.set(JSON.stringify(whole), { label, whole, partial });
-    };
-    const standIns: Item[] = [];
+    const demands: Demand[] = [];
+    const synonyms: Item[] = [];
     for (let at = 0; at < clauses.length; at++) {
       const clause = clauses[at];
       const synonym = this.synonyms.at(plainItems, at);
       if (synonym) {
-        const items = clauses.slice(at, (at += synonym.length - 1) + 1).flat();
+        const items = clauses.slice(at, at + synonym.length).flat();
+        at += synonym.length - 1;
         for (const item of items) list.addItem(item);
-        standIns.push(...synonym.alternatives);
+        synonyms.push(...synonym.alternatives);
         const whole = anyOf([allOf(items.map(itemMatch)), ...synonym.alternatives.map(synonymMatch)]);
-        demand(items.map(({ text }) => text).join(' '), whole, anyOf([whole, ...items.map(itemMatch)]));
+        const instead = isPartial ? anyOf([whole, ...items.map(itemMatch)]) : undefined;
+        demands.push({ label: items.map(({ text }) => text).join(' '), whole, instead });
       } else if (clause.length === 1 && isPlain(clause[0])) {
         list.addItem(clause[0]);
-        for (const unit of unitsOf(clause[0]).filter(([word]) => !isIgnored(word))) {
-          demand(unit.map(({ text }) => text).join(''), unitMatch(clause[0], unit), partialMatch(clause[0], unit));
-        }
+        demands.push(...plainDemands(clause[0], leniency, list.isIgnored));
       } else {
         for (const item of clause) {
           if (clause.length > 1) list.endRow();
           list.addItem(item);
         }
         const whole = anyOf(clause.map(itemMatch));
-        demand(clause.map(({ text }) => text).join(' OR '), whole, clause.every(isPlain) ? whole : undefined);
+        const mayLack = isPartial && clause.every((item) => isPlain(item) || (mayLackPhrases && !item.field));
+        demands.push({
+          label: clause.map(({ text }) => text).join(' OR '),
+          whole,
+          instead: mayLack ? whole : undefined,
+        });
       }
     }
-    for (const item of standIns) {
+    for (const item of synonyms) {
       list.endRow();
       list.addItem(item, this.weights.synonym / Math.sqrt(item.words.length));
     }
-    return [...demands.values()];
+    return [...new Map(demands.map((demand) => [JSON.stringify(demand.whole), demand])).values()];
   }
+}
+
+function plainDemands(
+  item: Item,
+  { isPartial, standIns }: Leniency,
+  isIgnored: (word: QueryWord) => boolean,
+): Demand[] {
+  const units = unitsOf(item).filter((unit) => !unit.every(isIgnored));
+  return units.map((unit) => {
+    const demand = { label: unit.map(({ text }) => text).join(''), whole: unitMatch(item, unit) };
+    if (isPartial)
+      return {
+        ...demand,
+        instead: partialMatch(
+          item,
+          unit.filter((word) => !isIgnored(word)),
+        ),
+      };
+    const standing = unit.filter(({ form }) => standIns?.has(form)).map((word) => unitMatch(item, [word]));
+    return standing.length > 0 ? { ...demand, instead: anyOf([demand.whole, ...standing]) } : demand;
+  });
 }
 
 const isFilter = (clause: Item[]): boolean => clause.every(({ filter }) => filter);

@@ -1,15 +1,13 @@
 import { foldCase, wordParts } from '../../common/index.js';
 import type { IndexQuery, ScoredWord } from '../SearchIndex.js';
 import type { Weights } from '../weights.js';
-import { isPrefixWord, pairsOf, unitsOf } from './itemMatches.js';
+import { isIdeograph, isPrefixWord, pairsOf, unitsOf } from './itemMatches.js';
 import type { Item, QueryWord } from './parseQuery.js';
 
 /** Words past this many distinct ones do not count towards the score. */
 const MAX_WORDS = 200;
 /** Words still count as neighbours across this many ignored ones. */
 const MAX_IGNORED_BETWEEN = 2;
-/** A word that a long query repeats is likely its subject. */
-const REPEAT_WEIGHT = 0.5;
 
 /** Gathers the words that order the results, with their weights, and notes which stand side by side. */
 export class WordList {
@@ -21,24 +19,27 @@ export class WordList {
 
   constructor(
     private readonly weights: Weights['query'],
-    private readonly isIgnored: (word: QueryWord) => boolean,
+    private readonly isPartial: boolean,
+    readonly isIgnored: (word: QueryWord) => boolean,
   ) {}
 
   addItem(item: Item, weight = 1): void {
-    const { character, characterPair, identifierPart } = this.weights;
+    const { identifierPart } = this.weights;
+    const ideographPair = this.isPartial ? this.weights.chancePair : this.weights.ideographPair;
     for (const unit of unitsOf(item)) {
       const [word] = unit;
       if (word.isUnspaced) {
-        for (const { form } of unit) this.add(form, weight * character);
-        for (const pair of pairsOf(unit)) this.add(pair, weight * characterPair);
+        for (const each of unit) if (item.isPhrase || !this.isIgnored(each)) this.add(each.form, weight, 'characters');
+        for (const pair of pairsOf(unit))
+          this.add(pair, weight * (isIdeograph(pair) ? ideographPair : 1), 'characters');
         this.endRow();
       } else if (!item.isPhrase && this.isIgnored(word)) {
         if (++this.distance > MAX_IGNORED_BETWEEN + 1) this.endRow();
       } else {
         const isPrefix = isPrefixWord(item, word);
-        this.follow(this.add(word.text, weight, isPrefix));
+        this.follow(this.add(word.text, weight, isPrefix ? 'prefix' : 'word'));
         const parts = isPrefix || item.isPhrase ? [] : wordParts(word.text);
-        if (parts.length > 1) for (const part of parts) this.add(part, weight * identifierPart);
+        if (parts.length > 1) for (const part of parts) this.add(part, weight * identifierPart, 'word');
       }
     }
   }
@@ -49,18 +50,17 @@ export class WordList {
     this.distance = 1;
   }
 
-  private add(text: string, weight: number, isPrefix = false): number | undefined {
+  private add(text: string, weight: number, kind: ScoredWord['kind']): number | undefined {
     const word = foldCase(text);
-    const key = isPrefix ? `${word}*` : word;
+    const key = kind === 'prefix' ? `${word}*` : word;
     const known = this.numbers.get(key);
     if (known !== undefined) {
-      const scored = this.words[known];
-      scored.weight = Math.max(scored.weight, weight) + Math.min(scored.weight, weight) * REPEAT_WEIGHT;
+      this.words[known].weight += weight;
       return known;
     }
     if (this.words.length === MAX_WORDS) return undefined;
     this.numbers.set(key, this.words.length);
-    return this.words.push({ word, weight, isPrefix }) - 1;
+    return this.words.push({ word, weight, kind }) - 1;
   }
 
   private follow(number: number | undefined): void {

@@ -9,14 +9,24 @@ export const anyOf = (of: Match[]): Match => (of.length === 1 ? of[0] : { kind: 
 /** A word, or a run of unspaced characters. */
 export type Unit = QueryWord[];
 
-export function unitsOf({ words }: Item): Unit[] {
-  const units: Unit[] = [];
+const HIRAGANA = /\p{sc=Hiragana}/u;
+
+/** A Chinese character means something by itself, which a Thai letter or a kana does not. */
+export function isIdeograph(form: string): boolean {
+  return /^\p{sc=Han}/u.test(form);
+}
+
+function splitWhere(words: QueryWord[], isBreak: (before: QueryWord, word: QueryWord) => boolean): QueryWord[][] {
+  const groups: QueryWord[][] = [];
   words.forEach((word, at) => {
-    const continuesRun = word.isUnspaced && words[at - 1]?.isUnspaced && words[at - 1].end === word.start;
-    if (continuesRun) units[units.length - 1].push(word);
-    else units.push([word]);
+    if (at === 0 || isBreak(words[at - 1], word)) groups.push([word]);
+    else groups[groups.length - 1].push(word);
   });
-  return units;
+  return groups;
+}
+
+export function unitsOf({ words }: Item): Unit[] {
+  return splitWhere(words, (before, word) => !before.isUnspaced || !word.isUnspaced || before.end !== word.start);
 }
 
 export function pairsOf(unit: Unit): string[] {
@@ -42,9 +52,9 @@ export function itemMatch(item: Item): Match {
   return allOf(isPrefix ? [...parts, { kind: 'prefix', form: words[words.length - 1].form, field }] : parts);
 }
 
-/** A run of unspaced characters needs each of its pairs. An identifier is also found by its parts in a row. */
+/** An identifier is also found by its parts in a row. */
 export function unitMatch(item: Item, unit: Unit): Match {
-  if (unit.length > 1) return allOf(pairsOf(unit).map((word) => ({ kind: 'word', word })));
+  if (unit.length > 1) return allOf(stretchesOf(unit).map(stretchMatch));
   const [word] = unit;
   if (isPrefixWord(item, word)) return { kind: 'prefix', form: word.form };
   const whole: Match = { kind: 'word', word: word.text };
@@ -52,7 +62,28 @@ export function unitMatch(item: Item, unit: Unit): Match {
   return parts.length > 1 ? anyOf([whole, { kind: 'sequence', words: parts }]) : whole;
 }
 
-/** Any piece of a unit. */
+/** A change between kanji, hiragana and any other script is a likely end of a word. */
+function stretchesOf(run: Unit): Unit[] {
+  const scriptOf = ({ form }: QueryWord): number => (isIdeograph(form) ? 0 : HIRAGANA.test(form) ? 1 : 2);
+  return splitWhere(run, (before, word) => scriptOf(before) !== scriptOf(word));
+}
+
+/**
+ * Letters and syllables must stand in a row. Ideographs may be several words, whose ends are unknown,
+ * so each need only stand beside one of its neighbours.
+ */
+function stretchMatch(stretch: Unit): Match {
+  if (stretch.length === 1) return { kind: 'word', word: stretch[0].text };
+  if (!isIdeograph(stretch[0].form)) return { kind: 'phrase', forms: stretch.map(({ form }) => form) };
+  const pairs = pairsOf(stretch).map((word): Match => ({ kind: 'word', word }));
+  return allOf(stretch.map((_, at) => anyOf(pairs.slice(Math.max(0, at - 1), at + 1))));
+}
+
+/** Any piece of a unit that means something: an ideograph, or two letters in a row. */
 export function partialMatch(item: Item, unit: Unit): Match {
-  return unit.length > 1 ? anyOf(unit.map(({ text }) => ({ kind: 'word', word: text }))) : unitMatch(item, unit);
+  if (unit.length === 1) return unitMatch(item, unit);
+  const pieces = stretchesOf(unit).flatMap((stretch) =>
+    stretch.length === 1 || isIdeograph(stretch[0].form) ? stretch.map(({ form }) => form) : pairsOf(stretch),
+  );
+  return anyOf([...new Set(pieces)].map((word) => ({ kind: 'word', word })));
 }

@@ -9,7 +9,7 @@ export const STRICT: Leniency = { isPartial: false, withFurniture: false };
 
 /** A query that only selects pages. */
 export function selection(match: Match, withFurniture = false): IndexQuery {
-  return { match, words: [], neighbours: [], optional: [], withFurniture };
+  return { match, words: [], neighbours: [], name: [], optional: [], withFurniture };
 }
 
 /** All that one request asks of the index. Its questions share a snapshot, filters, rights and a budget. */
@@ -52,7 +52,10 @@ export class Inquiry {
 
   /** A form as a page spells it, since the index keeps no accents. */
   async spellingOf(form: string): Promise<string> {
-    const query = { ...selection({ kind: 'phrase', forms: [form] }), words: [{ word: form, weight: 1 }] };
+    const query = {
+      ...selection({ kind: 'phrase', forms: [form] }),
+      words: [{ word: form, weight: 1, kind: 'word' as const }],
+    };
     const hit = await this.first(query, { wantsPassages: true });
     const text = hit ? `${hit.title}\n${hit.description}\n${hit.passage?.text ?? ''}` : '';
     const spellings = new QueryMarker(query)

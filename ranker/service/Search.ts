@@ -1,11 +1,16 @@
-import { allOf, anyOf } from '../query/itemMatches.js';
+import { allOf, anyOf, isIdeograph, isPlain, unitsOf } from '../query/itemMatches.js';
 import { type ParsedQuery, parseQuery } from '../query/parseQuery.js';
-import { isSentence, type Leniency, restrictionsOf } from '../query/QueryPlanner.js';
+import { isProse, isSentence } from '../query/queryLength.js';
+import { type Leniency, restrictionsOf } from '../query/QueryPlanner.js';
 import type { Hit, IndexQuery, IndexResponse, Match } from '../SearchIndex.js';
 import { Speller } from '../suggestions/Speller.js';
 import { MAX_RESULTS, type SearchRequest } from './api.js';
 import type { Inquiry } from './Inquiry.js';
 import type { Pins } from './Pins.js';
+
+const FEW_RESULTS = 10;
+/** Of the pages, for an ideograph to say much about those that have it. */
+const RARE_SHARE = 0.05;
 
 export interface Findings extends IndexResponse {
   query: IndexQuery;
@@ -33,26 +38,54 @@ export class Search {
   async run(): Promise<Findings> {
     const { query: text, correct = true } = this.request;
     const asked = parseQuery(text);
-    let findings = await this.attempt(asked, isSentence(asked));
-    if (findings.total > 0) {
-      const isDoubtful = correct && findings.partial;
-      return { ...findings, suggestion: isDoubtful ? await this.speller.replaceUnknownWords(text, false) : undefined };
+    const isLong = isSentence(asked);
+    const first = await this.attempt(asked, {
+      isPartial: isLong,
+      standIns: isLong ? undefined : await this.standIns(asked),
+    });
+    if (first.total > 0) {
+      return {
+        ...first,
+        suggestion: correct && isLong ? await this.speller.replaceUnknownWords(text, false) : undefined,
+      };
     }
-    if (this.inquiry.access.budget.left <= 0) return findings;
+    const correction = correct && !this.isSpent ? await this.correctionOf(text) : undefined;
+    for (const retry of retries(asked, correction)) {
+      if (this.isSpent) break;
+      const findings = await this.attempt(retry.query, retry);
+      if (findings.total > 0) return { ...findings, correction: retry.correction };
+    }
+    return { ...first, totalExact: !this.isSpent, suggestion: correct ? await this.respelledPhrases(text) : undefined };
+  }
 
-    const correction = correct ? await this.correctionOf(text) : undefined;
-    const corrected = correction === undefined ? undefined : parseQuery(correction);
-    for (const [query, isPartial] of [
-      [corrected, false],
-      [corrected, true],
-      [asked, true],
-    ] as const) {
-      if (!query) continue;
-      const attempt = await this.attempt(query, isPartial || isSentence(query));
-      if (attempt.total > 0) return { ...attempt, correction: query === corrected ? correction : undefined };
-      findings = { ...findings, totalExact: attempt.totalExact };
-    }
-    return { ...findings, suggestion: correct ? await this.respelledPhrases(text) : undefined };
+  private get isSpent(): boolean {
+    return this.inquiry.access.budget.left <= 0;
+  }
+
+  /** Where the words of a run of ideographs end is unknown. When few pages have the run, its rare ideographs count as words. */
+  private async standIns({ clauses }: ParsedQuery): Promise<ReadonlySet<string> | undefined> {
+    const { index, access } = this.inquiry;
+    const runs = clauses
+      .flat()
+      .filter(isPlain)
+      .flatMap(unitsOf)
+      .filter((unit) => unit.length > 1);
+    const ideographs = new Set(
+      runs
+        .flat()
+        .map(({ form }) => form)
+        .filter(isIdeograph),
+    );
+    const count = ideographs.size > 0 ? await this.inquiry.count(this.request.query, FEW_RESULTS) : 0;
+    if (count === 0 || count >= FEW_RESULTS) return undefined;
+    const mostPages = (await index.size(access.seesPrivate)).pages * RARE_SHARE;
+    const known = await Promise.all([...ideographs].map((form) => index.wordsNear(form, 0, 1, access)));
+    return new Set(
+      known
+        .flat()
+        .filter(({ pages }) => pages <= mostPages)
+        .map(({ form }) => form),
+    );
   }
 
   private async correctionOf(text: string): Promise<string | undefined> {
@@ -71,9 +104,9 @@ export class Search {
     return respelled !== undefined && (await this.inquiry.count(respelled, 1)) > 0 ? respelled : undefined;
   }
 
-  private async attempt(query: ParsedQuery, isPartial: boolean): Promise<Findings> {
-    const findings = await this.find(query, { isPartial, withFurniture: false });
-    return findings.total > 0 ? findings : this.find(query, { isPartial, withFurniture: true });
+  private async attempt(query: ParsedQuery, leniency: Omit<Leniency, 'withFurniture'>): Promise<Findings> {
+    const findings = await this.find(query, { ...leniency, withFurniture: false });
+    return findings.total > 0 ? findings : this.find(query, { ...leniency, withFurniture: true });
   }
 
   private async find(parsed: ParsedQuery, leniency: Leniency): Promise<Findings> {
@@ -112,4 +145,19 @@ export class Search {
       partial: query.optional.length > 0,
     };
   }
+}
+
+type Retry = Omit<Leniency, 'withFurniture'> & { query: ParsedQuery; correction?: string };
+
+/** What to try, in order, for a query that found nothing. */
+function retries(asked: ParsedQuery, correction?: string): Retry[] {
+  const queries = [
+    ...(correction === undefined ? [] : [{ query: parseQuery(correction), correction }]),
+    { query: asked },
+  ];
+  return [
+    ...queries.slice(0, -1).map((each) => ({ ...each, isPartial: isSentence(asked) })),
+    ...(isSentence(asked) ? [] : queries.map((each) => ({ ...each, isPartial: true }))),
+    ...(isProse(asked) ? [{ query: asked, isPartial: true, mayLackPhrases: true }] : []),
+  ];
 }

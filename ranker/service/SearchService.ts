@@ -1,7 +1,8 @@
 import { DEFAULT_QUERY_BUDGET, type DataFolder } from '../../common/index.js';
 import { FolderIndexSource, type FolderSourceOptions } from '../embedded/FolderIndexSource.js';
 import { parseQuery } from '../query/parseQuery.js';
-import { isSentence, QueryPlanner } from '../query/QueryPlanner.js';
+import { isSentence } from '../query/queryLength.js';
+import { QueryPlanner } from '../query/QueryPlanner.js';
 import { Synonyms } from '../query/Synonyms.js';
 import type { Hit, IndexedPage, IndexSource } from '../SearchIndex.js';
 import { QueryMarker, type Range, rangesOf } from '../snippets/QueryMarker.js';

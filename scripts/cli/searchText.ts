@@ -43,7 +43,7 @@ function markedSnippet({ snippet, highlights }: SearchResult): string {
   );
 }
 
-function describeExplanation(score: number, { words, proximity, pageRank }: Explanation): string[] {
+function describeExplanation(score: number, { words, proximity, wholeName, pageRank }: Explanation): string[] {
   const wordLines = words
     .filter((word) => word.score > 0)
     .map(({ word, score: wordScore, fields, exactForm }) => {
@@ -54,6 +54,7 @@ function describeExplanation(score: number, { words, proximity, pageRank }: Expl
     `Score ${formatScore(score)}:`,
     ...wordLines,
     ...(proximity > 0 ? [`  ${formatScore(proximity)} proximity`] : []),
+    ...(wholeName > 0 ? [`  ${formatScore(wholeName)} the whole query as a name`] : []),
     `  ${formatScore(pageRank.score)} PageRank of ${pageRank.value.toFixed(2)}`,
   ];
 }
