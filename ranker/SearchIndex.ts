@@ -35,6 +35,7 @@ export interface IndexQuery {
   name: string[];
   /** Parts of the query that a page may lack. Each hit names those that it does. */
   optional: { label: string; match: Match }[];
+  isSentence: boolean;
   /** Text that is guessed to be furniture counts too. */
   withFurniture: boolean;
 }

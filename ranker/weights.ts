@@ -18,8 +18,10 @@ export const WEIGHTS = {
     headings: { weight: 2, lengthEffect: 0.3, mostCounts: 4 },
     definitions: { weight: 6, lengthEffect: 0.1, mostCounts: 2 },
     emphasis: { weight: 1, lengthEffect: 0.2, mostCounts: 3 },
-    body: { weight: 1, lengthEffect: 0.45, mostCounts: 12 },
+    body: { weight: 1, lengthEffect: 0.45, mostCounts: 8 },
   } satisfies Record<FieldName, FieldWeight>,
+  /** The body's `lengthEffect` for a sentence, as a long page has many of a sentence's words by chance. */
+  sentenceLengthEffect: 0.55,
   /** BM25's k1: the weighted count at which a word earns half of what it can. */
   saturation: 2,
   /** The same for a character of an unspaced script. Its repeats say less, as they may be in other words. */

@@ -20,6 +20,7 @@ export class Corpus {
   readonly segments: readonly Segment[];
   readonly pages: number;
   readonly textModel: FieldModel;
+  readonly sentenceModel: FieldModel;
   readonly linkModel: FieldModel;
   readonly furnitureModel: FieldModel;
   /** The stemmers that the Latin words of some page went through. */
@@ -40,6 +41,8 @@ export class Corpus {
       FIELDS.map((_, field) => ({ weight: field === BODY ? 1 : 0, lengthEffect, mostCounts: Infinity }));
     const unlimited = { slack: Infinity, share: 0 };
     this.textModel = new FieldModel(fields, textLengths, weights.stuffing);
+    const forSentences = fields.with(BODY, { ...fields[BODY], lengthEffect: weights.sentenceLengthEffect });
+    this.sentenceModel = new FieldModel(forSentences, textLengths, weights.stuffing);
     this.linkModel = new FieldModel(asBody(weights.linkText.lengthEffect), linkLengths, unlimited);
     this.furnitureModel = new FieldModel(asBody(0), textLengths, unlimited);
     const languages = segments.flatMap((segment) => segment.languageNames.map(stemmingLanguage));

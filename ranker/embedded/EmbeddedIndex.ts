@@ -59,7 +59,7 @@ export class EmbeddedIndex implements SearchIndex {
     const collector = new Collector(request);
     for (const segment of this.corpus.segments) {
       if (request.budget.left <= 0) break;
-      const terms = new SegmentTerms(this.corpus, segment, request.budget);
+      const terms = new SegmentTerms(this.corpus, segment, request.query.isSentence, request.budget);
       const matcher = new MatchCompiler(terms, this.finder, request.query.withFurniture).compile(request.query.match);
       if (matcher === NOTHING) continue;
       collector.enter(segment);
@@ -74,7 +74,7 @@ export class EmbeddedIndex implements SearchIndex {
     const hits = new Map<Candidate, Hit>();
     for (const segment of new Set(shown.map((candidate) => candidate.segment))) {
       // The hits are chosen, and what it takes to show them is bounded, so it is not held to the budget.
-      const terms = new SegmentTerms(this.corpus, segment, { left: Infinity });
+      const terms = new SegmentTerms(this.corpus, segment, request.query.isSentence, { left: Infinity });
       const reader = new HitReader(terms, this.finder, plan, request);
       for (const candidate of shown.filter((each) => each.segment === segment).sort((a, b) => a.doc - b.doc)) {
         const hit = reader.read(candidate);

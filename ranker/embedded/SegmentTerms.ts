@@ -13,6 +13,7 @@ export class SegmentTerms {
   constructor(
     readonly corpus: Corpus,
     readonly segment: Segment,
+    private readonly isSentence: boolean,
     readonly budget: Budget,
   ) {}
 
@@ -26,7 +27,8 @@ export class SegmentTerms {
       const file = fileOf(segment, zone) as IndexFile;
       const cursors = entries.map((entry) => new PostingCursor(file, entry));
       const cost = entries.reduce((sum, entry) => sum + entry.docCount, 0);
-      const model = { text: corpus.textModel, links: corpus.linkModel, furniture: corpus.furnitureModel }[zone];
+      const text = this.isSentence ? corpus.sentenceModel : corpus.textModel;
+      const model = { text, links: corpus.linkModel, furniture: corpus.furnitureModel }[zone];
       this.opened.set(
         entries,
         (set = new TermSet(cursors, cost, model, file.column('lengths', Uint8Array), this.budget)),

@@ -2,6 +2,7 @@ import type { IndexQuery, Match } from '../SearchIndex.js';
 import type { Weights } from '../weights.js';
 import { allOf, anyOf, isPlain, itemMatch, partialMatch, unitMatch, unitsOf } from './itemMatches.js';
 import type { Item, ParsedQuery, QueryWord } from './parseQuery.js';
+import { isSentence } from './queryLength.js';
 import { STOP_WORDS } from './stopWords.js';
 import type { Synonyms } from './Synonyms.js';
 import { WordList } from './WordList.js';
@@ -50,6 +51,7 @@ export class QueryPlanner {
       neighbours: list.neighbours,
       name: isName ? clauses.flatMap(([{ words }]) => words.map(({ form }) => form)) : [],
       optional: loose.map(({ label, whole }) => ({ label, match: whole })),
+      isSentence: isSentence(query),
       withFurniture,
     };
   }

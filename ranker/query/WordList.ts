@@ -39,7 +39,8 @@ export class WordList {
         const isPrefix = isPrefixWord(item, word);
         this.follow(this.add(word.text, weight, isPrefix ? 'prefix' : 'word'));
         const parts = isPrefix || item.isPhrase ? [] : wordParts(word.text);
-        if (parts.length > 1) for (const part of parts) this.add(part, weight * identifierPart, 'word');
+        const telling = parts.length > 1 ? parts.filter((part) => part.length > 1) : [];
+        for (const part of telling) this.add(part, weight * identifierPart, 'word');
       }
     }
   }

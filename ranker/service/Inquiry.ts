@@ -9,7 +9,7 @@ export const STRICT: Leniency = { isPartial: false, withFurniture: false };
 
 /** A query that only selects pages. */
 export function selection(match: Match, withFurniture = false): IndexQuery {
-  return { match, words: [], neighbours: [], name: [], optional: [], withFurniture };
+  return { match, words: [], neighbours: [], name: [], optional: [], isSentence: false, withFurniture };
 }
 
 /** All that one request asks of the index. Its questions share a snapshot, filters, rights and a budget. */

@@ -1,0 +1,79 @@
+import { expect } from 'chai';
+import { Indexer } from '#dist/indexer/index.js';
+import { deletionEntry } from '../support/pageLog.js';
+import { indexEntries, page, searchable, urlOf } from '../support/searching.js';
+
+const PROSE = 'This sentence is long enough to pass for the prose of an article about something or other. ';
+
+describe('furniture', () => {
+  it('is guessed from markup, and matches only when nothing else does', async () => {
+    const { found, search } = await searchable({
+      p1: `<header>masthead otter</header><nav>sitenav</nav><article><header><h1>Juniper</h1></header><p>${PROSE}</article>
+        <div class="cookieBanner">otter biscuits</div><footer>otter imprint</footer>`,
+      p2: '<p>An otter',
+    });
+    expect(await found('otter')).to.deep.equal(['p2']);
+    expect(await found('otter imprint')).to.deep.equal(['p1']);
+    expect(await found('"otter biscuits"')).to.deep.equal(['p1']);
+    expect(await found('sitenav')).to.deep.equal([]);
+    expect((await search('juniper')).results[0].snippet).to.equal(`Juniper ${PROSE.trim()}`);
+    expect((await search('imprint')).results[0].snippet).to.include('otter imprint');
+  });
+
+  it('is not guessed for a block that holds most of the prose, nor for a section named after its subject', async () => {
+    const { found } = await searchable({
+      p1: `<p>Top<div class="has-sidebar"><p>otter ${PROSE.repeat(9)}</div>`,
+      p2: `<p>${PROSE}<section id="cookies"><p>otter</section><div class="sect1" id="comments"><p>stoat</div>`,
+      p3: 'otter stoat',
+    });
+    expect(await found('otter')).to.deep.equal(['p1', 'p2', 'p3']);
+    expect(await found('stoat')).to.deep.equal(['p2', 'p3']);
+  });
+
+  const plain = (name, text) =>
+    page(name, `<title>${name}</title><div>Home Shop Otter club</div><div>${text}</div><div>All rights reserved</div>`);
+
+  it('is learned from the lines that a site repeats, and forgotten when it stops', async () => {
+    const { data, found, search } = await searchable([plain('p1', 'About the otter'), plain('p2', 'Voles')]);
+    expect(await found('otter')).to.deep.equal(['p1', 'p2']);
+
+    const report = await indexEntries(data, [
+      plain('p3', 'Stoats'),
+      page('http://other.test/', '<div>Home Shop Otter club</div>'),
+    ]);
+    expect(report.indexed).to.equal(4);
+    expect(await found('otter')).to.deep.equal(['http://other.test/', 'p1']);
+    expect((await search('voles')).results[0].snippet).to.equal('Voles');
+    expect(await found('rights reserved')).to.deep.equal(['p1', 'p2', 'p3']);
+
+    expect((await indexEntries(data, [plain('p4', 'Mink')])).indexed).to.equal(1);
+    await indexEntries(
+      data,
+      ['p3', 'p4'].map((name) => deletionEntry(urlOf(name))),
+    );
+    expect(await found('otter')).to.deep.equal(['http://other.test/', 'p1', 'p2']);
+  });
+
+  it("follows the owner's selectors, and a change of them builds the index anew", async () => {
+    const { data, found } = await searchable({
+      p1: `<div id=side>otter aside</div><main><div class="a ad">advert</div><p>text <span data-x="no thanks">aside2</span></main>
+        <nav><ul class=terms><li>stoat</ul><p>sitenav</nav><footer><div><p class=ad>deep</div></footer>`,
+      p2: 'otter stoat',
+    });
+    expect(await found('stoat')).to.deep.equal(['p2']);
+    const selectors = { keep: ['main, nav .terms'], drop: ['MAIN > .ad, footer > .ad', '[data-x^=no]'] };
+    expect(await new Indexer(data, selectors).update()).to.include({ rebuilt: true, pages: 2 });
+    const expected = {
+      stoat: ['p1', 'p2'],
+      otter: ['p2'],
+      aside: ['p1'],
+      deep: ['p1'],
+      advert: [],
+      aside2: [],
+      sitenav: [],
+    };
+    for (const [query, names] of Object.entries(expected))
+      expect(await found(`"${query}"`), query).to.deep.equal(names);
+    expect(await new Indexer(data, selectors).update()).to.include({ rebuilt: false, indexed: 0 });
+  });
+});
