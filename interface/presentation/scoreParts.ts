@@ -24,11 +24,12 @@ export interface ScoreParts {
   parts: ScorePart[];
 }
 
-export function scoreParts({ words, proximity, pageRank }: Explanation): ScoreParts {
+export function scoreParts({ words, proximity, wholeName, pageRank }: Explanation): ScoreParts {
   const rankDetail = `${pageRank.value.toFixed(2)} times that of the average page`;
   const scored = [
     ...words.map(({ word, score, fields }) => ({ kind: 'word' as const, label: word, detail: sources(fields), score })),
     { kind: 'page' as const, label: 'Closeness', detail: 'the words stand near each other', score: proximity },
+    { kind: 'page' as const, label: 'Name', detail: 'a title, heading or link is just the query', score: wholeName },
     { kind: 'page' as const, label: 'PageRank', detail: rankDetail, score: pageRank.score },
   ].filter(({ score }) => score > 0);
   const total = scored.reduce((sum, { score }) => sum + score, 0);
