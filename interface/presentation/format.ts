@@ -3,8 +3,9 @@ import type { Range } from '../../ranker/index.js';
 
 const wholeNumbers = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
 const languageNames = new Intl.DisplayNames('en', { type: 'language', languageDisplay: 'standard' });
-const RIGHT_TO_LEFT = /^(?:ar|arc|ckb|dv|fa|he|iw|ps|sd|ug|ur|yi)(?:-|$)/;
-const RIGHT_TO_LEFT_LETTER = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
+const RIGHT_TO_LEFT_LETTERS = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/gu;
+/** A technical page in Arabic or Hebrew is full of Latin words. */
+const RIGHT_TO_LEFT_SHARE = 0.25;
 
 export const number = (value: number): string => wholeNumbers.format(value);
 
@@ -31,9 +32,10 @@ export function languageName(tag: string): string {
   }
 }
 
-/** A line of an Arabic or Hebrew page may well begin with a Latin word, which would mislead `dir="auto"`. */
-export function direction(text: string, language: string): 'rtl' | 'auto' {
-  return RIGHT_TO_LEFT.test(language) && RIGHT_TO_LEFT_LETTER.test(text) ? 'rtl' : 'auto';
+/** By its letters, since `dir="auto"` goes by the first alone, and a page's language may be wrong. */
+export function direction(text: string): 'rtl' | 'ltr' {
+  const rightToLeft = text.match(RIGHT_TO_LEFT_LETTERS)?.length ?? 0;
+  return rightToLeft > 0 && rightToLeft >= RIGHT_TO_LEFT_SHARE * (text.match(/\p{L}/gu)?.length ?? 0) ? 'rtl' : 'ltr';
 }
 
 /** The host, then the steps of the path, unescaped for reading. */

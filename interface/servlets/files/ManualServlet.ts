@@ -8,7 +8,7 @@ const FILE_NAME = /^[\w-]{1,100}\.(?:html|css|png)$/;
 
 /** Dowser's own manual, which is one flat folder. */
 export class ManualServlet implements Servlet {
-  readonly path = '/manual{/:name}{/}';
+  readonly path = '/manual{/{:name}}';
   readonly audience = 'searchers';
 
   constructor(private readonly folder: string) {}
