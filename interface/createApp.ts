@@ -34,6 +34,7 @@ import { CachedPageServlet } from './servlets/pages/CachedPageServlet.js';
 import { HelpServlet } from './servlets/pages/HelpServlet.js';
 import { HomeServlet } from './servlets/pages/HomeServlet.js';
 import { SearchPageServlet } from './servlets/pages/SearchPageServlet.js';
+import { SignInPageServlet } from './servlets/pages/SignInPageServlet.js';
 import { SignInServlet } from './servlets/pages/SignInServlet.js';
 
 /** Builds the web app. It listens nowhere and holds nothing that needs closing. Throws InputError for a bad option. */
@@ -54,6 +55,7 @@ export function createApp(dependencies: AppDependencies, given: AppOptions = {})
     new SearchPageServlet(searcher, queue, views, options.hints),
     new HelpServlet(views),
     new CachedPageServlet(archive, new CopyBuilder(options), queue, views),
+    new SignInPageServlet(views),
     new SignInServlet(gate),
     new SearchServlet(searcher, queue),
     new CompletionServlet(searcher, queue),

@@ -9,7 +9,7 @@ const TAGS = `a abbr b bdi bdo blockquote br caption cite code dd del details df
 const ATTRIBUTES = 'colspan dir hidden href id lang name open rowspan scope start title'.split(' ');
 /** Blocks that would claim a part of the page around the copy, or that are not allowed but still break a line. */
 const DEMOTED = 'address, article, aside, center, fieldset, footer, form, header, main, nav, section';
-const DROPPED = 'button, select, textarea, noscript, object, dialog';
+const DROPPED = 'select, textarea, noscript, object, dialog';
 /** DOMPurify puts this before each id and name. */
 const ID_PREFIX = 'user-content-';
 

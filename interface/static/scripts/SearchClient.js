@@ -1,4 +1,5 @@
 const RESULTS_SHOWN = 5;
+const COMPLETIONS_TRIED = 20;
 
 /** The widget's view of the server. It sends no cookie, so it sees only what is public. */
 export class SearchClient {
@@ -16,7 +17,7 @@ export class SearchClient {
 
   /** The last word may be half typed, so it is completed unless some page has it as it is. */
   async searchAsTyped(text, signal) {
-    const { completions } = await this.#get('api/complete', { q: text }, signal);
+    const { completions } = await this.#get('api/complete', { q: text, size: COMPLETIONS_TRIED }, signal);
     const isWhole = completions.some((completion) => completion.toLowerCase() === text.toLowerCase());
     const q = isWhole ? text : (completions[0] ?? text);
     return this.#get('api/search', { q, size: RESULTS_SHOWN, group: false }, signal);

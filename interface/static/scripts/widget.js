@@ -2,6 +2,8 @@ import { Combobox } from './Combobox.js';
 import { element, marked } from './elements.js';
 import { SearchClient } from './SearchClient.js';
 
+const EDGE_PIXELS = 12;
+
 /** Puts a search box where the script tag stands, or into its `data-target`. A shadow root keeps the styles apart. */
 export function mountWidget(script) {
   const { target, site, lang, theme, placeholder = 'Search' } = script.dataset;
@@ -15,17 +17,18 @@ export function mountWidget(script) {
   });
   const list = element('div', { id: 'results', 'aria-label': 'Results', tabindex: -1 });
   const status = element('p', { role: 'status' });
-  const form = element('form', { role: 'search', hidden: '' }, input, element('div', { class: 'panel' }, list, status));
+  const panel = element('div', { class: 'panel' }, list, status);
+  const form = element('form', { role: 'search', hidden: '' }, input, panel);
   const style = element('link', { rel: 'stylesheet', href: new URL('widget.css', import.meta.url) });
   for (const outcome of ['load', 'error']) style.addEventListener(outcome, () => (form.hidden = false));
 
   new Combobox(input, list, {
     async load(text, signal) {
       try {
-        const { results, correction } = await client.searchAsTyped(text, signal);
-        status.textContent =
-          results.length === 0 ? 'No page matches.' : correction ? `Results for “${correction}”` : '';
-        const all = element('a', { class: 'all', href: client.pageFor(text), tabindex: -1 }, 'See all results');
+        const { results, query, correction: searched = query } = await client.searchAsTyped(text, signal);
+        const note = searched === text ? '' : `Results for “${searched}”`;
+        status.textContent = results.length === 0 ? 'No page matches.' : note;
+        const all = element('a', { class: 'all', href: client.pageFor(searched), tabindex: -1 }, 'See all results');
         return results.length > 0 ? [...results.map(optionFor), all] : [];
       } catch (error) {
         if (signal.aborted) return [];
@@ -36,6 +39,7 @@ export function mountWidget(script) {
     },
     closed: () => (status.textContent = ''),
   });
+  input.addEventListener('input', () => keepOnScreen(panel, form));
   form.addEventListener('submit', (event) => {
     event.preventDefault();
     location.assign(client.pageFor(input.value));
@@ -46,6 +50,12 @@ export function mountWidget(script) {
   const host = element('dowser-search', theme ? { theme } : {});
   host.attachShadow({ mode: 'open' }).append(style, form);
   place(host, script, target);
+}
+
+/** The panel may be wider than a box at the right end of a header. */
+function keepOnScreen(panel, form) {
+  const room = document.documentElement.clientWidth - EDGE_PIXELS - form.getBoundingClientRect().left;
+  panel.style.left = `${Math.min(0, Math.max(room, form.offsetWidth) - panel.offsetWidth)}px`;
 }
 
 function place(host, script, target) {
