@@ -59,6 +59,17 @@ describe('the widget', () => {
     expect(await overflows(tab)).to.equal(false);
   });
 
+  it("is light or dark as the site is, not as the visitor's system is", async () => {
+    const { tab } = await siteWithWidget();
+    const box = tab.getByRole('combobox');
+    const background = () => box.evaluate((input) => getComputedStyle(input).backgroundColor);
+    await tab.emulateMedia({ colorScheme: 'dark' });
+    expect(await background()).to.equal('rgb(255, 255, 255)');
+    await tab.evaluate(() => (document.body.style.color = 'oklch(0.95 0 0)'));
+    await box.focus();
+    expect(await background()).to.equal('rgb(22, 25, 26)');
+  });
+
   it('gets no results on an origin that is not allowed, and still leads to the search page', async () => {
     const { app, tab } = await siteWithWidget({ isAllowed: false });
     await tab.getByRole('combobox').fill('lantern');

@@ -47,9 +47,22 @@ export function mountWidget(script) {
   // The site's own shortcuts would not see that the focus is in a text box.
   input.addEventListener('keydown', (event) => event.key.length === 1 && event.stopPropagation());
 
-  const host = element('dowser-search', theme ? { theme } : {});
+  const host = element('dowser-search', {});
   host.attachShadow({ mode: 'open' }).append(style, form);
   place(host, script, target);
+  const matchSite = () => (form.style.colorScheme = theme ?? schemeAround(host));
+  matchSite();
+  // The site may have a switch of its own.
+  input.addEventListener('focus', matchSite);
+}
+
+/** Light text means a dark site, whatever the system prefers. A canvas reads every notation of a colour. */
+function schemeAround(host) {
+  const canvas = new OffscreenCanvas(1, 1).getContext('2d');
+  canvas.fillStyle = getComputedStyle(host).color;
+  canvas.fillRect(0, 0, 1, 1);
+  const [red, green, blue] = canvas.getImageData(0, 0, 1, 1).data;
+  return (red + green + blue) / 3 > 150 ? 'dark' : 'light';
 }
 
 /** The panel may be wider than a box at the right end of a header. */
