@@ -34,7 +34,7 @@ export class EmbeddedIndex implements SearchIndex {
 
   search(request: IndexRequest): Promise<IndexResponse> {
     const { query, budget, offset, limit, countUpTo, wantsFacets } = request;
-    const plan = limit > 0 ? new ScoringPlan(query, this.corpus, this.finder, budget) : undefined;
+    const plan = limit > 0 ? new ScoringPlan(query, this.corpus, this.finder, request) : undefined;
     const collector = this.collect(request, plan);
     const { isCounting } = collector;
     const { ranked, total } = collector.finish();

@@ -1,7 +1,7 @@
 import { foldWord } from '../../common/index.js';
 import { nameTerm } from '../../indexer/index.js';
 import type { Weights } from '../weights.js';
-import type { Budget, IndexQuery } from '../SearchIndex.js';
+import type { Access, IndexQuery } from '../SearchIndex.js';
 import type { Corpus } from './Corpus.js';
 import type { TermFinder, TermGroup, Zone } from './TermFinder.js';
 
@@ -33,14 +33,16 @@ export class ScoringPlan {
   readonly pairs: PairClause[] = [];
   readonly rankWeight: number;
 
-  constructor(query: IndexQuery, corpus: Corpus, finder: TermFinder, budget: Budget) {
+  constructor(query: IndexQuery, corpus: Corpus, finder: TermFinder, { budget, seesPrivate }: Access) {
     const { saturation, exactForm, linkText, furniture, proximity, pageRank, wholeName, characterSaturation } =
       corpus.weights;
     const resolved = query.words.map(({ word, weight, kind }) => {
       const isPrefix = kind === 'prefix';
       const loose = isPrefix ? finder.prefix(foldWord(word), query.withFurniture, budget) : finder.loose(word);
       const exact = isPrefix ? loose : finder.exact(foldWord(word));
-      return { loose, exact, weight: weight * corpus.rarity(loose.pages) };
+      // Counting private pages here would let a score tell which words they have.
+      const pages = loose.pages(seesPrivate);
+      return { loose, exact, pages, weight: weight * corpus.rarity(pages) };
     });
     const zones: [Zone, number, number][] = [
       ['text', 1, saturation],
@@ -77,7 +79,7 @@ export class ScoringPlan {
       resolved.reduce((sum, { weight }) => sum + weight, 0),
     );
     this.words.sort((a, b) => b.weight - a.weight);
-    const found = resolved.filter(({ loose }) => loose.pages > 0).map(({ weight }) => weight);
+    const found = resolved.filter(({ pages }) => pages > 0).map(({ weight }) => weight);
     this.rankWeight = pageRank.weight * (found.length > 0 ? Math.max(...found) : 1);
   }
 

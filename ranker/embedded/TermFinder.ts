@@ -19,7 +19,7 @@ export class TermGroup {
     links: new Map(),
     furniture: new Map(),
   };
-  private livePages?: number;
+  private readonly livePages = new Map<boolean, number>();
 
   constructor(
     readonly terms: string[],
@@ -37,17 +37,19 @@ export class TermGroup {
     return entries;
   }
 
-  /** How many live pages have the word in their content. No page is in two languages, so their counts add up. */
-  get pages(): number {
-    if (this.livePages === undefined) {
+  /** How many pages that may be seen have the word in their content. No page is in two languages, so counts add up. */
+  pages(seesPrivate: boolean): number {
+    let count = this.livePages.get(seesPrivate);
+    if (count === undefined) {
       const byLanguage = new Map<string, number>();
       for (const term of this.terms) {
         const language = term.slice(0, term.indexOf(':') + 1);
-        byLanguage.set(language, Math.max(byLanguage.get(language) ?? 0, countPages(this.segments, term, true)));
+        byLanguage.set(language, Math.max(byLanguage.get(language) ?? 0, countPages(this.segments, term, seesPrivate)));
       }
-      this.livePages = [...byLanguage.values()].reduce((sum, pages) => sum + pages, 0);
+      count = [...byLanguage.values()].reduce((sum, pages) => sum + pages, 0);
+      this.livePages.set(seesPrivate, count);
     }
-    return this.livePages;
+    return count;
   }
 }
 

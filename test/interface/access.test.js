@@ -92,6 +92,17 @@ describe('access to the server', () => {
     }
   });
 
+  it('gives scores that do not tell which words a private page has', async () => {
+    const decoy = page(SECRET.header.url, article('Salaries', 'The candles of timbuktu.'), { private: true });
+    const [one, other] = [await serveApp([...lanternPages(3), SECRET]), await serveApp([...lanternPages(3), decoy])];
+    for (const q of ['lantern', 'lamp+OR+zanzibar', 'lamp+OR+zan*']) {
+      const resultsOf = async (app) => (await app.get(`/api/search?explain=1&q=${q}`)).json.results;
+      expect(await resultsOf(one), q)
+        .to.have.length(3)
+        .and.eql(await resultsOf(other));
+    }
+  });
+
   it('keeps private answers out of caches, and shows them to all once they are declared public', async () => {
     const signedIn = await (await serveApp([SECRET])).get('/searchPage.html?q=zanzibar', bearer(TOKEN));
     expect(signedIn.headers['cache-control']).to.equal('no-store');
