@@ -73,6 +73,12 @@ describe('cached copies', () => {
       expect((await slow.get(cached('big'))).text).to.include('takes more than 0.001 s');
   });
 
+  it('are refused when too many are waiting', async () => {
+    const app = await serveApp(lanternPages(1));
+    const burst = await Promise.all(Array.from({ length: 20 }, () => app.get(cached('lamp/0'))));
+    expect([...new Set(burst.map(({ status }) => status))]).to.have.members([200, 503]);
+  });
+
   it('do not hold up searches while a large one is built', async () => {
     const app = await serveApp([page('big', table(3000))]);
     let copy;
