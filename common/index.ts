@@ -15,6 +15,7 @@ export * from './analysis/wordParts.js';
 export * from './html/ContentSelectors.js';
 export * from './html/encoding.js';
 export * from './html/extractPage.js';
+export { parseRefresh } from './html/MetadataCollector.js';
 export * from './html/robotsDirectives.js';
 export * from './html/whitespace.js';
 

@@ -45,22 +45,34 @@ export class CrawlEngine {
     ));
     this.parsers =
       options.parsers ?? new ParserPool({ threads: settings.threads, timeoutMs: settings.parseTimeout * 1000 });
+    this.limits = new PageLimits(store, sites, settings.maxPages);
+    const notify = (notice: string): void => options.listener?.onNotice?.(notice);
     const shelf = new PageShelf(store);
+    const revisions = new Revisions(store, shelf, settings.confirmRemovals);
     const recorder = new Recorder(
       store,
       shelf,
-      new Revisions(store, shelf),
+      revisions,
       admission,
       new TrapDetector(store.database, settings.trapLimit),
+      notify,
     );
-    const seedRedirects = new SeedRedirects(store, guard, (notice) => options.listener?.onNotice?.(notice));
-    this.visitor = new Visitor(store, getter, this.parsers, admission, seedRedirects, recorder, settings.maxRedirects);
+    const seedRedirects = new SeedRedirects(store, guard, notify);
+    this.visitor = new Visitor(
+      store,
+      getter,
+      this.parsers,
+      admission,
+      seedRedirects,
+      recorder,
+      this.limits,
+      settings.maxRedirects,
+    );
     this.committer = new Committer(
       store,
       () => this.scheduler.pump(),
       (error) => this.fail(error),
     );
-    this.limits = new PageLimits(store, sites, settings.maxPages);
     this.scheduler = new Scheduler(store, this.limits, settings.concurrency, {
       visit: (entry, onFetched) => this.visit(entry, onFetched),
       hasRoom: () => this.parsers.hasRoom && this.committer.hasRoom,

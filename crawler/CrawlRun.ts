@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError, urlKey } from '../common/index.js';
+import { InputError } from '../common/index.js';
 import { CrawlEngine } from './CrawlEngine.js';
 import type { CrawlOptions } from './CrawlOptions.js';
-import { FolderFetcher } from './fetch/FolderFetcher.js';
 import { revisePlan, type Seed } from './plan/CrawlPlan.js';
 import { Sites } from './plan/Sites.js';
 import { Housekeeper } from './refresh/Housekeeper.js';
@@ -14,8 +13,8 @@ import { type CrawlSummary, seedFailure } from './report/CrawlSummary.js';
 import { StatusPublisher } from './report/statusFile.js';
 import { CrawlStore } from './store/CrawlStore.js';
 import { PageShelf } from './store/PageShelf.js';
-import { isParked } from './store/UrlState.js';
 import { Admission } from './visit/Admission.js';
+import { queueSeeds } from './visit/queueSeeds.js';
 
 const TICK_MS = 250;
 const TICKS_PER_STATUS = 4;
@@ -39,7 +38,7 @@ class CrawlRun {
   private readonly housekeeper: Housekeeper;
   private readonly status: StatusPublisher;
   private readonly engine: CrawlEngine;
-  private heldBack: HeldBack[] = [];
+  private readonly heldBack: HeldBack[] = [];
 
   constructor(
     private readonly options: CrawlOptions,
@@ -77,7 +76,7 @@ class CrawlRun {
       await this.serveInbox();
       watching = this.watch(finished.signal).catch((error) => engine.fail(error));
       await this.housekeeper.beginRun(options.settings.refresh);
-      triedSeeds = await this.queueSeeds();
+      triedSeeds = await queueSeeds(store, this.shelf, this.admission);
       await this.work();
     } finally {
       options.signal?.removeEventListener('abort', stop);
@@ -92,42 +91,28 @@ class CrawlRun {
   private async work(): Promise<void> {
     const { store, engine, housekeeper } = this;
     await housekeeper.catchUp();
-    do {
+    // What an earlier run held back has been reported then, unless this one has asked for those pages again.
+    const reportsHeldBack = store.chores.refresh !== undefined || store.tallies.total.revisits > 0;
+    for (let hasMore = true; hasMore;) {
       await engine.run();
       if (engine.isStopped) return;
-      if (store.tallies.total.revisits === 0) await this.review();
-    } while ((await housekeeper.catchUp()) || engine.limits.hasRoomForQueued());
+      if (await housekeeper.catchUp()) continue;
+      if (store.tallies.total.revisits === 0) await this.review(reportsHeldBack);
+      hasMore = (await housekeeper.catchUp()) || engine.limits.hasRoomForQueued();
+    }
     if (store.chores.reclaim) await store.reclaimSpace();
   }
 
-  private async review(): Promise<void> {
+  private async review(reportsHeldBack: boolean): Promise<void> {
     const { store } = this;
     const heldBack = await new RemovalReview(store, this.shelf).decide(this.options.settings.confirmRemovals);
-    // What an earlier refresh held back has been reported then.
-    if (store.chores.refresh) this.heldBack = heldBack;
+    if (reportsHeldBack)
+      this.heldBack.push(
+        ...heldBack.filter(
+          (held) => !this.heldBack.some(({ host, reason }) => host === held.host && reason === held.reason),
+        ),
+      );
     store.setChores({ refresh: undefined });
-  }
-
-  /** Queues the seeds that have given no page yet, and resolves to all that this run will try. */
-  private async queueSeeds(): Promise<Seed[]> {
-    const { urls, rules } = this.store;
-    const tried = [];
-    for (const seed of rules.plan.seeds.filter(({ joined }) => !joined)) {
-      if (seed.folder !== undefined) {
-        for await (const url of new FolderFetcher(seed.folder, seed.url).pageUrls())
-          this.admission.admit(url, { depth: 0 });
-        continue;
-      }
-      this.admission.admit(seed.url, { depth: 0 });
-      const key = urlKey(seed.url);
-      const state = urls.get(key);
-      const isFinal = !state || state.status === 'removed' || (!state.page && isParked(state.status));
-      if (!isFinal && (state.queued ?? seedFailure(seed, this.store, this.shelf))) {
-        this.admission.requeue(key, state);
-        tried.push(seed);
-      }
-    }
-    return tried;
   }
 
   private async watch(finished: AbortSignal): Promise<void> {
@@ -146,7 +131,7 @@ class CrawlRun {
 
   private summarise(pagesBefore: number, triedSeeds: Seed[]): CrawlSummary {
     const { store, meter, shelf, options } = this;
-    const { pages, queued, requests, bytes } = meter.progress();
+    const { pages, queued, requests, bytes, errors } = meter.progress();
     const failedSeeds = triedSeeds.flatMap((seed) => seedFailure(seed, store, shelf) ?? []);
     // A seed of an earlier run that still fails is reported, but does not fail a run that named others.
     const ownSeeds =
@@ -169,6 +154,7 @@ class CrawlRun {
       skipped: meter.skipped,
       failedSeeds: seedsFailed ? failed : failedSeeds,
       seedsFailed,
+      revisitsFailed: options.settings.refresh && meter.pagesVisited === 0 && errors > 0 && !options.signal?.aborted,
       heldBack: this.heldBack,
     };
   }

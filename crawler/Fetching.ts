@@ -41,12 +41,13 @@ export class Fetching {
       authorities: readAuthorities(settings),
       variables,
     });
-    this.paces = new Paces(store, sites);
+    const notify = (notice: string): void => listener?.onNotice?.(notice);
+    this.paces = new Paces(store, sites, notify);
     this.gates = new HostGates(settings.concurrency, (host) => this.paces.create(host));
     const credentials = new Credentials(sites);
     const userAgent = `Dowser/${VERSION} (self-hosted search engine${settings.contact ? `; +${settings.contact}` : ''})`;
     this.downloader = new Downloader(this.fetcher, this.gates, credentials, meter, userAgent, this.closing.signal);
-    const discovery = new SiteDiscovery(store, this.gates, admission, (notice) => listener?.onNotice?.(notice));
+    const discovery = new SiteDiscovery(store, this.gates, admission, notify);
     this.getter = new PageGetter(
       new Sources(store, sites, this.downloader, settings.allowPrivate),
       new RobotsCache(this.guard, settings.maxRobotsSize * 1024),

@@ -7,6 +7,11 @@ import { clip, tidy } from './whitespace.js';
 
 const MAX_TEXT_LENGTH = 200;
 const MAX_TEXTS_LENGTH = 1000;
+const MAX_LINKS = 50_000;
+const MAX_URL_TEXT = 8 << 20;
+/** Against a long <base>, a few bytes of a page could make a great deal of URL text. */
+const URL_TEXT_PER_PAGE_BYTE = 16;
+const LEAST_URL_TEXT = 1 << 16;
 const FOLLOWED_RELATIONS = ['canonical', 'next', 'prev'];
 
 interface Anchor {
@@ -59,11 +64,20 @@ export class LinkCollector implements ElementVisitor {
   }
 
   /** Links are resolved last, since `<base>` also governs those that come before it. */
-  resolve(resolver: LinkResolver, ownUrl: string): { followed: Link[]; unfollowed: string[] } {
+  resolve(
+    resolver: LinkResolver,
+    ownUrl: string,
+    pageBytes: number,
+  ): { followed: Link[]; unfollowed: string[]; hasMore: boolean } {
+    let room = Math.min(LEAST_URL_TEXT + pageBytes * URL_TEXT_PER_PAGE_BYTE, MAX_URL_TEXT);
+    let hasMore = false;
     const followed = new Map<string, Link>();
     const unfollowed = new Set<string>();
     for (const anchor of this.anchors) {
+      hasMore = room < 0 || followed.size + unfollowed.size >= MAX_LINKS;
+      if (hasMore) break;
       const url = resolver.resolve(anchor.href);
+      room -= url?.length ?? 0;
       if (url === undefined || url === ownUrl) continue;
       if (anchor.nofollow) {
         unfollowed.add(url);
@@ -74,7 +88,11 @@ export class LinkCollector implements ElementVisitor {
       if (link) addText(link, text);
       else followed.set(url, { url, text });
     }
-    return { followed: [...followed.values()], unfollowed: [...unfollowed].filter((url) => !followed.has(url)) };
+    return {
+      followed: [...followed.values()],
+      unfollowed: [...unfollowed].filter((url) => !followed.has(url)),
+      hasMore,
+    };
   }
 }
 

@@ -19,7 +19,7 @@ export const EXTRACTOR_VERSION = 1;
 const MAX_TITLE_LENGTH = 500;
 const MAX_DESCRIPTION_LENGTH = 2000;
 /** With a longer wait than this, a page that refreshes to another is meant to be read. */
-const MAX_REDIRECT_SECONDS = 5;
+export const MAX_REDIRECT_SECONDS = 5;
 const UNSHOWN = new Set([
   'script',
   'style',
@@ -38,6 +38,8 @@ export interface ExtractedPage extends ParsedPage {
   robots: RobotsDirectives;
   /** Addresses that only nofollow links lead to. */
   unfollowed: string[];
+  /** It is past the limit on links, and the later ones are left out. */
+  hasMoreLinks: boolean;
   canonical?: string;
   /** Where a meta refresh sends the reader. */
   redirect?: string;
@@ -57,7 +59,7 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
   const refreshUrl = metadata.refresh && resolver.resolve(metadata.refresh.href);
   const redirects = refreshUrl !== origin.url && (metadata.refresh?.seconds ?? Infinity) <= MAX_REDIRECT_SECONDS;
   page.links.add(metadata.refresh?.href);
-  const { followed, unfollowed } = page.links.resolve(resolver, origin.url);
+  const { followed, unfollowed, hasMore } = page.links.resolve(resolver, origin.url, bytes.length);
   const robots = readRobotsDirectives(metadata.robots);
   const followsLinks = !robots.nofollow && !origin.nofollow;
 
@@ -70,6 +72,7 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
     },
     links: followsLinks ? followed : [],
     unfollowed: followsLinks ? unfollowed : [...followed.map((link) => link.url), ...unfollowed],
+    hasMoreLinks: hasMore,
     robots,
     canonical: metadata.canonical === undefined ? undefined : resolver.resolve(metadata.canonical),
     redirect: redirects ? refreshUrl : undefined,

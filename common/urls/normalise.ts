@@ -2,8 +2,8 @@
 const TRACKING_PARAMETER =
   /^(?:utm_\w+|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|srsltid|fbclid|msclkid|yclid|twclid|ttclid|igshid|mc_[ce]id|mkt_tok|_ga|_gl|_hsenc|_hsmi|__hs(?:tc|sc|fp)|[pm][kt]m?_(?:campaign|kwd|source|medium))(?:=|$)/i;
 const SESSION_PARAMETER = /^(?:jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|cgisessid)(?:=|$)/i;
-// A conference has sessions too, but their ids are short.
-const LIKELY_SESSION_PARAMETER = /^sess(?:ion)?_?id=[\w.%-]{16,}$/i;
+// A conference has sessions too, but their ids are short, or made of words.
+const LIKELY_SESSION_PARAMETER = /^sess(?:ion)?_?id=(?=.*\d)[a-z\d]{20,}$/i;
 const SESSION_IN_PATH = /;(?:jsessionid|phpsessid|sessionid)=[^/;]*|\/\(S\([a-z0-9]{24}\)\)(?=\/)/gi;
 const UNRESERVED = /[\w.~-]/;
 

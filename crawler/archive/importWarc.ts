@@ -112,6 +112,7 @@ class Importer {
       return rejection([404, 410].includes(capture.status) ? 'gone' : 'failed', `HTTP ${capture.status}`);
     const { kind, essence } = parseContentType(headerValue(capture, 'content-type'));
     if (kind === 'other') return rejection('not-html', `it is ${essence}`);
+    if (capture.bodyBytes === 0) return rejection('failed', 'empty answer');
     if (capture.isTruncated) return rejection('refused', 'the archive holds only a part of it');
     return capture.bodyBytes > this.pageBytes ? rejection('refused', describeSizeLimit(this.pageBytes)) : undefined;
   }

@@ -10,6 +10,8 @@ const MAX_COOKIE_LENGTH = 4096;
 /** Shorter values are too likely to be ordinary words of a page. */
 const MIN_SECRET_LENGTH = 8;
 const SECRET_HEADER = /auth|token|key|secret|cookie|pass/i;
+/** By its name, or by a value too long to be a preference. */
+const SECRET_COOKIE = /^(?:[^=]*(?:sess|sid|auth|token|key|secret|pass)[^=]*=|[^=]*=(?=.{16}))(.*)$/i;
 
 interface Jar {
   cookies: CookieJar;
@@ -51,7 +53,7 @@ export class Credentials {
     const login = this.sites.login(originOf(url));
     if (!login) return undefined;
     const values = Object.entries(loginHeaders(login)).flatMap(([name, value]) => {
-      if (name === 'cookie') return value.split(/;\s*/).map((pair) => pair.slice(pair.indexOf('=') + 1));
+      if (name === 'cookie') return value.split(/;\s*/).flatMap((pair) => SECRET_COOKIE.exec(pair)?.[1] ?? []);
       return SECRET_HEADER.test(name) ? [value.replace(/^\w+ +/, '')] : [];
     });
     return [...values, login.password ?? ''].filter(({ length }) => length >= MIN_SECRET_LENGTH);
@@ -65,7 +67,7 @@ export class Credentials {
 
 function loginHeaders({ username, password, headers = {}, cookies = {} }: Login): Record<string, string> {
   const all = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
-  if (username ?? password)
+  if (username || password)
     all.authorization = `Basic ${Buffer.from(`${username ?? ''}:${password ?? ''}`).toString('base64')}`;
   const pairs = Object.entries(cookies).map(([name, value]) => `${name}=${value}`);
   if (pairs.length > 0) all.cookie = [all.cookie ?? [], ...pairs].flat().join('; ');

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hostOf, originOf } from '../../common/index.js';
+import { originOf } from '../../common/index.js';
 import type { CrawlMeter } from '../report/CrawlMeter.js';
 import type { HostGates } from '../schedule/HostGates.js';
 import { now } from '../schedule/HostPace.js';
@@ -14,14 +14,12 @@ import {
   headerValues,
   type ResponseHead,
 } from './Fetcher.js';
+import { isOutage, OriginHealth } from './OriginHealth.js';
 
 const MAX_ATTEMPTS = 3;
 const FIRST_RETRY_WAIT_MS = 250;
 const OVERLOADED = [429, 503];
 const PASSING_FAULTS = [408, 429, 500, 502, 503, 504];
-/** After this many URLs in a row have failed for good, an origin is left alone for a while. */
-const FAILURES_UNTIL_DOWN = 8;
-const DOWN_MS = 10 * 60_000;
 
 export interface Download extends Pick<FetchRequest, 'url' | 'mayBePrivate' | 'bodyLimit' | 'keepsPrefix'> {
   /** The host whose turn it waits for. For a staging server, that is the host that its pages are listed under. */
@@ -29,15 +27,9 @@ export interface Download extends Pick<FetchRequest, 'url' | 'mayBePrivate' | 'b
   headers?: Record<string, string>;
 }
 
-interface Outage {
-  failures: number;
-  reason: string;
-  since: number;
-}
-
 /** Makes one request politely: in its host's turn, with login and cookies, backing off and trying again. */
 export class Downloader {
-  private readonly outages = new Map<string, Outage>();
+  private readonly healthByOrigin = new Map<string, OriginHealth>();
 
   constructor(
     private readonly fetcher: Fetcher,
@@ -51,16 +43,18 @@ export class Downloader {
   /** Gives the last answer, whatever its status. Throws FetchError if there was none. */
   async download(download: Download): Promise<FetchResponse> {
     const origin = originOf(download.url);
+    const health = this.healthByOrigin.get(origin) ?? new OriginHealth();
+    this.healthByOrigin.set(origin, health);
     for (let attempt = 1; ; attempt++) {
-      const result = await this.attempt(download, origin).catch((error: Error) =>
-        error instanceof FetchError ? error : Promise.reject(error),
-      );
+      const result = await this.attempt(download, health);
       const isPassing =
         result instanceof FetchError
           ? ['unreachable', 'broken'].includes(result.kind)
           : PASSING_FAULTS.includes(result.status);
       if (!isPassing || attempt === MAX_ATTEMPTS) {
-        this.noteHealth(origin, result);
+        const probeUrl = health.isInDoubt && isOutage(result) ? health.goodUrl : undefined;
+        if (probeUrl === undefined) health.note(download.url, result);
+        else await this.probe({ ...download, url: probeUrl, headers: {}, bodyLimit: () => 0 }, health);
         if (result instanceof FetchError) throw result;
         return result;
       }
@@ -73,14 +67,26 @@ export class Downloader {
   /** Whether a request for a host would be refused at once, without waiting for its turn. */
   refusesAtOnce(gateHost: string): boolean {
     if (this.gates.pace(gateHost).awayUntil !== undefined) return true;
-    return this.outages.size > 0 && (this.isDown(`https://${gateHost}`) || this.isDown(`http://${gateHost}`));
+    return ['https', 'http'].some((scheme) => this.healthByOrigin.get(`${scheme}://${gateHost}`)?.refusal);
   }
 
-  private async attempt(download: Download, origin: string): Promise<FetchResponse> {
+  private async probe(download: Download, health: OriginHealth): Promise<void> {
+    health.goodUrl = undefined;
+    health.note(download.url, await this.attempt(download, health));
+  }
+
+  private async attempt(download: Download, health: OriginHealth): Promise<FetchResponse | FetchError> {
+    const { awayUntil } = this.gates.pace(download.gateHost);
+    const refusal = awayUntil === undefined ? health.refusal : awayError(awayUntil);
+    return (
+      refusal ??
+      this.send(download).catch((error: Error) => (error instanceof FetchError ? error : Promise.reject(error)))
+    );
+  }
+
+  private send(download: Download): Promise<FetchResponse> {
     const { url, gateHost } = download;
     const pace = this.gates.pace(gateHost);
-    const refusal = this.refusal(origin, gateHost);
-    if (refusal) throw refusal;
     return this.gates.request(gateHost, async (onSent) => {
       const startedAt = now();
       const response = await this.fetcher
@@ -108,40 +114,10 @@ export class Downloader {
       ...this.credentials.headersFor(url),
     };
   }
-
-  private refusal(origin: string, gateHost: string): FetchError | undefined {
-    const { awayUntil } = this.gates.pace(gateHost);
-    if (awayUntil !== undefined) return awayError(awayUntil);
-    if (!this.isDown(origin)) return undefined;
-    return new FetchError(
-      `host is down: ${hostOf(`${origin}/`)} kept failing (${this.outages.get(origin)?.reason})`,
-      'final',
-    );
-  }
-
-  private isDown(origin: string): boolean {
-    const outage = this.outages.get(origin);
-    return outage !== undefined && outage.failures >= FAILURES_UNTIL_DOWN && now() - outage.since < DOWN_MS;
-  }
-
-  /** A page that answers 500, or breaks off, shows that the server is there. */
-  private noteHealth(origin: string, result: FetchResponse | FetchError): void {
-    if (result instanceof FetchError && result.kind === 'final') return;
-    const isOutage =
-      result instanceof FetchError
-        ? result.kind !== 'broken'
-        : result.status === 429 || (result.status >= 502 && result.status <= 504);
-    if (!isOutage) return void this.outages.delete(origin);
-    const reason = result instanceof FetchError ? result.message : `HTTP ${result.status}`;
-    this.outages.set(origin, { failures: (this.outages.get(origin)?.failures ?? 0) + 1, reason, since: now() });
-  }
 }
 
 function awayError(until: number): FetchError {
-  return new FetchError(
-    `host asked for a pause: until ${new Date(until).toISOString().slice(0, 19)}Z, by Retry-After`,
-    'final',
-  );
+  return new FetchError(`host asked for a pause: until ${new Date(until).toISOString().slice(0, 19)}Z`, 'final');
 }
 
 /** A date counts from the server's own clock, which may differ from ours. */

@@ -13,6 +13,9 @@ export class FetchError extends Error {
   }
 }
 
+/** Begins the message for a URL that was not even asked for. */
+export const HOST_IS_DOWN = 'host is down';
+
 /** The crawl is being stopped. The URL stays queued. */
 export class CrawlStopped extends Error {}
 

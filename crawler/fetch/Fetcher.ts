@@ -1,3 +1,5 @@
+import { MAX_REDIRECT_SECONDS, parseRefresh } from '../../common/index.js';
+
 export type Headers = Record<string, string | string[] | undefined>;
 
 export interface ResponseHead {
@@ -43,9 +45,11 @@ export function headerValues({ headers }: ResponseHead, name: string): string[] 
 
 export const isSuccess = ({ status }: ResponseHead): boolean => status >= 200 && status < 300;
 
-/** Where a redirect leads, as written. */
+/** Where a redirect or a Refresh header leads, as written. */
 export function redirectLocation(head: ResponseHead): string | undefined {
-  const location = [301, 302, 303, 307, 308].includes(head.status) ? headerValue(head, 'location') : undefined;
+  const refresh = head.status === 200 ? parseRefresh(headerValue(head, 'refresh') ?? '') : undefined;
+  const refreshed = refresh && refresh.seconds <= MAX_REDIRECT_SECONDS ? refresh.href : undefined;
+  const location = [301, 302, 303, 307, 308].includes(head.status) ? headerValue(head, 'location') : refreshed;
   // Header values arrive as one character for each byte.
   return location?.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 }

@@ -1,7 +1,7 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { unescape } from 'node:querystring';
-import { errorCode, errorMessage, InputError } from '../../common/index.js';
+import { errorCode, errorMessage } from '../../common/index.js';
 import { FetchError } from './FetchError.js';
 import type { Fetcher, FetchRequest, FetchResponse, Headers } from './Fetcher.js';
 
@@ -18,11 +18,7 @@ export class FolderFetcher implements Fetcher {
 
   /** The URL of every HTML file, linked or not. */
   async *pageUrls(path: string[] = []): AsyncGenerator<string> {
-    const entries = await readdir(join(this.folder, ...path), { withFileTypes: true }).catch((error) => {
-      throw new InputError(
-        `Cannot read the seed folder (${errorMessage(error)}). Put it back, or name its new place with the same --base-url.`,
-      );
-    });
+    const entries = await readdir(join(this.folder, ...path), { withFileTypes: true });
     for (const entry of entries.filter(({ name }) => !name.startsWith('.'))) {
       if (entry.isDirectory()) yield* this.pageUrls([...path, entry.name]);
       else if (HTML_FILE.test(entry.name))

@@ -1,15 +1,14 @@
 import { isIP } from 'node:net';
 import { createSecureContext, rootCertificates } from 'node:tls';
-import PQueue from 'p-queue';
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
 import { InputError, parseWebUrl } from '../../common/index.js';
 import { hostnameOf } from '../scope/hosts.js';
 import type { AddressGuard } from './AddressGuard.js';
+import { BodyBudget } from './BodyBudget.js';
 import { asFetchError, CrawlStopped, FetchError } from './FetchError.js';
 import type { Fetcher, FetchRequest, FetchResponse } from './Fetcher.js';
 import { ResponseReader } from './ResponseReader.js';
 
-const LARGE_BODIES_AT_ONCE = 6;
 const CONNECT_TIMEOUT_MS = 10_000;
 const MAX_HEADER_BYTES = 64 << 10;
 
@@ -27,7 +26,7 @@ export class HttpFetcher implements Fetcher {
   /** Two pools, so that a connection made for a trusted request is never lent to a guarded one. */
   private readonly trusting: Dispatcher;
   private readonly guarded: Dispatcher;
-  private readonly largeBodies = new PQueue({ concurrency: LARGE_BODIES_AT_ONCE });
+  private readonly bodyBudget = new BodyBudget();
   private readonly readers = new Set<ResponseReader>();
 
   constructor(
@@ -46,7 +45,7 @@ export class HttpFetcher implements Fetcher {
   async fetch(request: FetchRequest): Promise<FetchResponse> {
     const { origin, host, pathname, search } = new URL(request.url);
     await this.judgeBeforehand(hostnameOf(host), request.mayBePrivate);
-    const reader = new ResponseReader(request, this.largeBodies);
+    const reader = new ResponseReader(request, this.bodyBudget);
     const { timeoutMs } = this.options;
     const deadline = setTimeout(
       () => reader.cancel(new FetchError(`timed out: no whole answer in ${timeoutMs / 1000} s`, 'timeout')),

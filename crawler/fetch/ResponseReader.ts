@@ -1,11 +1,10 @@
-import type PQueue from 'p-queue';
 import type { Dispatcher } from 'undici';
+import type { BodyBudget } from './BodyBudget.js';
 import { asFetchError } from './FetchError.js';
 import { type FetchRequest, type FetchResponse, type Headers, headerValue, type ResponseHead } from './Fetcher.js';
 
 /** An unwanted body up to this size is read anyway, which is cheaper than a new connection. */
 const MAX_DRAINED_BYTES = 64 << 10;
-const LARGE_BODY_BYTES = 2 << 20;
 const ENOUGH = new Error('the rest of the body is not wanted');
 
 /** Collects one response, up to its limit. */
@@ -20,12 +19,12 @@ export class ResponseReader implements Dispatcher.DispatchHandler {
   private limit = 0;
   private sentAt = 0;
   private waitedMs = 0;
+  private hasTurn = false;
   private isDone = false;
 
-  /** `largeBodies` lets only a few bodies at a time grow large, which bounds their memory at any concurrency. */
   constructor(
     private readonly request: FetchRequest,
-    private readonly largeBodies: PQueue,
+    private readonly budget: BodyBudget,
   ) {
     this.response = new Promise((resolve, reject) => {
       this.resolve = resolve;
@@ -54,9 +53,14 @@ export class ResponseReader implements Dispatcher.DispatchHandler {
     if (this.limit === 0 || this.isDone) return;
     this.chunks.push(chunk);
     this.received += chunk.length;
+    this.budget.heldBytes += chunk.length;
     if (this.received > this.limit) return this.cutShort(true);
-    if (this.received > LARGE_BODY_BYTES && this.received - chunk.length <= LARGE_BODY_BYTES)
-      this.awaitTurn(controller);
+    if (this.hasTurn || !this.budget.needsTurn(this.received)) return;
+    this.hasTurn = true;
+    this.budget.takeTurn(
+      { pause: () => controller.pause(), resume: () => this.isDone || controller.resume() },
+      this.response,
+    );
   }
 
   onResponseEnd(): void {
@@ -65,7 +69,7 @@ export class ResponseReader implements Dispatcher.DispatchHandler {
 
   onResponseError(_: unknown, error: Error): void {
     if (this.head && this.limit === 0) return this.finish(false);
-    this.isDone = true;
+    this.end();
     this.reject(asFetchError(error));
   }
 
@@ -74,12 +78,9 @@ export class ResponseReader implements Dispatcher.DispatchHandler {
     this.controller?.abort(reason);
   }
 
-  private awaitTurn(controller: Dispatcher.DispatchController): void {
-    if (this.largeBodies.pending >= this.largeBodies.concurrency) controller.pause();
-    void this.largeBodies.add(() => {
-      if (!this.isDone) controller.resume();
-      return this.response.catch(() => undefined);
-    });
+  private end(): void {
+    if (!this.isDone) this.budget.heldBytes -= this.received;
+    this.isDone = true;
   }
 
   private cutShort(isOverLimit: boolean): void {
@@ -89,7 +90,7 @@ export class ResponseReader implements Dispatcher.DispatchHandler {
 
   private finish(isOverLimit: boolean): void {
     if (this.isDone || !this.head) return;
-    this.isDone = true;
+    this.end();
     const keptBytes = isOverLimit && !this.request.keepsPrefix ? 0 : Math.min(this.received, this.limit);
     this.resolve({
       ...this.head,

@@ -35,6 +35,7 @@ export interface PageDigest {
   shape: string;
   links: string[];
   unfollowed: string[];
+  hasMoreLinks: boolean;
   /** Where a meta refresh leads. */
   redirect?: string;
 }

@@ -20,11 +20,15 @@ import { type PageDigest, type ParseJob, type Rejection, rejection } from './dig
 const SNIFFED_BYTES = 1024;
 const MAX_SHELL_TEXT = 400;
 const SHELL_LINE =
-  /^(?:loading|please wait)\b.{0,20}$|\b(?:enable|requires?|needs?|without|turn on)\b.*\bjavascript|javascript.*\b(?:enabled?|required|disabled)\b/i;
+  /^(?:loading|please wait)\b.{0,20}$|\b(?:enable|requires?|needs?|(?:not|n't) .*without|turn on)\b.*\bjavascript|javascript.*\b(?:enabled?|required|disabled)\b/i;
 /** Free-standing numbers, and what looks like an address. */
 const INCIDENTAL = /(?<![\p{L}\d])\d+(?:st|nd|rd|th)?(?![\p{Script=Latin}\d])[-\d\s.,:/]*|\/\S*/gu;
 /** A longer text is its own shape: a page that says so much is no empty calendar. */
 const MAX_SHAPED_TEXT = 20_000;
+/** Nor is a longer text than this a login or error page. */
+const MAX_WALL_TEXT = 2000;
+const ADDRESS = /\/\S*/g;
+const TOKEN = /\b(?=[a-z]*\d)[a-z\d]{8,}/gi;
 
 export function digestPage(body: Uint8Array, job: ParseJob): PageDigest | Rejection {
   const type = parseContentType(job.contentType);
@@ -48,6 +52,7 @@ export function digestPage(body: Uint8Array, job: ParseJob): PageDigest | Reject
   // Pages with no text, such as picture pages, are the same only if their markup is.
   const contentHash = shortHash(text === '' ? bytes : allText);
   const parsed = packParsedPage(page);
+  const shapeText = text.length > MAX_SHAPED_TEXT ? contentHash : allText.replace(INCIDENTAL, '');
   return {
     kind: 'page',
     version: {
@@ -55,19 +60,26 @@ export function digestPage(body: Uint8Array, job: ParseJob): PageDigest | Reject
       facts: {
         hash: contentHash,
         digest: crc32(`${contentHash} ${header.private} ${header.noarchive} ${header.extractor}`, crc32(parsed)),
+        look: crc32(
+          text.length > MAX_WALL_TEXT
+            ? contentHash
+            : `${title}\n${text}`.replace(TOKEN, '').replace(INCIDENTAL, '') + title.replace(ADDRESS, ''),
+        ),
         preference: preferenceFor(header, page),
         fetchedAt: job.fetchedAt,
         etag: job.etag,
         lastModified: job.lastModified,
+        robotsTags: job.robotsTags.join().slice(0, 200) || undefined,
         titleChecksum: crc32(title),
         textLength: text.length,
         hasPasswordField: page.hasPasswordField || undefined,
       },
     },
     objection: objectionTo(page, tags.noindex),
-    shape: text.length > MAX_SHAPED_TEXT ? contentHash : shortHash(allText.replace(INCIDENTAL, '')),
+    shape: shortHash(shapeText),
     links: page.links.map((link) => link.url),
     unfollowed: page.unfollowed,
+    hasMoreLinks: page.hasMoreLinks,
     redirect: page.redirect,
   };
 }

@@ -40,6 +40,9 @@ export const EMPTY_PLAN: CrawlPlan = { seeds: [], scope: 'host', include: [], ex
 
 export type NamedSeed = Omit<Seed, 'scope' | 'joined'>;
 
+/** Whether its pages come from somewhere other than the address that they are listed under. */
+export const isMirrored = ({ folder, mirror }: NamedSeed): boolean => folder !== undefined || mirror !== undefined;
+
 export interface PlanChanges extends Partial<
   Pick<CrawlPlan, 'scope' | 'include' | 'exclude' | 'maxDepth' | 'trapLimit'>
 > {
@@ -55,7 +58,7 @@ export function revisePlan(plan: CrawlPlan, changes: PlanChanges): CrawlPlan {
   for (const seed of revised) {
     const ownScope = changes.scopeOfSite(seed.url) ?? changes.scope ?? seeds.get(seed.url)?.scope ?? scope;
     // Beyond its folder or staging server lies the public site, which the user chose not to crawl.
-    seeds.set(seed.url, { ...seed, scope: (seed.folder ?? seed.mirror) ? 'path' : ownScope });
+    seeds.set(seed.url, { ...seed, scope: isMirrored(seed) ? 'path' : ownScope });
   }
   return {
     seeds: [...seeds.values()].map((seed) =>

@@ -11,11 +11,11 @@ export interface TypedAddress {
 
 /** Reads an address as people type it. With no scheme, a plain name gets https, and a local or numbered one http. */
 export function readAddress(typed: string, source: string): TypedAddress {
-  const text = typed.trim().replace(/^(["'<])(.*)["'>]$/, '$2');
+  const text = typed.trim().replace(/^["'<“‘](.*)["'>”’]$/, '$1');
   const schemeGuessed = !HAS_SCHEME.test(text);
   const url = parseWebUrl(schemeGuessed ? `https://${text}` : text);
-  if (!url || /^[./\\]/.test(text) || !/^[\w.-]+$|^\[/.test(url.hostname)) {
-    const shown = text.replace(/[^/]*@/, '').slice(0, 100);
+  if (!url || /^(?:[./\\]|https?\/)/i.test(text) || !/^[\w.-]+$|^\[/.test(url.hostname)) {
+    const shown = text.replace(/^(\w+:\/\/)?.*@/s, '$1').slice(0, 100);
     throw new InputError(`${source}: "${shown}" is not a web address. Write it like https://example.org/docs/.`);
   }
   if (!schemeGuessed || /^[^/]*:8?443(?:\/|$)/.test(text)) return { url, schemeGuessed: false };
@@ -29,3 +29,5 @@ export function folderOf(url: string): string {
   const folder = path.slice(0, path.lastIndexOf('/') + 1);
   return path === folder || /\.[a-z][a-z0-9]*$/i.test(path.slice(folder.length)) ? folder : `${path}/`;
 }
+
+export const withOtherSlash = (url: string): string => (url.endsWith('/') ? url.slice(0, -1) : `${url}/`);

@@ -6,6 +6,8 @@ import { cleanUrl, InputError, readUserFile } from '../../common/index.js';
 import { folderOf, readAddress } from './addresses.js';
 import type { NamedSeed } from './CrawlPlan.js';
 
+const COLUMN_HEADING = /^"?(?:urls?|seeds?|address(?:es)?):?"?$/i;
+
 /** A URL or a folder, as the user gave it. */
 export interface SeedText {
   text: string;
@@ -36,7 +38,7 @@ export function readSeedsFile(path: string): SeedText[] {
       source: `${path}, line ${index + 1}`,
       relativeTo: dirname(path),
     }))
-    .filter(({ text }) => text !== '');
+    .filter(({ text }) => text !== '' && !COLUMN_HEADING.test(text));
 }
 
 export function parseSeeds(texts: readonly SeedText[], baseUrl?: string): SeedList {
@@ -65,8 +67,10 @@ export function parseSeeds(texts: readonly SeedText[], baseUrl?: string): SeedLi
 }
 
 function readSeedAddress({ text, source }: SeedText): ReturnType<typeof readAddress> {
-  if (/[\s,;]+["']?https?:\/\/|\t|[,;]$/i.test(text.split('?', 1)[0])) {
-    throw new InputError(`${source} holds more than an address. Give one seed a line, with nothing after it.`);
+  if (/\s|",|[,;]["']?https?:\/\/|[,;]$/i.test(text.split('?', 1)[0])) {
+    throw new InputError(
+      `${source} holds more than an address. Give one seed a line with nothing after it, and write a space as %20.`,
+    );
   }
   return readAddress(text, source);
 }
@@ -75,7 +79,7 @@ function readSeedAddress({ text, source }: SeedText): ReturnType<typeof readAddr
 function localFolder({ text, source, relativeTo }: SeedText, hasBaseUrl: boolean): string | undefined {
   if (/^https?:/i.test(text)) return undefined;
   const isPath = /^(?:file:|[./\\]|[a-z]:[/\\])/i.test(text);
-  const path = /^file:/i.test(text) ? fileURLToPath(text) : resolve(relativeTo, text);
+  const path = /^file:\/\/\//i.test(text) ? fileURLToPath(text) : resolve(relativeTo, text);
   if (!isPath && !hasBaseUrl && /^[^/\\]*[.:]/.test(text)) return undefined;
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
   if (isPath)

@@ -1,10 +1,10 @@
 import type { Remover } from '../removal/Remover.js';
 import type { Verdict } from '../scope/ScopeRules.js';
 import type { CrawlStore } from '../store/CrawlStore.js';
-import { copiesPrefix, ORPHAN_PREFIX, type PageShelf } from '../store/PageShelf.js';
+import { copiesPrefix, ORPHAN_PREFIX, type Orphaning, type PageShelf } from '../store/PageShelf.js';
 import { isParked, isSitemapKey, type UrlState } from '../store/UrlState.js';
 import { RETRY_PREFIX } from '../store/UrlTable.js';
-import { type Admission, Lateness } from '../visit/Admission.js';
+import type { Admission } from '../visit/Admission.js';
 import { requeueKnownUrls } from './requeueing.js';
 
 /** The passes over many URLs that come before and between visits. Each can be cut short and run again. */
@@ -19,8 +19,8 @@ export class Housekeeper {
   /** An unfinished refresh goes on, whether or not one is asked for. */
   async beginRun(wantsRefresh: boolean): Promise<void> {
     const { store, admission } = this;
-    const { refresh, round, repair } = store.chores;
-    if (wantsRefresh && !refresh) store.setChores({ refresh: 'queueing', round: round + 1 });
+    const { refresh, repair } = store.chores;
+    if (wantsRefresh && !refresh) store.setChores({ refresh: 'queueing' });
     if (store.chores.refresh === 'queueing') {
       await requeueKnownUrls(store, admission, 'all');
       store.setChores({ refresh: 'visiting', repair: undefined, reclaim: true });
@@ -29,7 +29,7 @@ export class Housekeeper {
       store.setChores({ repair: undefined });
     }
     await store.forEachUrl((key, state) => {
-      if (!state.queued) admission.requeue(key, state, Lateness.retry);
+      if (!state.queued) admission.requeue(key, state);
     }, RETRY_PREFIX);
   }
 
@@ -48,7 +48,7 @@ export class Housekeeper {
 
   private rejudge(key: string, state: UrlState): void {
     if (this.remover.dropIfRemoved(key, state)) return;
-    if (state.page ?? state.queued ?? (!isParked(state.status) || state.status === 'nofollow')) return;
+    if (state.page || state.queued || !isParked(state.status) || state.status === 'nofollow') return;
     const verdict = this.objection(key, state);
     if (!verdict) this.admission.requeue(key, state);
     else if (verdict.detail !== state.detail) this.store.urls.settle(key, state, verdict.status, verdict.detail);
@@ -64,14 +64,15 @@ export class Housekeeper {
   private async recheckCopies(): Promise<void> {
     const { store, shelf } = this;
     await store.commit();
-    for await (const orphans of store.database.scan(ORPHAN_PREFIX)) {
-      for (const [hash] of orphans) {
+    for await (const orphans of store.database.scan<Orphaning>(ORPHAN_PREFIX)) {
+      for (const [hash, orphaning] of orphans) {
         for await (const copies of store.database.scan(copiesPrefix(hash))) {
           for (const [key] of copies) {
             const state = store.urls.get(key);
             const owner = shelf.ownerOf(hash);
             if (state?.copyOf !== hash || state.queued) continue;
-            if (owner) shelf.makeCopy(key, state, owner.key, hash);
+            if (owner && (orphaning === 'outranked' || state.target === owner.key))
+              shelf.makeCopy(key, state, owner.key, hash);
             else this.admission.requeue(key, state);
           }
         }

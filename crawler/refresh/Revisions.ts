@@ -1,47 +1,52 @@
-import { urlKey, type UrlStatus } from '../../common/index.js';
+import QuickLRU from 'quick-lru';
+import { hostOf, urlKey } from '../../common/index.js';
 import type { Verdict } from '../scope/ScopeRules.js';
 import type { CrawlStore } from '../store/CrawlStore.js';
 import type { PageShelf, PageVersion } from '../store/PageShelf.js';
-import type { StoredPage, UrlState } from '../store/UrlState.js';
+import type { PageFacts, StoredPage, UrlState } from '../store/UrlState.js';
+import { isLoginInPlaceOf, type Proposal, PROPOSAL_PREFIX, removesPage, WALL_VICTIMS } from './Proposal.js';
 
-export const PROPOSAL_PREFIX = 'proposal:';
-
-/** A change that would lose a stored page's content. It waits until all of the site has been seen. */
-export type Proposal =
-  | { kind: 'removal'; verdict: Verdict }
-  | { kind: 'redirect'; targetUrl: string; isPermanent: boolean }
-  | { kind: 'copy'; hash: string }
-  | { kind: 'login' };
-
+const RECENT_LOOKS = 1000;
 const LOGIN_ADDRESS = /(?:log|sign)[_-]?[io]n|\b(?:auth|sso|session)/i;
 const NEEDS_LOGIN: Verdict = {
   status: 'failed',
   detail: 'login page: it needs a login; give one under "sites" in the settings file',
 };
+const ONE_ANSWER: Verdict = { status: 'failed', detail: 'login or error page: it now looks the same as other pages' };
 
-const REMOVING: ReadonlySet<UrlStatus> = new Set(['gone', 'noindex', 'blocked', 'out-of-scope', 'too-deep']);
-
-/** Whether a status removes a stored page. No failure does. */
-export const removesPage = (status: UrlStatus): boolean => REMOVING.has(status);
+export interface Redirection {
+  targetUrl: string;
+  isPermanent: boolean;
+  /** Of the page that has just been fetched from the target. */
+  targetHash?: string;
+}
 
 /** Applies what a visit found to a URL. What would cost a stored page is only proposed; see RemovalReview. */
 export class Revisions {
+  /** For each host and look that changed pages have taken on, the looks that they had before. */
+  private readonly formerLooks = new QuickLRU<string, Set<number>>({ maxSize: RECENT_LOOKS });
+
+  /** `isConfirmed`: the user has said that whatever the sites now give is right. */
   constructor(
     private readonly store: CrawlStore,
     private readonly shelf: PageShelf,
+    private readonly isConfirmed: boolean,
   ) {}
 
   fetched(key: string, state: UrlState, version: PageVersion): void {
     const old = state.page;
-    const { hash } = version.facts;
+    const { hash, look } = version.facts;
     if (old) this.withdraw(key);
     if (!old || old.hash === hash) return this.shelf.put(key, state, version);
     const owner = this.shelf.ownerOf(hash, key);
-    // An owner that this refresh has not confirmed may have changed as well, as when two pages swap their content.
+    // An owner that has not been confirmed may have changed as well, as when two pages swap their content.
     if (owner && !owner.state.queued && owner.state.status === 'stored') {
       return this.propose(key, state, { kind: 'copy', hash }, { status: 'duplicate', detail: owner.state.url });
     }
-    this.shelf.putAsOwner(key, { ...state, replaced: { page: old, round: this.store.chores.round } }, version);
+    if (this.joinsWall(state.url, old.look, look))
+      return this.propose(key, state, { kind: 'change', look, hash }, ONE_ANSWER);
+    this.store.database.put(PROPOSAL_PREFIX + key, { kind: 'change', look, hash, previous: old } satisfies Proposal);
+    this.shelf.putAsOwner(key, state, version);
   }
 
   unchanged(key: string, state: UrlState, page: StoredPage): void {
@@ -50,16 +55,16 @@ export class Revisions {
   }
 
   /** Keeps a stored page whose place a login form has taken, and says whether it did. */
-  heldForLogin(key: string, state: UrlState, fetched: PageVersion['facts']): boolean {
+  heldForLogin(key: string, state: UrlState, fetched: PageFacts): boolean {
     if (!state.page || !isLoginInPlaceOf(state.page, fetched)) return false;
     this.propose(key, state, { kind: 'login' }, NEEDS_LOGIN);
     return true;
   }
 
   /** Records a redirect to a login form as a failure, and says whether it was one. The form is not stored. */
-  sentToLogin(key: string, state: UrlState, { facts, entry }: PageVersion): boolean {
-    if (state.page) return this.heldForLogin(key, state, facts);
-    if (!facts.hasPasswordField || !LOGIN_ADDRESS.test(entry.header.url) || LOGIN_ADDRESS.test(state.url)) return false;
+  sentToLogin(key: string, state: UrlState, targetUrl: string, target: PageFacts): boolean {
+    if (state.page) return this.heldForLogin(key, state, target);
+    if (!target.hasPasswordField || !LOGIN_ADDRESS.test(targetUrl) || LOGIN_ADDRESS.test(state.url)) return false;
     this.rejected(key, state, NEEDS_LOGIN);
     return true;
   }
@@ -73,23 +78,22 @@ export class Revisions {
     else this.shelf.drop(key, state, verdict);
   }
 
-  /** `targetHash` is that of the page that has just been fetched from the target. */
-  redirected(
-    key: string,
-    state: UrlState,
-    { targetUrl, targetHash, isPermanent }: { targetUrl: string; targetHash?: string; isPermanent: boolean },
-  ): void {
-    const movedWhole = state.page?.hash === (targetHash ?? this.store.urls.get(urlKey(targetUrl))?.page?.hash);
-    if (state.page && !movedWhole) {
-      return this.propose(
-        key,
-        state,
-        { kind: 'redirect', targetUrl, isPermanent },
-        { status: 'redirect', detail: targetUrl },
-      );
+  redirected(key: string, state: UrlState, { targetUrl, targetHash, isPermanent }: Redirection): void {
+    const target = this.store.urls.get(urlKey(targetUrl));
+    if (state.page && state.page.hash !== (targetHash ?? target?.page?.hash)) {
+      const proposal: Proposal = { kind: 'redirect', targetUrl, isPermanent, isNewTarget: target === undefined };
+      return this.propose(key, state, proposal, { status: 'redirect', detail: targetUrl });
     }
     if (state.page) this.withdraw(key);
     this.shelf.makeRedirect(key, state, targetUrl);
+  }
+
+  /** The review would undo such a change anyway. Holding it now keeps it out of the results until then. */
+  private joinsWall(url: string, oldLook: number, look: number): boolean {
+    const name = `${hostOf(url)} ${look}`;
+    const former = this.formerLooks.get(name) ?? new Set();
+    if (former.size < WALL_VICTIMS) this.formerLooks.set(name, former.add(oldLook));
+    return former.size >= WALL_VICTIMS && !this.isConfirmed;
   }
 
   private propose(key: string, state: UrlState, proposal: Proposal, { status, detail }: Verdict): void {
@@ -100,10 +104,4 @@ export class Revisions {
   private withdraw(key: string): void {
     this.store.database.delete(PROPOSAL_PREFIX + key);
   }
-}
-
-/** A login box that is added beside the content changes neither the title nor much of the length. */
-export function isLoginInPlaceOf(old: PageVersion['facts'], fetched: PageVersion['facts']): boolean {
-  if (!fetched.hasPasswordField || old.hasPasswordField) return false;
-  return fetched.titleChecksum !== old.titleChecksum || fetched.textLength < old.textLength / 2;
 }

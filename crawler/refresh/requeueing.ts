@@ -14,7 +14,7 @@ export async function requeueKnownUrls(store: CrawlStore, admission: Admission, 
       admission.requeue(key, { ...state, needsBody: true });
     }
     const current = store.urls.get(key) as UrlState;
-    if (which === 'all' && !current.queued && (current.page ?? !isParked(current.status)))
+    if (which === 'all' && !current.queued && (current.page || !isParked(current.status)))
       admission.requeue(key, current);
   });
 }

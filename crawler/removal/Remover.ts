@@ -1,4 +1,5 @@
 import { hostOf } from '../../common/index.js';
+import { withOtherSlash } from '../plan/addresses.js';
 import type { Removal } from '../plan/CrawlPlan.js';
 import type { CrawlStore } from '../store/CrawlStore.js';
 import { copiesPrefix, type PageShelf } from '../store/PageShelf.js';
@@ -29,9 +30,10 @@ export class Remover {
     private readonly shelf: PageShelf,
   ) {}
 
-  async apply({ removals, undo }: RemovalRequest): Promise<RemovalResult> {
+  async apply(request: RemovalRequest): Promise<RemovalResult> {
     const { store } = this;
-    if (undo) return this.undo(removals);
+    const removals = request.removals.map((removal) => this.asKnown(removal));
+    if (request.undo) return this.undo(removals);
     await store.commit();
     const changed = [...removals];
     for (const removal of removals) changed.push(...(await this.otherAddresses(removal)));
@@ -66,6 +68,15 @@ export class Remover {
     this.store.setPlan({ ...plan, removals: plan.removals.filter((old) => !changed.includes(old)) });
     await this.store.commit();
     return { removed: 0, pages: this.store.tallies.total.pages, changed, stillStored: [] };
+  }
+
+  /** People name a page by its staging address, or with the final slash wrong. */
+  private asKnown({ kind, value }: Removal): Removal {
+    if (kind === 'host') return { kind, value };
+    const listed: Removal = { kind, value: this.store.rules.seeds.listedUrl(value) };
+    const respelled: Removal = { kind, value: withOtherSlash(listed.value) };
+    const isKnown = (removal: Removal): boolean => this.keysOf(removal).some((key) => this.store.urls.get(key));
+    return !isKnown(listed) && isKnown(respelled) ? respelled : listed;
   }
 
   /** Left alone, a copy on the same host, such as /index.html beside /, would bring the page back. */

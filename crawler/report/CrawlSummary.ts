@@ -26,6 +26,8 @@ export interface CrawlSummary {
   failedSeeds: SeedFailure[];
   /** Every seed that this run tried failed, and no earlier one carried it on. */
   seedsFailed: boolean;
+  /** It was a refresh, and no page could be fetched. */
+  revisitsFailed: boolean;
   heldBack: HeldBack[];
 }
 

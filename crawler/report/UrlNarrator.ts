@@ -3,14 +3,13 @@ import {
   type DataFolder,
   type OutcomeEntry,
   PageLogReader,
-  toListedUrl,
   urlKey,
   type UrlStatus,
   type UrlStory,
 } from '../../common/index.js';
-import { readAddress } from '../plan/addresses.js';
+import { readAddress, withOtherSlash } from '../plan/addresses.js';
 import { EMPTY_PLAN } from '../plan/CrawlPlan.js';
-import { removesPage } from '../refresh/Revisions.js';
+import { removesPage } from '../refresh/Proposal.js';
 import { ScopeRules } from '../scope/ScopeRules.js';
 import { sitemapKey } from '../store/UrlState.js';
 import { readCrawlStatus } from './statusFile.js';
@@ -56,10 +55,7 @@ export class UrlNarrator {
   async tell(typedUrl: string): Promise<UrlStory> {
     const { status, plan = EMPTY_PLAN } = readCrawlStatus(this.data) ?? {};
     const rules = new ScopeRules(plan);
-    const typed = rules.plan.seeds.reduce(
-      (url, seed) => toListedUrl(url, seed.mirror),
-      cleanUrl(readAddress(typedUrl, 'why').url),
-    );
+    const typed = rules.seeds.listedUrl(cleanUrl(readAddress(typedUrl, 'why').url));
     const spellings = nearSpellings(typed);
     const histories = await readHistories(
       this.reader,
@@ -126,8 +122,7 @@ function tellUnknown(url: string, rules: ScopeRules): UrlStory {
 
 /** People leave out or add the scheme's s and the final slash. */
 function nearSpellings(url: string): string[] {
-  const otherSlash = url.endsWith('/') ? url.slice(0, -1) : `${url}/`;
-  return [url, otherSlash].flatMap((spelling) => [
+  return [url, withOtherSlash(url)].flatMap((spelling) => [
     spelling,
     spelling.replace(/^https?/, (scheme) => (scheme === 'http' ? 'https' : 'http')),
   ]);

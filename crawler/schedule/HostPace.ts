@@ -19,6 +19,8 @@ export interface PaceMemory {
 /** When one host may next be asked. */
 export class HostPace {
   readonly perHost: number;
+  /** The user's own sites are waited for, however long their Crawl-delay. */
+  isOwnSite = true;
   private readonly crawlDelays = new Map<string, number>();
   private backoffMs = 0;
   private backedOffAt = 0;
@@ -44,7 +46,8 @@ export class HostPace {
 
   /** The time that the host asked not to be disturbed before, if that is too far off to wait for. */
   get awayUntil(): number | undefined {
-    return this.memory.notBefore - now() > MAX_WAIT_MS ? this.memory.notBefore : undefined;
+    const until = Math.max(this.memory.notBefore, this.isOwnSite ? 0 : this.lastStart + this.memory.crawlDelayMs);
+    return until - now() > MAX_WAIT_MS ? until : undefined;
   }
 
   /** A host has a robots.txt for http and one for https, and the longer delay holds. */

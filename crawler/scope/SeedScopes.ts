@@ -1,6 +1,6 @@
-import { hostOf, normaliseEscapes, targetOf, urlKey } from '../../common/index.js';
+import { hostOf, normaliseEscapes, targetOf, toListedUrl, urlKey } from '../../common/index.js';
 import { folderOf } from '../plan/addresses.js';
-import type { Seed } from '../plan/CrawlPlan.js';
+import { isMirrored, type Seed } from '../plan/CrawlPlan.js';
 import { registrableDomain } from './hosts.js';
 
 /** The parts of the web that a list of seeds covers, and where their pages come from. */
@@ -14,9 +14,7 @@ export class SeedScopes {
 
   constructor(seeds: readonly Seed[]) {
     this.coversWeb = seeds.some((seed) => seed.scope === 'web');
-    this.mirrored = seeds
-      .filter((seed) => seed.folder ?? seed.mirror)
-      .sort((a, b) => rootOf(b).length - rootOf(a).length);
+    this.mirrored = seeds.filter(isMirrored).sort((a, b) => rootOf(b).length - rootOf(a).length);
     for (const seed of seeds) {
       const host = hostOf(seed.url);
       this.byKey.set(urlKey(seed.url), seed);
@@ -50,7 +48,7 @@ export class SeedScopes {
 
   /** Whether a host only lends its name to pages from a folder or staging server, and so is never contacted. */
   isOnlyMirrored(host: string): boolean {
-    return this.byHost.get(host)?.every((seed) => seed.folder ?? seed.mirror) ?? false;
+    return this.byHost.get(host)?.every(isMirrored) ?? false;
   }
 
   /** The host whose settings and manners hold for the pages listed under `host`. */
@@ -66,6 +64,11 @@ export class SeedScopes {
     return this.mirrored.find((seed) => url.startsWith(rootOf(seed)));
   }
 
+  /** The address that a page of a staging server is listed under; any other URL as it is. */
+  listedUrl(url: string): string {
+    return this.mirrored.reduce((listed, { mirror }) => toListedUrl(listed, mirror), url);
+  }
+
   private coversDomainOf(host: string): boolean {
     return this.domains.size > 0 && this.domains.has(registrableDomain(host));
   }
@@ -75,7 +78,7 @@ const rootOf = (seed: Seed): string => seed.mirror?.listedAs ?? folderOf(seed.ur
 
 function isBelow(url: string, seed: Seed): boolean {
   // Under its other scheme, the URL of a mirrored page would be fetched from the public site.
-  if (seed.folder ?? seed.mirror) return url.startsWith(rootOf(seed));
+  if (isMirrored(seed)) return url.startsWith(rootOf(seed));
   const path = normaliseEscapes(targetOf(url).split('?', 1)[0]);
   return `${path}/`.startsWith(normaliseEscapes(targetOf(rootOf(seed))));
 }

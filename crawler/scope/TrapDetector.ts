@@ -38,14 +38,16 @@ export class TrapDetector {
       selfCopies: copiesParent ? (parent.lineage?.selfCopies ?? 0) + 1 : undefined,
       barrenRun: barrenRun || undefined,
       family: barrenRun > 1 ? family : undefined,
+      copies: parent?.lineage?.hash === page.hash ? this.count(`trap:${page.hash}`) : undefined,
     };
   }
 
-  judgeLinksOf(page: SightedPage, { selfCopies = 0, barrenRun = 0, family = 0 }: Lineage): LinkJudge {
+  judgeLinksOf(page: SightedPage, { selfCopies = 0, barrenRun = 0, family = 0, copies = 0 }: Lineage): LinkJudge {
     if (this.chainLimit === 0) return () => undefined;
     const isExhausted = barrenRun >= this.chainLimit || family >= this.chainLimit * FAMILY_TO_CHAIN_LIMIT;
     const sessionNames = page.originalUrl === undefined ? [] : varyingTokens(page.url, page.originalUrl);
     return (link) => {
+      if (copies >= this.chainLimit) return 'ever more addresses give the same page';
       if (repeatsSegments(link)) return 'its path repeats itself';
       if (selfCopies >= MAX_SELF_COPIES && pathDepth(link) > pathDepth(page.url))
         return 'ever longer paths give the same page';
@@ -61,9 +63,14 @@ export class TrapDetector {
   private countInFamily({ url, shape }: SightedPage): number {
     if (!/[\d?]/.test(targetOf(url))) return 1;
     const pattern = patternKey(url);
-    const count = (this.database.get<number>(pattern + shape) ?? 0) + 1;
-    this.database.put(pattern + shape, count);
+    const count = this.count(pattern + shape);
     if (count === 2) this.database.put(pattern, true);
+    return count;
+  }
+
+  private count(key: string): number {
+    const count = (this.database.get<number>(key) ?? 0) + 1;
+    this.database.put(key, count);
     return count;
   }
 }

@@ -1,6 +1,7 @@
 import PQueue from 'p-queue';
 import { type DataFolder, type LogRecord, PageLogReader, PageLogWriter } from '../../common/index.js';
 import { type CrawlPlan, EMPTY_PLAN } from '../plan/CrawlPlan.js';
+import { type Proposal, PROPOSAL_PREFIX } from '../refresh/Proposal.js';
 import { ScopeRules } from '../scope/ScopeRules.js';
 import { type CrawlDatabase, openCrawlDatabase } from './CrawlDatabase.js';
 import { Frontier } from './Frontier.js';
@@ -10,8 +11,6 @@ import { STATE_PREFIX, UrlTable } from './UrlTable.js';
 
 /** Work that takes many commits, and is taken up again after a crash. */
 export interface Chores {
-  /** The number of the current or last refresh. */
-  round: number;
   refresh?: 'queueing' | 'visiting';
   /** The plan has changed since the parked URLs were judged. */
   rejudge?: boolean;
@@ -78,7 +77,7 @@ export class CrawlStore {
   }
 
   get chores(): Chores {
-    return this.database.get<Chores>('chores') ?? { round: 0 };
+    return this.database.get<Chores>('chores') ?? {};
   }
 
   setChores(changes: Partial<Chores>): void {
@@ -116,14 +115,7 @@ export class CrawlStore {
   /** Gives up superseded records, and erases those of removed pages. */
   async reclaimSpace(): Promise<void> {
     await this.commit();
-    await this.write(() => {
-      // Only what is committed may count, or a crash could leave a page with neither its old record nor its new one.
-      const chores = this.database.getCommitted<Chores>('chores');
-      const undecidedRound = chores?.refresh ? chores.round : undefined;
-      return this.log.reclaim((record) =>
-        fateOf(record, this.database.getCommitted(STATE_PREFIX + record.key), undecidedRound),
-      );
-    });
+    await this.write(() => this.log.reclaim((record) => this.fateOf(record)));
     this.setChores({ reclaim: undefined });
     await this.commit();
   }
@@ -139,20 +131,20 @@ export class CrawlStore {
     await this.log.close().finally(() => this.database.close());
   }
 
+  /** Only what is committed may count, or a crash could leave a page with neither its old record nor its new one. */
+  private fateOf({ kind, key, sequence }: LogRecord): 'keep' | 'drop' | 'erase' {
+    const state = this.database.getCommitted<UrlState>(STATE_PREFIX + key);
+    if (sequence === state?.entrySequence || sequence === state?.outcomeSequence) return 'keep';
+    if (kind !== 'page') return 'drop';
+    if (state?.status === 'removed') return 'erase';
+    const proposal = this.database.getCommitted<Proposal>(PROPOSAL_PREFIX + key);
+    return proposal?.kind === 'change' && proposal.previous?.sequence === sequence ? 'keep' : 'drop';
+  }
+
   private write(work: () => Promise<void>): Promise<void> {
     return this.writes.add(async () => {
       if (this.failure) throw this.failure;
       await work().catch((error: Error) => Promise.reject((this.failure = error)));
     });
   }
-}
-
-function fateOf(
-  { kind, sequence }: LogRecord,
-  state: UrlState | undefined,
-  undecidedRound?: number,
-): 'keep' | 'drop' | 'erase' {
-  if (sequence === state?.entrySequence || sequence === state?.outcomeSequence) return 'keep';
-  if (kind === 'page' && state?.status === 'removed') return 'erase';
-  return sequence === state?.replaced?.page.sequence && state.replaced.round === undecidedRound ? 'keep' : 'drop';
 }

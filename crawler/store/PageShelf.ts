@@ -1,16 +1,24 @@
 import { compareText, type PageEntry, urlKey } from '../../common/index.js';
 import type { Verdict } from '../scope/ScopeRules.js';
 import type { CrawlStore } from './CrawlStore.js';
-import type { StoredPage, UrlState } from './UrlState.js';
+import type { PageFacts, StoredPage, UrlState } from './UrlState.js';
 
 /** Marks content whose stored page has changed, moved or gone, so that its copies must be looked at again. */
 export const ORPHAN_PREFIX = 'orphan:';
+/** `outranked`: a better URL has the content now, so no copy can be the best. */
+export type Orphaning = 'left' | 'outranked';
 export const copiesPrefix = (hash: string): string => `copy:${hash} `;
 const ownerKey = (hash: string): string => `content:${hash}`;
 
 export interface PageVersion {
-  facts: Omit<StoredPage, 'sequence'>;
+  facts: PageFacts;
   entry: Pick<PageEntry, 'header' | 'parsed' | 'raw'>;
+}
+
+interface Owner {
+  key: string;
+  state: UrlState;
+  page: StoredPage;
 }
 
 /** Turns URLs into pages, aliases or nothing, so that each content is stored once, under its best URL. */
@@ -18,7 +26,7 @@ export class PageShelf {
   constructor(private readonly store: CrawlStore) {}
 
   /** The other URL that this content is stored under. */
-  ownerOf(hash: string, exceptKey?: string): { key: string; state: UrlState; page: StoredPage } | undefined {
+  ownerOf(hash: string, exceptKey?: string): Owner | undefined {
     const key = this.store.database.get<string>(ownerKey(hash));
     const state = key === undefined || key === exceptKey ? undefined : this.store.urls.get(key);
     return key !== undefined && state?.page ? { key, state, page: state.page } : undefined;
@@ -28,7 +36,7 @@ export class PageShelf {
   put(key: string, state: UrlState, version: PageVersion): void {
     const { facts } = version;
     const owner = this.ownerOf(facts.hash, key);
-    if (owner && isBetter(owner.key, owner.page, key, facts)) return this.makeCopy(key, state, owner.key, facts.hash);
+    if (owner && staysOwner(owner, key, facts)) return this.makeCopy(key, state, owner.key, facts.hash);
     this.putAsOwner(key, state, version);
     if (owner) this.demote(owner.key, owner.state, key, facts.hash);
   }
@@ -48,7 +56,7 @@ export class PageShelf {
   /** A stored page is known to be unchanged. Meanwhile another URL may have come to have its content. */
   confirm(key: string, state: UrlState, page: StoredPage): void {
     const owner = this.ownerOf(page.hash, key);
-    if (owner && isBetter(owner.key, owner.page, key, page)) return this.makeCopy(key, state, owner.key, page.hash);
+    if (owner && staysOwner(owner, key, page)) return this.makeCopy(key, state, owner.key, page.hash);
     this.store.database.put(ownerKey(page.hash), key);
     this.store.urls.settle(key, state, 'stored');
     if (owner) this.demote(owner.key, owner.state, key, page.hash);
@@ -69,7 +77,7 @@ export class PageShelf {
     const cleared = this.cleared(key, state);
     // The index may still hold the text of a page that went earlier.
     const erase = (status === 'removed' && state.entrySequence !== undefined) || undefined;
-    const isNews = erase ?? state.page ?? state.target;
+    const isNews = erase === true || state.page !== undefined || state.target !== undefined;
     urls.settle(key, isNews ? urls.withEntry(cleared, { kind: 'deletion', key, erase }) : cleared, status, detail);
   }
 
@@ -87,8 +95,14 @@ export class PageShelf {
   /** A page that was waiting for its revisit still gets it, since it may have changed. */
   private demote(key: string, state: UrlState, target: string, hash: string): void {
     const { urls, database } = this.store;
+    const hasLeft = !stillGives(state);
+    database.put(
+      ORPHAN_PREFIX + hash,
+      hasLeft ? 'left' : (database.get<Orphaning>(ORPHAN_PREFIX + hash) ?? 'outranked'),
+    );
+    // What becomes of a URL that has left is for the review to decide.
+    if (hasLeft) return;
     this.makeCopy(key, state, target, hash);
-    database.put(ORPHAN_PREFIX + hash, true);
     if (state.queued) urls.enqueue(key, urls.get(key) as UrlState, state.depth);
   }
 
@@ -104,18 +118,17 @@ export class PageShelf {
     if (state.copyOf !== undefined) database.delete(copiesPrefix(state.copyOf) + key);
     if (state.page && database.get(ownerKey(state.page.hash)) === key) {
       database.delete(ownerKey(state.page.hash));
-      database.put(ORPHAN_PREFIX + state.page.hash, true);
+      database.put(ORPHAN_PREFIX + state.page.hash, 'left' satisfies Orphaning);
     }
     return { ...state, page: undefined, target: undefined, copyOf: undefined, needsBody: undefined };
   }
 }
 
-/** The order depends on the URLs alone, never on which came first. */
-function isBetter(
-  key: string,
-  page: Pick<StoredPage, 'preference'>,
-  otherKey: string,
-  other: Pick<StoredPage, 'preference'>,
-): boolean {
-  return (page.preference - other.preference || key.length - otherKey.length || compareText(key, otherKey)) < 0;
+/** False for a stored page that has just been seen to redirect, or to give the content of another. */
+const stillGives = ({ status }: UrlState): boolean => status !== 'redirect' && status !== 'duplicate';
+
+/** The order depends on the URLs alone, never on which came first. A URL that no longer gives the page has no claim. */
+function staysOwner(owner: Owner, key: string, facts: PageFacts): boolean {
+  if (!stillGives(owner.state)) return false;
+  return (owner.page.preference - facts.preference || owner.key.length - key.length || compareText(owner.key, key)) < 0;
 }

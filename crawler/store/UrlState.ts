@@ -1,21 +1,28 @@
 import type { UrlStatus } from '../../common/index.js';
 
-/** What the crawler keeps about a page in the log. */
-export interface StoredPage {
-  sequence: number;
+/** What the crawler keeps about one version of a page. */
+export interface PageFacts {
   /** Of its text. Pages with the same hash are copies. */
   hash: string;
   /** Of all that is indexed, links included. A fetch that gives the same one writes no record. */
   digest: number;
+  /** Of its title and text without what varies on a login or error page: addresses, tokens, and numbers in the text. */
+  look: number;
   /** Among copies, the lowest is stored; see `preferenceFor`. */
   preference: number;
   fetchedAt: number;
   etag?: string;
   lastModified?: string;
+  /** Its X-Robots-Tag headers, which can change while it does not. */
+  robotsTags?: string;
   /** With `textLength` and `hasPasswordField`, enough to see that a login form has taken the page's place. */
   titleChecksum: number;
   textLength: number;
   hasPasswordField?: boolean;
+}
+
+export interface StoredPage extends PageFacts {
+  sequence: number;
 }
 
 /** How a page relates to the pages that led to it; see TrapDetector. */
@@ -24,6 +31,8 @@ export interface Lineage {
   selfCopies?: number;
   barrenRun?: number;
   family?: number;
+  /** How many URLs had given its content, if its parent has that content too. */
+  copies?: number;
 }
 
 export interface UrlState {
@@ -41,9 +50,9 @@ export interface UrlState {
   readonly queued?: string;
   /** The next fetch must not be conditional. */
   readonly needsBody?: boolean;
+  /** Its depth has fallen since its links were given theirs. */
+  readonly cameCloser?: boolean;
   readonly page?: StoredPage;
-  /** The version that the given refresh replaced, kept until that refresh has shown that this was right. */
-  readonly replaced?: { page: StoredPage; round: number };
   /** The key of the URL that it redirects to or is a copy of. */
   readonly target?: string;
   /** The hash of the content that it is a copy of. */

@@ -1,5 +1,6 @@
 import QuickLRU from 'quick-lru';
 import { hostOf, originOf, targetOf, urlKey } from '../../common/index.js';
+import { HOST_IS_DOWN } from '../fetch/FetchError.js';
 import type { Sites } from '../plan/Sites.js';
 import { registrableDomain } from '../scope/hosts.js';
 import type { Candidate, ScopeRules, Verdict } from '../scope/ScopeRules.js';
@@ -19,7 +20,7 @@ export const Lateness = {
   listed: 2,
   /** A name proves nothing, as `/wiki/Node.js` shows, so these are still fetched. */
   unlikelyPage: 1000,
-  /** Pages that keep failing must not stand in front of the others. */
+  /** Pages that keep failing must not stand in front of those that were never asked for. */
   retry: 2000,
 } as const;
 
@@ -77,7 +78,9 @@ export class Admission {
   }
 
   /** Queues a URL that has been here before. */
-  requeue(key: string, state: UrlState, lateness = 0): void {
+  requeue(key: string, state: UrlState): void {
+    const lateness =
+      state.status === 'failed' && state.depth > 0 && !state.detail?.startsWith(HOST_IS_DOWN) ? Lateness.retry : 0;
     const waiting =
       isParked(state.status) && !state.page ? { ...state, status: 'queued' as const, detail: undefined } : state;
     this.store.urls.enqueue(key, waiting, priorityOf(state) + lateness);
@@ -113,11 +116,9 @@ export class Admission {
   /** Under --max-depth, the links of a page that has come closer may now be within reach, so it is read again. */
   private bringCloser(key: string, known: UrlState, depth: number, from?: string): void {
     if (depth >= known.depth) return;
-    const state = { ...known, depth, from };
-    const mustReread =
-      this.store.rules.plan.maxDepth !== undefined &&
-      ['stored', 'duplicate', 'redirect', 'noindex'].includes(known.status);
-    if (known.queued ?? mustReread) this.requeue(key, { ...state, needsBody: known.needsBody ?? mustReread });
+    const state = { ...known, depth, from, cameCloser: true };
+    const hasLinks = known.page !== undefined || ['duplicate', 'redirect', 'noindex'].includes(known.status);
+    if (known.queued || (hasLinks && this.store.rules.plan.maxDepth !== undefined)) this.requeue(key, state);
     else this.store.urls.save(key, state);
   }
 

@@ -1,7 +1,14 @@
 import { cleanUrl, hostOf, originOf, parseWebUrl, toListedUrl, toSourceUrl } from '../../common/index.js';
 import { describeSizeLimit } from '../fetch/contentCoding.js';
 import type { Credentials } from '../fetch/Credentials.js';
-import { type FetchResponse, headerValue, isSuccess, redirectLocation, type ResponseHead } from '../fetch/Fetcher.js';
+import {
+  type FetchResponse,
+  headerValue,
+  headerValues,
+  isSuccess,
+  redirectLocation,
+  type ResponseHead,
+} from '../fetch/Fetcher.js';
 import type { Source, Sources } from '../fetch/Sources.js';
 import { parseContentType } from '../parse/contentType.js';
 import { type ParseJob, type ParseLimits, type Rejection, rejection } from '../parse/digest.js';
@@ -55,8 +62,16 @@ export class PageGetter {
     if (blocked) return blocked;
     const headers = conditionalHeaders(request.stored);
     const response = await source.get(source.url, { headers, bodyLimit: (head) => this.bodyLimit(head, request) });
-    if (response.status === 304 && Object.keys(headers).length > 0) return { kind: 'unchanged' };
-    return isSuccess(response)
+    if (response.status === 304 && Object.keys(headers).length > 0) {
+      const robotsTags = headerValues(response, 'x-robots-tag').join().slice(0, 200);
+      return robotsTags === '' || robotsTags === request.stored?.robotsTags
+        ? { kind: 'unchanged' }
+        : this.get({ ...request, stored: undefined });
+    }
+    const location = redirectLocation(response);
+    const isPage =
+      isSuccess(response) && (location === undefined || parseWebUrl(location, source.url)?.href === source.url);
+    return isPage
       ? this.readSuccess(request, source, response)
       : readOther(source, response, this.credentials.secretsFor(source.url));
   }
@@ -131,6 +146,6 @@ function readOther(source: Source, response: FetchResponse, secrets: string[] = 
     kind: 'redirect',
     url: toListedUrl(cleanUrl(target), source.mirror),
     exactUrl: toListedUrl(target.origin + target.pathname + target.search, source.mirror),
-    isPermanent: status === 301 || status === 308,
+    isPermanent: status === 301 || status === 308 || status === 200,
   };
 }

@@ -10,6 +10,7 @@ import { type Admission, Lateness } from './Admission.js';
 import type { Hop, Trip } from './Trip.js';
 
 const NOFOLLOW: Verdict = { status: 'nofollow', detail: 'the links to it are marked nofollow' };
+const LOOP: Verdict = { status: 'failed', detail: 'redirect loop' };
 
 /** Writes down what a visit found. It is synchronous, so that an outcome and its new links are in the same commit. */
 export class Recorder {
@@ -19,21 +20,30 @@ export class Recorder {
     private readonly revisions: Revisions,
     private readonly admission: Admission,
     private readonly traps: TrapDetector,
+    private readonly notify: (notice: string) => void,
   ) {}
 
+  /** Afterwards the frontier entry is gone, whatever happened. */
   record(entryKey: string, trip: Trip): void {
     const entry = this.store.urls.get(entryKey) as UrlState;
-    if (isSitemapKey(entryKey)) return this.recordSitemapVisit(entryKey, entry, trip);
-    const { url, ending } = trip;
-    const wasSentElsewhere = urlKey(url) !== entryKey && !this.store.rules.removed(entry.url);
-    if (wasSentElsewhere && ending.kind === 'page' && this.revisions.sentToLogin(entryKey, entry, ending.version))
-      return;
-    if (ending.kind === 'page' && ending.redirect !== undefined)
-      return this.recordMetaRefresh(entry, trip, ending.redirect);
+    const { ending } = trip;
+    if (isSitemapKey(entryKey)) this.recordSitemapVisit(entryKey, entry, trip);
+    else if (this.endsAtLogin(entryKey, entry, trip)) return;
+    else if (ending.kind === 'page' && ending.redirect !== undefined)
+      this.recordMetaRefresh(entry, trip, ending.redirect);
+    else this.recordArrival(entry, trip);
+  }
 
-    this.recordHops(entry, trip.hops, url, ending.kind === 'page' ? ending.version.facts.hash : undefined);
+  private endsAtLogin(key: string, entry: UrlState, { url, ending }: Trip): boolean {
+    if (urlKey(url) === key || this.store.rules.removed(entry.url)) return false;
+    const facts = ending.kind === 'page' ? ending.version.facts : this.store.urls.get(urlKey(url))?.page;
+    return facts !== undefined && this.revisions.sentToLogin(key, entry, url, facts);
+  }
+
+  private recordArrival(entry: UrlState, { hops, url, ending }: Trip): void {
+    this.recordHops(entry, hops, url, ending.kind === 'page' ? ending.version.facts.hash : undefined);
     const key = urlKey(url);
-    const state = this.stateOf(url, entry);
+    const state = { ...this.stateOf(url, entry), hops: undefined };
     // `remove` may have come in during the visit.
     const removed = this.store.rules.removed(url);
     if (removed) return this.shelf.drop(key, state, removed);
@@ -46,49 +56,54 @@ export class Recorder {
         return this.revisions.rejected(key, state, ending.verdict);
       case 'sitemap':
         return this.recordSitemap(key, state, ending);
-      case 'known':
+      case 'elsewhere':
+        return this.admission.admit(url, { depth: entry.depth, from: entry.url });
     }
   }
 
-  private recordPage(
-    key: string,
-    visited: UrlState,
-    { version, objection, shape, links, unfollowed }: PageDigest,
-  ): void {
+  private recordPage(key: string, visited: UrlState, digest: PageDigest): void {
+    const { version, objection, shape, links, unfollowed } = digest;
     const { url } = version.entry.header;
     const { hash } = version.facts;
     const page = { url, hash, shape, originalUrl: this.shelf.ownerOf(hash, key)?.state.url };
     const parent = visited.from === undefined ? undefined : this.store.urls.get(urlKey(visited.from));
     const lineage = visited.lineage?.hash === hash ? visited.lineage : this.traps.trace(page, parent);
-    const state = { ...visited, lineage };
+    const state = { ...visited, lineage, cameCloser: undefined };
     if (this.revisions.heldForLogin(key, state, version.facts)) return;
     if (objection) this.revisions.rejected(key, state, objection);
     else this.revisions.fetched(key, state, version);
+    if (digest.hasMoreLinks) this.notify(`${url} is past the limit on links, so only its first ${links.length} count.`);
 
     const depth = state.depth + 1;
     const trapOf = this.traps.judgeLinksOf(page, lineage);
     for (const link of links) {
       if (this.admission.isKnown(link, depth)) continue;
       const trap = trapOf(link);
-      this.admission.admit(link, {
-        depth,
-        from: url,
-        withheld: trap === undefined ? undefined : { status: 'trap', detail: trap },
-      });
+      const withheld: Verdict | undefined = trap === undefined ? undefined : { status: 'trap', detail: trap };
+      this.admission.admit(link, { depth, from: url, withheld });
     }
     for (const link of unfollowed) {
       if (!this.admission.isKnown(link, depth)) this.admission.admit(link, { depth, from: url, withheld: NOFOLLOW });
     }
   }
 
-  private recordMetaRefresh(entry: UrlState, { hops, url }: Trip, targetUrl: string): void {
-    // Reloading under another spelling of its own address is a loop too.
-    if (urlKey(targetUrl) !== urlKey(url))
-      this.admission.admit(targetUrl, { depth: entry.depth, from: url, hops: (entry.hops ?? 0) + hops.length + 1 });
-    this.recordHops(entry, [...hops, { url, isPermanent: true }], targetUrl);
-    const key = urlKey(url);
-    if (key === urlKey(targetUrl) || !this.shelf.resolve(key))
-      this.shelf.drop(key, this.stateOf(url, entry), { status: 'failed', detail: 'redirect loop' });
+  /** It is found only after parsing, so its target gets a visit of its own. */
+  private recordMetaRefresh(entry: UrlState, trip: Trip, targetUrl: string): void {
+    const hops = [...trip.hops, { url: trip.url, isPermanent: true }];
+    const sighting = { depth: entry.depth, from: trip.url, hops: (entry.hops ?? 0) + hops.length };
+    const [key, targetKey] = [urlKey(trip.url), urlKey(targetUrl)];
+    this.recordHops(entry, hops, targetUrl);
+    if (hops.some(({ url }) => urlKey(url) === targetKey)) {
+      // It may have set a cookie. If not, the limit on redirects ends this.
+      this.admission.requeue(targetKey, { ...this.stateOf(targetUrl, entry), hops: sighting.hops });
+    } else {
+      this.admission.admit(targetUrl, sighting);
+      const isLoop =
+        !this.shelf.resolve(key) &&
+        !this.store.urls.get(targetKey)?.queued &&
+        this.store.urls.get(targetKey)?.status === 'redirect';
+      if (isLoop) this.shelf.drop(key, this.stateOf(trip.url, entry), LOOP);
+    }
   }
 
   private recordHops(entry: UrlState, hops: readonly Hop[], targetUrl: string, targetHash?: string): void {
@@ -107,10 +122,12 @@ export class Recorder {
 
   private recordSitemapVisit(key: string, state: UrlState, { ending }: Trip): void {
     if (ending.kind === 'sitemap') return this.recordSitemap(key, state, ending);
-    // Nothing named the sitemap at the usual address, so a site that has none there has done nothing wrong.
-    const isGuess = state.from === undefined;
-    if (ending.kind === 'rejection' && !isGuess)
-      this.store.urls.settle(key, state, ending.verdict.status, ending.verdict.detail);
+    const verdict = ending.kind === 'rejection' ? ending.verdict : undefined;
+    // Nothing named the sitemap at the usual address, so there only a passing fault is worth reporting and retrying.
+    const isPassing =
+      verdict?.status === 'failed' && /^(?:HTTP (?:5|429)|connection|timed out|host)/.test(verdict.detail);
+    if (verdict && (state.from !== undefined || isPassing))
+      this.store.urls.settle(key, state, verdict.status, verdict.detail);
     else this.store.urls.settle(key, state, 'sitemap', 'none was found here');
   }
 

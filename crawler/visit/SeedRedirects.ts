@@ -1,6 +1,6 @@
 import { hostOf, urlKey } from '../../common/index.js';
 import type { AddressGuard } from '../fetch/AddressGuard.js';
-import type { Seed } from '../plan/CrawlPlan.js';
+import { isMirrored, type Seed } from '../plan/CrawlPlan.js';
 import { hostnameOf, registrableDomain } from '../scope/hosts.js';
 import type { CrawlStore } from '../store/CrawlStore.js';
 
@@ -18,12 +18,19 @@ export class SeedRedirects {
   follow(seed: Seed, targetUrl: string): void {
     const { rules } = this.store;
     const [seedHost, targetHost] = [hostOf(seed.url), hostOf(targetUrl)];
-    if (seed.folder ?? seed.mirror ?? rules.seeds.seedWithKey(urlKey(targetUrl)) ?? rules.excluded(targetUrl)) return;
+    if (isMirrored(seed) || rules.seeds.seedWithKey(urlKey(targetUrl)) || rules.excluded(targetUrl)) return;
     if (registrableDomain(seedHost) !== registrableDomain(targetHost)) return;
     if (rules.seeds.isNamed(targetHost) && !rules.objection({ url: targetUrl, depth: 0 })) return;
     const joined = seed.joined ?? { from: seed.url, mayBePrivate: this.guard.isPrivate(hostnameOf(seedHost)) };
     if (rules.plan.seeds.filter((other) => other.joined?.from === joined.from).length >= MAX_JOINED) return;
     this.store.setPlan({ ...rules.plan, seeds: [...rules.plan.seeds, { url: targetUrl, scope: seed.scope, joined }] });
     this.notify(`${seed.url} redirects to ${targetUrl}, which joins the scope.`);
+  }
+
+  /** The seed gives a page of its own again, so what it once redirected to leaves the scope. */
+  forget(seed: Seed): void {
+    const { plan } = this.store.rules;
+    const seeds = plan.seeds.filter(({ joined }) => joined?.from !== seed.url);
+    if (seeds.length < plan.seeds.length) this.store.setPlan({ ...plan, seeds });
   }
 }

@@ -5,8 +5,8 @@ export interface Hop {
   isPermanent: boolean;
 }
 
-/** `unchanged`: the server answered 304. `known`: a redirect led to a URL that has been visited already. */
-export type Ending = Digest | { kind: 'unchanged' } | { kind: 'known' };
+/** `unchanged`: the server answered 304. `elsewhere`: a redirect led to a URL that has had its visit, or must wait for it. */
+export type Ending = Digest | { kind: 'unchanged' } | { kind: 'elsewhere' };
 
 /** One visit, from a frontier entry through its redirects. */
 export interface Trip {

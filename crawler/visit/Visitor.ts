@@ -1,8 +1,9 @@
-import { urlKey } from '../../common/index.js';
+import { hostOf, urlKey } from '../../common/index.js';
 import { asFetchError, CrawlStopped } from '../fetch/FetchError.js';
 import { type ParseJob, rejection } from '../parse/digest.js';
 import type { Parsers } from '../parse/ParserPool.js';
 import type { Seed } from '../plan/CrawlPlan.js';
+import type { PageLimits } from '../schedule/PageLimits.js';
 import type { Verdict } from '../scope/ScopeRules.js';
 import type { CrawlStore } from '../store/CrawlStore.js';
 import type { FrontierEntry } from '../store/Frontier.js';
@@ -34,6 +35,7 @@ export class Visitor {
     private readonly admission: Admission,
     private readonly seedRedirects: SeedRedirects,
     private readonly recorder: Recorder,
+    private readonly limits: PageLimits,
     private readonly maxRedirects: number,
   ) {}
 
@@ -49,8 +51,10 @@ export class Visitor {
       const digest = ending.kind === 'body' ? this.parsers.parse(ending.job) : ending;
       onFetched();
       const trip = { ...route, ending: await digest };
-      if (seed && trip.ending.kind === 'page' && trip.ending.redirect)
-        this.seedRedirects.follow(seed, trip.ending.redirect);
+      if (seed && trip.ending.kind === 'page') {
+        if (trip.ending.redirect) this.seedRedirects.follow(seed, trip.ending.redirect);
+        else if (trip.hops.length === 0) this.seedRedirects.forget(seed);
+      }
       this.recorder.record(key, trip);
     } finally {
       this.claims.release(claimant);
@@ -71,19 +75,27 @@ export class Visitor {
       if (expects !== 'sitemap') {
         if (hops.length > 0) await this.claims.claim(urlKey(url), journey.claimant);
         const known = this.store.urls.get(urlKey(url));
-        if (hops.length > 0 && known && !known.queued && (known.page ?? known.copyOf))
-          return { hops, url, ending: { kind: 'known' } };
-        request.stored = known?.needsBody ? undefined : known?.page;
+        if (hops.length > 0 && this.leavesForAnotherVisit(state, url, known))
+          return { hops, url, ending: { kind: 'elsewhere' } };
+        const needsLinks = known?.cameCloser && this.store.rules.plan.maxDepth !== undefined;
+        request.stored = known?.needsBody || needsLinks ? undefined : known?.page;
       }
       const answer = await this.ask(request, hops.length === 0 && seed?.schemeGuessed === true && !state.page);
       if (answer.kind !== 'redirect') return { hops, url, ending: answer };
       hops.push({ url, isPermanent: answer.isPermanent });
-      if (seed) this.seedRedirects.follow(seed, answer.url);
+      // A seed that gave a page and now points elsewhere for a while has most likely met an outage or a login.
+      if (seed && (answer.isPermanent || !state.page)) this.seedRedirects.follow(seed, answer.url);
       request = { url: answer.url, exactUrl: answer.exactUrl, expects };
     }
     const isLoop = new Set(hops.map((hop) => hop.url)).size < hops.length;
     const detail = isLoop ? 'redirect loop' : `too many redirects: more than ${this.maxRedirects}`;
     return { hops: [], url: state.url, ending: rejection('failed', detail) };
+  }
+
+  private leavesForAnotherVisit(entry: UrlState, url: string, known?: UrlState): boolean {
+    if (known?.page) return !known.queued && known.status === 'stored';
+    if (known?.copyOf !== undefined && !known.queued && !entry.page) return true;
+    return !entry.page && hostOf(url) !== hostOf(entry.url) && this.limits.roomOf(hostOf(url)) <= 0;
   }
 
   private objection({ key, state }: Journey, url: string): Verdict | undefined {

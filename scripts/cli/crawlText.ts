@@ -98,14 +98,8 @@ export function ownSiteHint(command: string): string {
 }
 
 /** Why a crawl counts as failed, if it does. */
-export function crawlFailure({
-  pages,
-  end,
-  seedsFailed,
-  failedSeeds,
-  skipped,
-  heldBack,
-}: CrawlSummary): DowserError | undefined {
+export function crawlFailure(summary: CrawlSummary): DowserError | undefined {
+  const { pages, end, seedsFailed, failedSeeds, skipped, heldBack } = summary;
   if (heldBack.length > 0) return new DowserError(describeHeldBack(heldBack));
   if (seedsFailed) {
     const [{ url, reason }] = failedSeeds;
@@ -115,6 +109,11 @@ export function crawlFailure({
         : `The seed ${url} failed`;
     return new DowserError(`${subject}: ${reason}. ${remedyFor(reason)}`);
   }
+  const unreached = summary.revisitsFailed ? skipped.find(({ status }) => status === 'failed')?.examples[0] : undefined;
+  if (unreached)
+    return new DowserError(
+      `The refresh reached no page (${unreached.url}: ${unreached.detail}). ${remedyFor(unreached.detail)}`,
+    );
   if (pages > 0 || end === 'stopped') return undefined;
   const example = (skipped.find(({ status }) => status !== 'out-of-scope') ?? skipped.at(0))?.examples[0];
   const cause = example ? `${example.url}: ${example.detail}` : 'the seeds lead to no HTML page';

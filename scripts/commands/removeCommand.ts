@@ -39,7 +39,7 @@ async function updateIndex(context: CommandContext, data: DataFolder): Promise<v
 
 function describeRemoving(context: CommandContext, { removed, pages, changed, stillStored }: RemovalResult): string[] {
   return [
-    `Removed ${formatCount(removed, 'page')}; the store holds ${formatCount(pages, 'page')}. No crawl or import will bring back:`,
+    `${removed === 0 ? 'No stored page matched' : `Removed ${formatCount(removed, 'page')}`}; the store holds ${formatCount(pages, 'page')}. No crawl or import will bring back:`,
     ...changed.map((removal) => `  ${describeRemoval(removal)}${removal.copyOf ? ' (the same page)' : ''}`),
     ...stillStored.map((url) => `That only led to ${url}, which is still stored. Name it to remove it too.`),
     ...(removed > 0 && changed.some(({ kind }) => kind !== 'url')

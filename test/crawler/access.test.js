@@ -60,6 +60,18 @@ describe('crawling: logins', () => {
     expect(crawl.urls()).to.eql([site.url()]);
   });
 
+  it('fetches the pages that led to a login form once it has a login', async () => {
+    const site = await serveSite({
+      '/': page('home', '/login', '/wiki'),
+      '/login': `${page('Welcome')}<input type=password>`,
+      '/wiki': ({ headers }) => (headers.cookie ? redirect('/handbook/') : redirect('/login')),
+      '/handbook/': page('handbook'),
+    });
+    const crawl = await crawlOf(site.url(), { concurrency: 1 });
+    await crawl.run([], { sites: { [site.host]: { login: { cookies: { space: 'handbook' } } } } });
+    expect(crawl.texts()).to.include({ '/handbook/': 'handbook' });
+  });
+
   it('fails a seed that leads to a login form, and stores no form', async () => {
     const site = await serveSite({
       '/': redirect('/users/sign_in'),
@@ -173,9 +185,7 @@ describe("crawling: an owner's own site", () => {
     writeFileSync(join(folder, 'new.html'), page('new'));
     expect(Object.values((await crawl.refresh({}, noLookups)).texts())).to.eql(['home', 'guide', 'new', 'café']);
     renameSync(folder, `${folder}-moved`);
-    expect((await crawl.refresh({}, noLookups).catch((error) => error)).message).to.include(
-      'Cannot read the seed folder',
-    );
+    expect((await crawl.refresh({}, noLookups)).summary.failedSeeds[0].reason).to.include('cannot be read');
     expect(crawl.paths()).to.have.length(4);
   });
 

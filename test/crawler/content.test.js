@@ -98,7 +98,7 @@ describe('crawling: content', () => {
   });
 
   it('reads many large pages at once, though only a few may grow at a time', async () => {
-    const large = (name) => `<p>${name}<!--${' '.repeat(3 << 20)}-->`;
+    const large = (name) => `<p>${name}<!--${' '.repeat(12 << 20)}-->`;
     const { texts } = await crawlAll(Object.fromEntries([...'abcdefghij'].map((name) => [`/${name}`, large(name)])));
     expect(Object.values(texts).join('')).to.equal('abcdefghij');
   });

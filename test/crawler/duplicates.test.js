@@ -108,6 +108,13 @@ describe('crawling: traps', () => {
     expect(summary).to.include({ end: 'finished', pages: 1 });
   });
 
+  it('ends a series of addresses with no pattern that all give one page', async () => {
+    const tag = () => `/tag/${[...randomBytes(8)].map((byte) => String.fromCharCode(97 + (byte % 26))).join('')}`;
+    const site = await serveSite({ '*': () => page('No results', tag(), tag()) });
+    expect((await crawlOf(site.url(), { maxPages: 0 })).summary).to.include({ pages: 1, end: 'finished' });
+    expect(site.paths().length).to.be.below(140);
+  });
+
   it('keeps every page of a numbered series that a list links to', async () => {
     const links = Array.from({ length: 200 }, (_, number) => `/item/${number}`);
     const site = await serveSite({ '/': page('home', ...links), '*': ({ url }) => page(`Item ${url.slice(6)}`) });

@@ -2,13 +2,9 @@ import { appendFileSync, readFileSync, rmSync, truncateSync, writeFileSync } fro
 import { expect } from 'chai';
 import { DamagedDataError, DataFolder, PageLogReader, UnknownFormatError } from '#dist/common/index.js';
 import { checkStore } from '#dist/crawler/index.js';
-import digest from '#dist/crawler/parse/parserThread.js';
 import { serveChangingSite } from '../support/changingSite.js';
-import { crawlOf, filesIn, rawContentOf, TestCrawl } from '../support/crawling.js';
+import { crawlOf, filesIn, inlineParsers, rawContentOf, TestCrawl } from '../support/crawling.js';
 import { FaultyFileSystem } from '../support/FaultyFileSystem.js';
-
-/** Starting a thread for each of some hundred crawls would take most of the time. */
-const parsers = { hasRoom: true, parse: async (job) => digest(job), close: async () => {} };
 
 function damageOf(data) {
   const damage = [];
@@ -29,7 +25,7 @@ describe('crawling: a fault at each write', function () {
     it(`loses nothing of a ${refresh ? 'refresh' : 'first crawl'}`, async () => {
       const attempt = async (site, write) => {
         const disk = new FaultyFileSystem();
-        const options = { parsers, logFileBytes: 1000 };
+        const options = { parsers: inlineParsers, logFileBytes: 1000 };
         const crawlOn = (fileSystem, flags) =>
           new TestCrawl(new DataFolder('data', fileSystem)).run(site.url(), flags, options);
         site.edition = 1;

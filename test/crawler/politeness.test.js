@@ -133,6 +133,24 @@ describe('crawling: politeness', () => {
     expect((await crawlOf([slow.url(), fast.url()], { concurrency: 8 })).summary.pages).to.equal(72);
   });
 
+  it('does not take a host for down when only some of its pages are', async () => {
+    const site = await serveSite({
+      '/': page('home', ...links(9), '/good'),
+      '/good': page('good'),
+      '*': { status: 502 },
+    });
+    expect((await crawlOf(site.url(), { perHost: 1 })).paths()).to.eql(['/', '/good']);
+  });
+
+  it("does not wait out a stranger's endless Crawl-delay, nor one that the owner sets aside", async () => {
+    const slow = await serveSite({ '/robots.txt': 'User-agent: *\nCrawl-delay: 86400', '/': page('slow') });
+    const site = await serveSite({ '/': page('home', slow.url()) });
+    const crawl = await crawlOf(site.url(), { scope: 'web', allowPrivate: true });
+    expect(slow.paths()).to.eql([]);
+    expect((await crawl.why(slow.url())).text).to.include('asked for a pause');
+    expect((await crawl.run(slow.url(), { ignoreRobots: slow.host })).urls()).to.include(slow.url());
+  });
+
   it('gives up on a host that went down, and gets its pages in the next run', async () => {
     const routes = { '/': page('home', ...links(100)), '*': anyPage };
     const site = await serveSite(routes);

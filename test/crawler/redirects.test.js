@@ -19,6 +19,28 @@ describe('crawling: redirects', () => {
     expect((await crawlOf(site.url())).paths()).to.eql(['/', '/one', '/two']);
   });
 
+  it('comes back after a cookie check that answers with a meta refresh, and ends one that never lets it in', async () => {
+    const back = (path, headers) => ({ headers, body: `<meta http-equiv=refresh content="0;url=${path}">` });
+    const site = await serveSite({
+      '/': page('home', '/paper', '/locked'),
+      '/paper': ({ headers }) => (headers.cookie ? page('paper') : redirect('/check')),
+      '/check': back('/paper', { 'set-cookie': 'ok=1' }),
+      '/locked': redirect('/wall'),
+      '/wall': back('/locked'),
+    });
+    const crawl = await crawlOf(site.url());
+    expect(crawl.paths()).to.eql(['/', '/paper']);
+    expect((await crawl.why(site.url('/locked'))).text).to.include('too many redirects');
+  });
+
+  it('takes a Refresh header for a redirect, unless it only reloads', async () => {
+    const site = await serveSite({
+      '/': { headers: { refresh: '0; url=/live' }, body: page('wait') },
+      '/live': { headers: { refresh: '2; url=/live' }, body: page('live') },
+    });
+    expect((await crawlOf(site.url())).paths()).to.eql(['/live']);
+  });
+
   it('stops a loop at the hop limit, and reports it', async () => {
     const site = await serveSite({ '/': page('home', '/a', '/b'), '/a': redirect('/b'), '/b': redirect('/a', 301) });
     const crawl = await crawlOf(site.url());

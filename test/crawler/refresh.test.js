@@ -1,11 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import { expect } from 'chai';
+import fc from 'fast-check';
+import { DataFolder, MemoryFileSystem } from '#dist/common/index.js';
 import { eventually } from '../support/cli.js';
-import { bytesIn, crawlOf } from '../support/crawling.js';
+import { bytesIn, crawlOf, inlineParsers, TestCrawl } from '../support/crawling.js';
 import { page, redirect, serveSite } from '../support/sites.js';
 
 const NAMES = [...'abcdefghijkl'];
 const LOGIN_FORM = '<form><input name=user><input type=password></form>';
+
+const unchanged =
+  (body) =>
+  ({ headers }) =>
+    headers['if-none-match'] ? { status: 304 } : { headers: { etag: '"1"' }, body };
 
 /** A crawled site of a home page and twelve others. */
 async function crawledSite() {
@@ -101,6 +108,13 @@ describe('crawling: refresh', () => {
       '*': ({ url }) =>
         url.startsWith('/login') ? page(`Sign in ${url}`) + LOGIN_FORM : redirect(`/login?next=${url}`),
     },
+    'a form that asks for an address first': {
+      '*': ({ url }) => `${page(`Sign in to continue to ${url}`)}Request ${randomBytes(4).toString('hex')}0`,
+    },
+    'a redirect to a page of its own': {
+      '*': ({ url }) =>
+        url.startsWith('/sso') ? `${page('Single sign-on')}Request ${Math.random()}` : redirect(`/sso?next=${url}`),
+    },
     'a redirect to one page': { '*': redirect('/sso'), '/sso': page('Continue with your company account') },
     'a permanent redirect to one page': {
       '*': redirect('/sso', 301),
@@ -115,12 +129,95 @@ describe('crawling: refresh', () => {
       const { routes } = site;
       site.routes = wall;
       expect((await crawl.refresh()).texts()).to.include(before);
+      expect(crawl.summary.pages).to.be.at.most(14);
       expect(crawl.summary.heldBack).to.have.length(1);
       site.routes = { ...routes, '/a': page('changed') };
       expect((await crawl.refresh()).texts()).to.eql({ ...before, '/a': 'changed' });
       expect(crawl.summary.heldBack).to.eql([]);
     });
   }
+
+  it('guards and reports the same in a plain run that tries failed pages again', async () => {
+    const { site, crawl, before } = await crawledSite();
+    site.routes = { '*': { status: 403 } };
+    await crawl.refresh();
+    site.routes = { '*': page('Down for maintenance') };
+    expect((await crawl.run()).texts()).to.eql(before);
+    expect(crawl.summary.heldBack).to.eql([{ host: site.host, pages: 13, of: 13, reason: 'one-answer' }]);
+  });
+
+  it('accepts pages that have come to look alike once that is confirmed, and then new numbers on each', async () => {
+    const { site, crawl } = await crawledSite();
+    const numbered = (text) =>
+      NAMES.forEach((name, number) => (site.routes[`/${name}`] = `<title>Results</title>${text} ${number}`));
+    numbered('old score');
+    expect((await crawl.refresh({ confirmRemovals: true })).texts()['/l']).to.equal('old score 11');
+    numbered('new score');
+    expect((await crawl.refresh()).texts()).to.include({ '/a': 'new score 0', '/l': 'new score 11' });
+  });
+
+  it('reads a new X-Robots-Tag on a page that has not changed', async () => {
+    const headers = { etag: '"1"' };
+    const site = await serveSite({
+      '/': page('home', '/a'),
+      '/a': (request) => ({ status: request.headers['if-none-match'] ? 304 : 200, headers, body: page('a') }),
+    });
+    const crawl = await crawlOf(site.url());
+    headers['x-robots-tag'] = 'noindex';
+    expect((await crawl.refresh()).paths()).to.eql(['/']);
+  });
+
+  it('keeps a page that a new seed has brought within --max-depth', async () => {
+    const site = await serveSite({
+      '/': page('home', '/a'),
+      '/a': page('a', '/b'),
+      '/b': unchanged(page('b', '/c')),
+      '/c': page('c', '/d'),
+      '/d': page('d'),
+    });
+    const crawl = await crawlOf(site.url());
+    await crawl.run(site.url('/b'));
+    expect((await crawl.refresh({ maxDepth: 1 })).paths()).to.eql(['/', '/a', '/b', '/c']);
+  });
+
+  it('does not let the passing redirect of a seed widen its path', async () => {
+    const routes = { '/docs/': page('docs'), '/': page('shop') };
+    const site = await serveSite(routes);
+    const crawl = await crawlOf(site.url('/docs/'), { scope: 'path' });
+    site.routes = { ...routes, '/docs/': redirect('/maintenance.html'), '/maintenance.html': page('back soon', '/') };
+    expect((await crawl.refresh()).paths()).to.eql(['/docs/']);
+  });
+
+  it('ends where a fresh crawl would, through any tangle of pages, copies and redirects', async () => {
+    const names = NAMES.slice(0, 5);
+    const target = fc.constantFrom(...names.map((name) => `/${name}`));
+    const route = fc.oneof(
+      { weight: 3, arbitrary: fc.constantFrom('x', 'y', 'z').map((text) => page(text)) },
+      fc.tuple(target, fc.constantFrom(301, 302)).map(([path, status]) => redirect(path, status)),
+      target.map((path) => `<meta http-equiv=refresh content="0;url=${path}">`),
+      fc.constant({ status: 404 }),
+    );
+    const routes = fc.record(Object.fromEntries(names.map((name) => [`/${name}`, route])));
+    const site = await serveSite({});
+    const crawlNow = (crawl, edition, flags) => {
+      site.routes = { '/': page('home', ...Object.keys(edition)), ...edition };
+      return crawl.run(site.url(), flags, { parsers: inlineParsers });
+    };
+    const inMemory = () => new TestCrawl(new DataFolder('data', new MemoryFileSystem()));
+    await fc.assert(
+      fc.asyncProperty(routes, routes, fc.constantFrom(1, 4), async (first, second, perHost) => {
+        const crawl = await crawlNow(inMemory(), first, { perHost });
+        const refreshed = (await crawlNow(crawl, second, { perHost, refresh: true, confirmRemovals: true })).texts();
+        const fresh = (await crawlNow(inMemory(), second, { perHost })).texts();
+        expect(Object.values(refreshed)).to.include.members(Object.values(fresh));
+        // A page whose URL now ends in a loop is kept, and goes on standing for its content.
+        const goesTo = (path) => second[path].headers?.location ?? /url=(\/.)/.exec(JSON.stringify(second[path]))?.[1];
+        const isInLoop = (path) => names.reduce((at) => at && goesTo(at), path) !== undefined;
+        if (!Object.keys(second).some(isInLoop)) expect(refreshed).to.eql(fresh);
+      }),
+      { seed: 5, numRuns: Number(process.env.RUNS ?? 60) },
+    );
+  });
 
   it('accepts a login box beside the content, and a new text on every page', async () => {
     const { site, crawl } = await crawledSite();
@@ -153,10 +250,6 @@ describe('crawling: refresh', () => {
   });
 
   it('brings a copy back when its original changes or goes', async () => {
-    const unchanged =
-      (body) =>
-      ({ headers }) =>
-        headers['if-none-match'] ? { status: 304 } : { headers: { etag: '"1"' }, body };
     const site = await serveSite({
       '/': page('home', '/a', '/a-copy', '/b', '/b-copy'),
       '/a': page('a'),

@@ -23,7 +23,7 @@ describe('removing pages', () => {
   it('erases a URL with its copies and older versions, for good, until it is undone', async () => {
     const site = await smallSite();
     const crawl = await crawlOf(site.url());
-    expect(await remove(crawl, site.url('/a#part'))).to.include({ removed: 1, pages: 4 });
+    expect(await remove(crawl, site.url('/a/#part'))).to.include({ removed: 1, pages: 4 });
     expect(pageRecordsOf(crawl).join(' ')).to.not.match(/\/a(?: |$|\?)/);
     site.forget();
     expect((await crawl.run(site.url('/a'), { refresh: true })).paths()).to.eql(['/', '/ab', '/hr/1', '/hr/2']);

@@ -28,7 +28,7 @@ describe('seeds', () => {
   });
 
   it('reads a file the same however it was saved', () => {
-    const untidy = '\uFEFF# our sites\r\n\r\n  a.test \t\r\n"https://b.test/"   # the blog\r\u00a0\r\n';
+    const untidy = '\uFEFFURL\r\n# our sites\r\n\r\n  “a.test” \t\r\n"https://b.test/"   # the blog\r\u00a0\r\n';
     for (const content of [untidy, Buffer.from(untidy, 'utf16le')])
       expect(seedsIn(content)).to.eql(['https://a.test/', 'https://b.test/']);
   });
@@ -37,6 +37,11 @@ describe('seeds', () => {
     for (const line of [
       'ftp://a.test/',
       'our sites',
+      'https://a.test/docs/ My docs',
+      '"https://a.test/","Docs"',
+      'https//a.test/',
+      'file://server/share',
+      'http://ann:hunter2/x@a.test/',
       'a.test, b.test',
       'https://a.test/ https://b.test/',
       './no-such-folder',

@@ -65,6 +65,13 @@ describe('crawling: sitemaps', () => {
     expect(crawl.skipped('refused').count).to.equal(2);
   });
 
+  it('asks for the usual sitemap again after a passing fault', async () => {
+    const site = await serveSite({ '*': anyPage, '/sitemap.xml': { status: 500 } });
+    const crawl = await crawlOf(site.url());
+    site.routes['/sitemap.xml'] = xml(urlset(site.url('/listed')));
+    expect((await crawl.run()).paths()).to.eql(['/', '/listed']);
+  });
+
   it('finds what a sitemap has gained in a refresh', async () => {
     const site = await serveSite({ '*': anyPage });
     const crawl = await crawlOf(site.url());

@@ -52,7 +52,12 @@ describe('crawling: URLs', () => {
 
   it('strips session ids by their name, not by the shape of their value', async () => {
     const fresh = () => randomBytes(16).toString('hex');
-    const documents = [`/doc?id=${fresh()}`, `/doc?id=${fresh()}`, '/talk?session_id=7'];
+    const documents = [
+      `/doc?id=${fresh()}`,
+      `/doc?id=${fresh()}`,
+      '/talk?session_id=7',
+      '/talk?session_id=opening-keynote-2026',
+    ];
     const site = await serveSite({
       '*': (request) =>
         anyPage(request) +
@@ -77,6 +82,14 @@ describe('crawling: URLs', () => {
       '<link rel=alternate hreflang=de href=/de><link rel=stylesheet href=/s.css><iframe src=/f></iframe><area href=/m><a href=/Node.js>x</a>';
     const site = await serveSite({ '/': home, '*': anyPage });
     expect((await crawlOf(site.url())).paths()).to.eql(['/', '/Node.js', '/de', '/f', '/m']);
+  });
+
+  it('takes no more links from a page than its size accounts for, and says so', async () => {
+    const links = Array.from({ length: 5000 }, (_, number) => `<a href=${number}>`).join('');
+    const site = await serveSite({ '/': `<base href="/${'x'.repeat(3900)}/"><p>home${links}` });
+    const crawl = await crawlOf(site.url(), { maxPages: 1 });
+    expect(crawl.summary.queued).to.be.within(100, 400);
+    expect(crawl.notices.join()).to.include('past the limit on links');
   });
 
   it('refuses a URL past the length limit, and goes on', async () => {

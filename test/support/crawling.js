@@ -11,6 +11,7 @@ import {
   unpackParsedPage,
 } from '#dist/common/index.js';
 import { crawl, parseSeeds, UrlNarrator } from '#dist/crawler/index.js';
+import digest from '#dist/crawler/parse/parserThread.js';
 import { temporaryFolder } from './folders.js';
 
 /** Every name is this machine, so that no test asks a real name server. */
@@ -20,6 +21,9 @@ export const readCrawlSettings = (flags = {}) => ({
   ...new SettingSources(flags).read({ ...crawlSettings, ...pageLimitSettings }),
   threads: 1,
 });
+
+/** For tests of hundreds of crawls, where starting threads would take most of the time. */
+export const inlineParsers = { hasRoom: true, parse: async (job) => digest(job), close: async () => {} };
 
 /** A data folder to crawl into and look at. */
 export class TestCrawl {

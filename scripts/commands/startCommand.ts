@@ -1,0 +1,90 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DataFolder, indexRunSettings, MemoryFileSystem, startSettings } from '../../common/index.js';
+import type { CrawlSummary } from '../../crawler/index.js';
+import type { CommandContext } from '../cli/CommandContext.js';
+import { crawlFailure, describeSummary, ownSiteHint } from '../cli/crawlText.js';
+import { describeFailure } from '../cli/describeFailure.js';
+import { describeIndexReport } from '../cli/indexText.js';
+import { type PreparedCrawl, prepareCrawl } from '../wiring/crawling.js';
+import { type OpenIndexer, openIndexer } from '../wiring/indexing.js';
+import { startServing } from '../wiring/serving.js';
+
+export async function run(given: CommandContext): Promise<void> {
+  const { memory, every } = given.settings.read(startSettings);
+  const context = memory ? { ...given, data: new DataFolder(given.data.root, new MemoryFileSystem()) } : given;
+  const crawl = prepareCrawl(context);
+  const stop = context.stopSignal();
+  const server = await startServing(context, context.data, 'start');
+  try {
+    const keeper = new SiteKeeper(context, crawl, server.searchPage, stop);
+    await keeper.firstRound();
+    while (every !== undefined && !stop.aborted) {
+      context.terminal.log(`The next refresh is at ${new Date(Date.now() + every).toLocaleString('sv')}.`);
+      await sleep(every, undefined, { signal: stop }).then(
+        () => keeper.refresh(),
+        () => undefined,
+      );
+    }
+    if (!stop.aborted) await once(stop, 'abort');
+  } finally {
+    await server.close();
+  }
+}
+
+/** Runs the crawls behind a server, each with an indexer that follows it. Between them it holds no lock. */
+class SiteKeeper {
+  constructor(
+    private readonly context: CommandContext,
+    private readonly crawl: PreparedCrawl,
+    private readonly searchPage: string,
+    private readonly stop: AbortSignal,
+  ) {}
+
+  /** Throws if there is nothing to serve. With --every, what an earlier run stored may be stale, so this refreshes too. */
+  async firstRound(): Promise<void> {
+    const { settings, terminal } = this.context;
+    const { rebuild, every } = settings.read({ ...indexRunSettings, ...startSettings });
+    const summary = await this.round(
+      this.crawl.settings.refresh || (every !== undefined && this.crawl.data.hasCrawl()),
+      rebuild,
+    );
+    if (this.stop.aborted) return;
+    const failure = crawlFailure(summary);
+    if (failure && summary.pages === 0) throw failure;
+    if (failure) terminal.log(failure.message);
+    terminal.log(
+      `Ready: ${this.searchPage} (Ctrl-C stops it)`,
+      ...(this.crawl.data.holdsManual ? [ownSiteHint('start')] : []),
+    );
+  }
+
+  /** Whatever goes wrong, the server goes on with the pages that it has. */
+  async refresh(): Promise<void> {
+    const failure = await this.round(true, false).then(crawlFailure, (error: unknown) => error);
+    if (failure && !this.stop.aborted) this.context.terminal.log(describeFailure(failure));
+  }
+
+  private async round(refresh: boolean, rebuild: boolean): Promise<CrawlSummary> {
+    const indexer = await openIndexer(this.context, this.crawl.data);
+    return this.crawlAndIndex(indexer, refresh, rebuild).finally(() => indexer.close());
+  }
+
+  private async crawlAndIndex(indexer: OpenIndexer, refresh: boolean, rebuild: boolean): Promise<CrawlSummary> {
+    const { crawl, context, stop } = this;
+    const [crawlEnded, indexEnded] = [new AbortController(), new AbortController()];
+    const indexing = indexer
+      .follow({ rebuild, signal: stop, finish: crawlEnded.signal })
+      .finally(() => indexEnded.abort());
+    const crawling = crawl
+      .run(AbortSignal.any([stop, indexEnded.signal]), { settings: { ...crawl.settings, refresh } })
+      .finally(() => crawlEnded.abort());
+    await Promise.allSettled([crawling, indexing]);
+    const [report, summary] = [await indexing, await crawling];
+    context.terminal.log(
+      ...describeSummary(summary, crawl.settings.maxPages),
+      ...(report ? [describeIndexReport(report)] : []),
+    );
+    return summary;
+  }
+}
