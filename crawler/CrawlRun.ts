@@ -21,6 +21,8 @@ const TICKS_PER_STATUS = 4;
 
 /** Carries a data folder's crawl on until nothing is left, a limit is reached or the signal stops it. */
 export async function crawl(options: CrawlOptions): Promise<CrawlSummary> {
+  if (options.seeds.seeds.length === 0 && !options.data.hasCrawl())
+    throw new InputError('There is nothing to crawl. Name a URL to start from.');
   const store = await CrawlStore.open(options.data, options.logFileBytes);
   try {
     return await new CrawlRun(options, store).run();
@@ -49,8 +51,6 @@ class CrawlRun {
     store.setPlan(
       revisePlan(store.rules.plan, { ...settings, seeds: seeds.seeds, scopeOfSite: (url) => sites.scope(url) }),
     );
-    if (store.rules.plan.seeds.length === 0 && store.tallies.total.pages === 0)
-      throw new InputError('There is nothing to crawl. Name a URL to start from.');
     this.meter = new CrawlMeter(store.tallies);
     store.urls.onSettled = (state) => this.meter.settled(state);
     this.shelf = new PageShelf(store);

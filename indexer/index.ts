@@ -1,4 +1,5 @@
 export * from './updating/Indexer.js';
+export * from './updating/lockIndex.js';
 export type { IndexProgress, IndexReport, UpdateOptions } from './updating/IndexUpdate.js';
 
 export * from './reading/checkIndex.js';

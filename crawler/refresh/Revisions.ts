@@ -46,7 +46,7 @@ export class Revisions {
     if (this.joinsWall(state.url, old.look, look))
       return this.propose(key, state, { kind: 'change', look, hash }, ONE_ANSWER);
     this.store.database.put(PROPOSAL_PREFIX + key, { kind: 'change', look, hash, previous: old } satisfies Proposal);
-    this.shelf.putAsOwner(key, state, version);
+    this.shelf.takeOver(key, state, version);
   }
 
   unchanged(key: string, state: UrlState, page: StoredPage): void {

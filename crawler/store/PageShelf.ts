@@ -42,7 +42,13 @@ export class PageShelf {
   }
 
   /** Stores a page, and leaves any other page with its content alone until that one is confirmed. */
-  putAsOwner(key: string, state: UrlState, { facts, entry }: PageVersion): void {
+  takeOver(key: string, state: UrlState, version: PageVersion): void {
+    const { hash } = version.facts;
+    if (this.ownerOf(hash, key)) this.store.database.put(ORPHAN_PREFIX + hash, 'left' satisfies Orphaning);
+    this.putAsOwner(key, state, version);
+  }
+
+  private putAsOwner(key: string, state: UrlState, { facts, entry }: PageVersion): void {
     const { urls, database } = this.store;
     const old = state.page;
     let next = old?.hash === facts.hash ? state : this.cleared(key, state);

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DataFolder, indexRunSettings, MemoryFileSystem, startSettings } from '../../common/index.js';
-import type { CrawlSummary } from '../../crawler/index.js';
+import { type CrawlSummary, readCrawlStatus } from '../../crawler/index.js';
 import type { CommandContext } from '../cli/CommandContext.js';
 import { crawlFailure, describeSummary, ownSiteHint } from '../cli/crawlText.js';
 import { describeFailure } from '../cli/describeFailure.js';
@@ -41,12 +41,13 @@ class SiteKeeper {
     private readonly stop: AbortSignal,
   ) {}
 
-  /** Throws if there is nothing to serve. With --every, what an earlier run stored may be stale, so this refreshes too. */
+  /** Throws if there is nothing to serve. With --every, a refresh that fell due while it was not running is made up. */
   async firstRound(): Promise<void> {
     const { settings, terminal } = this.context;
     const { rebuild, every } = settings.read({ ...indexRunSettings, ...startSettings });
+    const lastCrawledAt = readCrawlStatus(this.crawl.data)?.status.updatedAt ?? Date.now();
     const summary = await this.round(
-      this.crawl.settings.refresh || (every !== undefined && this.crawl.data.hasCrawl()),
+      this.crawl.settings.refresh || Date.now() - lastCrawledAt > (every ?? Infinity),
       rebuild,
     );
     if (this.stop.aborted) return;

@@ -27,7 +27,7 @@ export async function startServing(
   context: CommandContext,
   data: DataFolder,
   command: 'serve' | 'start' = 'serve',
-): Promise<ListeningServer> {
+): Promise<ListeningServer & { searchPage: string }> {
   const { settings, terminal } = context;
   const { host, port, logo, logRequests, ...site } = settings.read(serveSettings);
   const searching = settings.read(searchSettings);
@@ -55,13 +55,14 @@ export async function startServing(
   const server = await listen((request, response) => void answer(request, response), host, port);
 
   const root = site.publicUrl ?? server.url;
+  const searchPage = `${root}/searchPage.html`;
   terminal.log(
-    `Search: ${root}/searchPage.html${site.publicUrl ? ` (listening at ${server.url})` : ''}`,
+    `Search: ${searchPage}${site.publicUrl ? ` (listening at ${server.url})` : ''}`,
     // A token that the owner chose lasts, and this output may be a service's log.
     `Status: ${root}/status.html${site.token ? ' (sign in with your token)' : `?token=${token}`}`,
   );
   if (command === 'serve') terminal.log(...(await adviceOn(searcher, hints)));
-  return { url: server.url, close: () => server.close().finally(() => searcher.close()) };
+  return { url: server.url, searchPage, close: () => server.close().finally(() => searcher.close()) };
 }
 
 /** A name may stand for a loopback address too. One that stands for nothing fails later, in listening. */

@@ -1,0 +1,11 @@
+// What `import ... from 'dowser'` gives.
+export { Dowser } from './library/Dowser.js';
+export type * from './library/options.js';
+
+export { BusyError, DamagedDataError, DowserError, InputError, UnknownFormatError } from '../common/index.js';
+export type { CrawlProgress, Status, UrlStory } from '../common/index.js';
+export type { CrawlSummary } from '../crawler/index.js';
+export type { IndexProgress, IndexReport } from '../indexer/index.js';
+export type { AppOptions } from '../interface/index.js';
+export { NoIndexError, RequestError } from '../ranker/index.js';
+export type { SearchRequest, SearchResponse, SearchResult } from '../ranker/index.js';

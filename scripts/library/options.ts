@@ -1,0 +1,25 @@
+import type { CrawlSettings, SettingsOf, indexSettings } from '../../common/index.js';
+import type { CrawlListener } from '../../crawler/index.js';
+import type { IndexProgress } from '../../indexer/index.js';
+import type { SearchSettings } from '../../ranker/index.js';
+
+export interface DowserOptions extends SearchSettings, Partial<SettingsOf<typeof indexSettings>> {
+  /** The data folder. Default: `./data`. */
+  data?: string;
+  /** Keep everything in memory, and write no file. */
+  memory?: boolean;
+  /** Worker threads for parsing and indexing. Default: one for each core, up to 8. */
+  threads?: number;
+}
+
+/** Each has the default, and passes the checks, of the flag of the same name. */
+export interface CrawlOptions extends Partial<Omit<CrawlSettings, 'seeds' | 'threads'>>, CrawlListener {
+  /** Ends the crawl early, with everything so far kept. */
+  signal?: AbortSignal;
+}
+
+export interface IndexOptions {
+  rebuild?: boolean;
+  signal?: AbortSignal;
+  onProgress?: (progress: IndexProgress) => void;
+}

@@ -1,0 +1,38 @@
+import { once } from 'node:events';
+import { expect } from 'chai';
+import { BusyError, Dowser, InputError, NoIndexError } from 'dowser';
+import { temporaryFolder } from '../support/folders.js';
+import { page, serveSite } from '../support/sites.js';
+
+const errorOf = (promise) => promise.catch((error) => error);
+
+describe('the library', () => {
+  it('crawls, indexes, searches and serves', async () => {
+    const site = await serveSite({ '/': page('orchard', '/pears'), '/pears': page('pears') });
+    const dowser = new Dowser({ data: temporaryFolder(), threads: 1, synonyms: [['birnen', 'pears']] });
+    expect(await errorOf(dowser.search('pears'))).to.be.instanceOf(NoIndexError);
+    expect(await dowser.crawl(site.url())).to.include({ pages: 2 });
+    expect(await dowser.index()).to.include({ pages: 2 });
+    expect((await dowser.search('birnen')).results[0].url).to.equal(site.url('/pears'));
+    expect(await dowser.complete('orch')).to.eql(['orchard']);
+    expect((await dowser.why(site.url('/pears'))).status).to.equal('indexed');
+    expect((await dowser.status()).index.lag).to.equal(0);
+
+    const server = dowser.app({ basePath: '/find' }).listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    const response = await fetch(`http://127.0.0.1:${server.address().port}/find/api/search?q=pears`);
+    expect((await response.json()).total).to.equal(1);
+    server.close();
+    dowser.close();
+  });
+
+  it('checks its options, and admits one crawl at a time, also in memory', async () => {
+    const site = await serveSite({ '/': page('home') });
+    const dowser = new Dowser({ memory: true, threads: 1 });
+    expect(await errorOf(dowser.crawl())).to.be.instanceOf(InputError);
+    expect((await errorOf(dowser.crawl(site.url(), { maxPages: -1 }))).message).to.include('maxPages must be');
+    const [first, second] = await Promise.all([dowser.crawl(site.url()), errorOf(dowser.crawl(site.url()))]);
+    expect(first.pages).to.equal(1);
+    expect(second).to.be.instanceOf(BusyError);
+  });
+});
