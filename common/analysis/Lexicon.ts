@@ -4,6 +4,7 @@ import { MAX_TOKEN_LENGTH } from './Tokenizer.js';
 
 /** Past this many words its owner starts a new lexicon, which bounds its memory. */
 const ROOMY_SIZE = 150_000;
+const SLOT = 4;
 
 /**
  * Numbers the distinct tokens of texts, and analyses each only once. A token that it has seen before costs
@@ -17,13 +18,14 @@ export class Lexicon {
   readonly wordStarts: number[] = [0];
   /** By word number: the same for the same spelling in any lexicon. */
   readonly hashes: number[] = [];
-  private readonly surfaces: string[] = [];
-  private readonly languages: string[] = [];
   private readonly termNumbers = new Map<string, number>();
   private readonly literals = new Map<string, number>();
   private readonly pairs = new Map<number, number>();
-  /** Open addressing; each slot holds a word number plus one. */
-  private slots = new Int32Array(1 << 12);
+  /** Open addressing, with SLOT numbers each: a hash, a word number plus one, and where its spelling starts and ends. */
+  private slots = new Int32Array(SLOT << 10);
+  /** The code units of every word, each after one for its language. Flat arrays keep a look-up to two cache misses. */
+  private spellings = new Uint16Array(1 << 12);
+  private spellingsEnd = 0;
 
   get isFull(): boolean {
     return this.hashes.length > ROOMY_SIZE;
@@ -39,18 +41,24 @@ export class Lexicon {
     const length = Math.min(end - start, MAX_TOKEN_LENGTH);
     let hash = 0;
     for (let i = 0; i < length; i++) hash = (Math.imul(hash, 31) + text.charCodeAt(start + i)) | 0;
-    hash = mixBits(hash) >>> 2;
-    const { slots } = this;
-    let slot = hash & (slots.length - 1);
-    for (; slots[slot] !== 0; slot = (slot + 1) & (slots.length - 1)) {
-      const word = slots[slot] - 1;
-      if (this.hashes[word] !== hash || this.languages[word] !== latinLanguage) continue;
-      if (spells(this.surfaces[word], text, start, length)) return word;
+    hash = mixBits(hash) >>> 4;
+    const { slots, spellings } = this;
+    const mask = slots.length - 1;
+    const language = languageCode(latinLanguage);
+    let slot = (hash * SLOT) & mask;
+    for (; slots[slot + 1] !== 0; slot = (slot + SLOT) & mask) {
+      const from = slots[slot + 2];
+      if (slots[slot] !== hash || slots[slot + 3] - from !== length || spellings[from - 1] !== language) continue;
+      let same = 0;
+      while (same < length && spellings[from + same] === text.charCodeAt(start + same)) same++;
+      if (same === length) return slots[slot + 1] - 1;
     }
-    const surface = copyOf(text, start, length);
-    const word = this.add(termsOf(surface, latinLanguage), surface, latinLanguage, hash);
-    slots[slot] = word + 1;
-    if (this.hashes.length * 2 > slots.length) this.grow();
+    const from = this.spell(text, start, length, language);
+    // Not a slice of the text, which would keep all of it alive.
+    const surface = String.fromCharCode(...this.spellings.subarray(from, from + length));
+    const word = this.add(termsOf(surface, latinLanguage), hash);
+    slots.set([hash, word + 1, from, from + length], slot);
+    if (this.hashes.length * SLOT * 2 > slots.length) this.grow();
     return word;
   }
 
@@ -68,7 +76,7 @@ export class Lexicon {
   /** A word that stands for just this term. */
   literal(term: string): number {
     let word = this.literals.get(term);
-    if (word === undefined) this.literals.set(term, (word = this.add([term], '', '', 0)));
+    if (word === undefined) this.literals.set(term, (word = this.add([term], 0)));
     return word;
   }
 
@@ -80,41 +88,42 @@ export class Lexicon {
     return this.terms[this.wordTerms[this.wordStarts[word]]];
   }
 
-  private add(terms: string[], surface: string, language: string, hash: number): number {
+  private add(terms: string[], hash: number): number {
     for (const term of terms) {
       let number = this.termNumbers.get(term);
       if (number === undefined) this.termNumbers.set(term, (number = this.terms.push(term) - 1));
       this.wordTerms.push(number);
     }
     this.wordStarts.push(this.wordTerms.length);
-    this.surfaces.push(surface);
-    this.languages.push(language);
     return this.hashes.push(hash) - 1;
   }
 
+  private spell(text: string, start: number, length: number, language: number): number {
+    if (this.spellingsEnd + length + 1 > this.spellings.length) {
+      const larger = new Uint16Array(this.spellings.length * 2);
+      larger.set(this.spellings);
+      this.spellings = larger;
+    }
+    this.spellings[this.spellingsEnd++] = language;
+    for (let i = 0; i < length; i++) this.spellings[this.spellingsEnd++] = text.charCodeAt(start + i);
+    return this.spellingsEnd - length;
+  }
+
   private grow(): void {
-    const slots = new Int32Array(2 ** Math.ceil(Math.log2(this.hashes.length * 3)));
-    this.hashes.forEach((hash, word) => {
-      if (this.surfaces[word] === '') return;
-      let slot = hash & (slots.length - 1);
-      while (slots[slot] !== 0) slot = (slot + 1) & (slots.length - 1);
-      slots[slot] = word + 1;
-    });
+    const old = this.slots;
+    const slots = new Int32Array(SLOT * 2 ** Math.ceil(Math.log2(this.hashes.length * 3)));
+    const mask = slots.length - 1;
+    for (let from = 0; from < old.length; from += SLOT) {
+      if (old[from + 1] === 0) continue;
+      let slot = (old[from] * SLOT) & mask;
+      while (slots[slot + 1] !== 0) slot = (slot + SLOT) & mask;
+      for (let i = 0; i < SLOT; i++) slots[slot + i] = old[from + i];
+    }
     this.slots = slots;
   }
 }
 
-function spells(surface: string, text: string, start: number, length: number): boolean {
-  if (surface.length !== length) return false;
-  for (let i = 0; i < length; i++) {
-    if (surface.charCodeAt(i) !== text.charCodeAt(start + i)) return false;
-  }
-  return true;
-}
-
-/** A slice would keep the whole text alive. */
-function copyOf(text: string, start: number, length: number): string {
-  const codes: number[] = [];
-  for (let i = 0; i < length; i++) codes.push(text.charCodeAt(start + i));
-  return String.fromCharCode(...codes);
+/** The stemming languages all have names of two letters. */
+function languageCode(language: string): number {
+  return (language.charCodeAt(0) << 8) | language.charCodeAt(1);
 }

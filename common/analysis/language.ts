@@ -1,4 +1,7 @@
-const SAMPLE_LENGTH = 1200;
+const SAMPLE_PIECES = 4;
+const PIECE_LENGTH = 400;
+/** A partly translated page is mostly English, so English words count for less. */
+const ENGLISH_DISCOUNT = 0.6;
 const LEAST_EVIDENCE = 3;
 
 /** Frequent words that tell the languages of the Latin script apart. */
@@ -31,25 +34,23 @@ for (const [language, words] of Object.entries(COMMON_WORDS)) {
 
 /** The first whose letters make up its share of the sample decides. Kana and Persian letters mark a larger script. */
 const SCRIPTS: [language: string, letters: RegExp, share: number][] = [
-  ['ja', /[\p{sc=Hiragana}\p{sc=Katakana}]/gu, 0.05],
-  ['ko', /\p{sc=Hangul}/gu, 0.1],
-  ['zh', /\p{sc=Han}/gu, 0.1],
+  ['ja', /[\p{sc=Hiragana}\p{sc=Katakana}]/gu, 0.03],
+  ['ko', /\p{sc=Hangul}/gu, 0.06],
+  ['zh', /\p{sc=Han}/gu, 0.06],
   ['uk', /[їєґ]/g, 0.004],
-  ['ru', /\p{sc=Cyrillic}/gu, 0.2],
+  ['ru', /\p{sc=Cyrillic}/gu, 0.15],
   ['fa', /[پچژگی]/g, 0.02],
-  ['ar', /\p{sc=Arabic}/gu, 0.2],
-  ['el', /\p{sc=Greek}/gu, 0.2],
-  ['he', /\p{sc=Hebrew}/gu, 0.2],
-  ['th', /\p{sc=Thai}/gu, 0.2],
-  ['hi', /\p{sc=Devanagari}/gu, 0.2],
-  ['ta', /\p{sc=Tamil}/gu, 0.2],
+  ['ar', /\p{sc=Arabic}/gu, 0.15],
+  ['el', /\p{sc=Greek}/gu, 0.15],
+  ['he', /\p{sc=Hebrew}/gu, 0.15],
+  ['th', /\p{sc=Thai}/gu, 0.15],
+  ['hi', /\p{sc=Devanagari}/gu, 0.15],
+  ['ta', /\p{sc=Tamil}/gu, 0.15],
 ];
 
 /** The language of a text that declares none, or the empty string when it gives too little away. */
 export function guessLanguage(text: string): string {
-  // The middle of a page is the least likely to be a menu.
-  const start = Math.max(0, (text.length - SAMPLE_LENGTH) >> 1);
-  const sample = text.slice(start, start + SAMPLE_LENGTH).toLowerCase();
+  const sample = sampleOf(text).toLowerCase();
   if (/[\u0370-\u1dff\u3040-\ud7ff]/.test(sample)) {
     const script = SCRIPTS.find(([, letters, share]) => (sample.match(letters)?.length ?? 0) > sample.length * share);
     if (script) return script[0];
@@ -59,8 +60,17 @@ export function guessLanguage(text: string): string {
     for (const language of LANGUAGES_OF_WORD.get(word) ?? []) evidence.set(language, (evidence.get(language) ?? 0) + 1);
   }
   let best = '';
+  let most = 0;
   for (const language of Object.keys(COMMON_WORDS)) {
-    if ((evidence.get(language) ?? 0) > (evidence.get(best) ?? LEAST_EVIDENCE - 1)) best = language;
+    const count = evidence.get(language) ?? 0;
+    const weight = language === 'en' ? count * ENGLISH_DISCOUNT : count;
+    if (count >= LEAST_EVIDENCE && weight > most) [best, most] = [language, weight];
   }
   return best;
+}
+
+function sampleOf(text: string): string {
+  if (text.length <= SAMPLE_PIECES * PIECE_LENGTH) return text;
+  const starts = Array.from({ length: SAMPLE_PIECES }, (_, piece) => Math.floor((text.length * piece) / SAMPLE_PIECES));
+  return starts.map((start) => text.slice(start, start + PIECE_LENGTH)).join('\n');
 }

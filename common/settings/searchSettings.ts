@@ -11,7 +11,7 @@ import {
   yesOrNo,
 } from './definition.js';
 
-export const DEFAULT_QUERY_BUDGET = 20_000_000;
+export const DEFAULT_QUERY_BUDGET = 10_000_000;
 
 const GROUP_EXAMPLE = 'a list of two or more texts, or one text with commas such as "k8s, kubernetes"';
 

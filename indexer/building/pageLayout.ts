@@ -3,6 +3,7 @@ import type { Passage } from '../format/storedPage.js';
 
 const PART_LENGTH = 6000;
 const MAX_HEADING_LENGTH = 120;
+const PERMALINK_SIGN = /(?<=.)(?: ?[¶🔗\uf0c1]| [§#])$/u;
 /** A long line is cut only where no token can span the cut. */
 const SAFE_CUT = /[ ,;，。、]/g;
 
@@ -24,9 +25,16 @@ export interface PageLayout {
   furniture: string[];
 }
 
+/** Without the sign that many sites put after a heading as a link to it. */
+export function linesOf({ text, anchors }: PageContent): string[] {
+  const lines = text === '' ? [] : text.split('\n');
+  for (const [line] of anchors) lines[line] = lines[line].replace(PERMALINK_SIGN, '');
+  return lines;
+}
+
 /** Sets a page's furniture aside, and cuts the rest into parts of a few kilobytes. `template` holds hashes of lines. */
 export function layOut(content: PageContent, template: ReadonlySet<number>): PageLayout {
-  const lines = content.text === '' ? [] : content.text.split('\n');
+  const lines = linesOf(content);
   const isFurniture = new Set(content.furniture);
   if (template.size > 0 && !content.isOwnerChosen) {
     lines.forEach((line, number) => template.has(hashText(line)) && isFurniture.add(number));
@@ -60,7 +68,7 @@ class PartCutter {
     // A part is better begun at a section, which keeps a heading with its text.
     const first = this.partWithRoom(anchor === undefined ? PART_LENGTH : PART_LENGTH / 2);
     if (anchor !== undefined) {
-      first.sections.push([first.text.length, anchor, clip(line, MAX_HEADING_LENGTH).replace(/\s*[¶§#🔗]$/u, '')]);
+      first.sections.push([first.text.length, anchor, clip(line, MAX_HEADING_LENGTH)]);
     }
     for (const definition of definitions) first.definitions.push(definition);
     for (let start = 0, part = first; ; part = this.partWithRoom(0)) {

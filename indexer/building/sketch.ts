@@ -10,9 +10,9 @@ export class Sketch {
   private previous = 0;
 
   add(wordHash: number): void {
-    const hash = mixBits(Math.imul(this.previous, 31) + wordHash);
+    const hash = mixBits((Math.imul(this.previous, 31) + wordHash) | 0) | 0;
     this.previous = wordHash;
-    const bin = hash % SKETCH_BYTES;
+    const bin = hash & (SKETCH_BYTES - 1);
     const value = (hash >>> 5) + 1;
     if (this.least[bin] === 0 || value < this.least[bin]) this.least[bin] = value;
   }

@@ -116,8 +116,9 @@ export class PostingCursor {
     places.resize(total);
     const { values } = places;
     const start = this.findPositions();
-    positionReader.varint();
-    for (let rest = mask, at = 0; rest !== 0; rest &= rest - 1) {
+    const head = positionReader.varint();
+    if (total === 1) values[0] = ((31 - Math.clz32(mask)) << POSITION_BITS) + (head >> 1);
+    for (let rest = total === 1 ? 0 : mask, at = 0; rest !== 0; rest &= rest - 1) {
       const field = 31 - Math.clz32(rest & -rest);
       let place = field << POSITION_BITS;
       for (let count = counts[field]; count > 0; count--) values[at++] = place += positionReader.varint();
@@ -129,8 +130,8 @@ export class PostingCursor {
   copyPositions(target: ByteWriter): void {
     const reader = this.positionReader;
     const start = this.findPositions();
-    const length = reader.varint();
-    target.bytes(reader.bytes, start, reader.at + length);
+    skipPositions(reader);
+    target.bytes(reader.bytes, start, reader.at);
     reader.at = start;
   }
 
@@ -176,10 +177,7 @@ export class PostingCursor {
       reader.at = start - this.windowStart;
       this.positionSlot = 0;
     }
-    for (; this.positionSlot < this.slot; this.positionSlot++) {
-      const length = reader.varint();
-      reader.at += length;
-    }
+    for (; this.positionSlot < this.slot; this.positionSlot++) skipPositions(reader);
     return reader.at;
   }
 
@@ -192,4 +190,9 @@ export class PostingCursor {
       this.windowEnd - this.windowStart,
     );
   }
+}
+
+function skipPositions(reader: ByteReader): void {
+  const head = reader.varint();
+  if (head & 1) reader.at += head >> 1;
 }

@@ -6,7 +6,8 @@
  *   block       bounds, each document less the one before, each document's counts
  *   bounds      their length, a mask of fields, and for each field the most counts and the least length per count
  *   counts      twice the count in the body, plus one if a mask of other fields follows, with a count for each
- *   positions   for each document their length, then field by field each position less the one before
+ *   positions   for each document, twice its only position; or twice the length of several plus one, and then
+ *               field by field each position less the one before
  *
  * A term in fewer than LEAST_SKIPPED_DOCS documents has neither skip table nor bounds. Bounds are raw facts,
  * not scores, so they hold for any weights and any mix of segments.
@@ -50,7 +51,8 @@ export class PostingWriter {
       bytes += varintLength(isFirst ? places[i] & POSITION_MASK : places[i] - previous);
     }
     this.addCounts(doc, mask, counts);
-    this.positions.varint(bytes);
+    if (end - start === 1) return this.positions.varint((places[start] & POSITION_MASK) * 2);
+    this.positions.varint(bytes * 2 + 1);
     for (let i = start, previous = -1; i < end; previous = places[i++]) {
       const sameField = places[i] >> POSITION_BITS === previous >> POSITION_BITS;
       this.positions.varint(sameField ? places[i] - previous : places[i] & POSITION_MASK);

@@ -1,4 +1,5 @@
 import { hashText, type PageContent } from '../../common/index.js';
+import { linesOf } from '../building/pageLayout.js';
 
 export const SAMPLE_SIZE = 32;
 /** A line is part of the template when this share of the sample has it. */
@@ -47,9 +48,9 @@ export interface SampledPage {
   lines: Float64Array;
 }
 
-export function sampledPage({ title, text }: PageContent): SampledPage {
-  const lines = text.split('\n').filter((_, number, all) => number < EDGE_LINES || number >= all.length - EDGE_LINES);
-  return { title: hashText(title), lines: Float64Array.from(new Set(lines), hashText) };
+export function sampledPage(content: PageContent): SampledPage {
+  const lines = linesOf(content).filter((_, number, all) => number < EDGE_LINES || number >= all.length - EDGE_LINES);
+  return { title: hashText(content.title), lines: Float64Array.from(new Set(lines), hashText) };
 }
 
 export function repeatedLines(pages: SampledPage[]): number[] {

@@ -10,6 +10,9 @@ const FIELD_WORTH = [1.5, 1.5, 1];
 /** Repeats in a part raise a word's worth in small steps, towards this many times that of one occurrence. */
 const REPEAT_LIMIT = 1.4;
 const REPEAT_STEP = 0.05;
+/** A word of the title is about the whole page, so the other words choose the part. With no others, the opening is best. */
+const TITLE_WORD_WORTH = 0.3;
+const OPENING_WORTH = 2;
 
 /** The number of the part of a page's content that best covers the query, by the index's positions; -1 if none does. */
 export function bestPart(
@@ -35,12 +38,15 @@ export function bestPart(
   };
 
   let allWords = 0;
+  let isAllInTitle = true;
   for (const { clause, set } of scorer.words) {
     if (clause.zone !== 'text' || set.seek(doc) !== doc) continue;
     const { values, length } = set.places(doc);
     for (let i = 0; i < length; i++) note(values[i]);
-    credit(clause.weight);
+    const isInTitle = values[0] >> POSITION_BITS === Field.title;
+    credit(clause.weight * (isInTitle ? TITLE_WORD_WORTH : 1));
     allWords += clause.weight;
+    isAllInTitle &&= isInTitle || clause.exactShare === 1 || clause.word === undefined;
   }
   for (const { clause, first, second } of scorer.pairs) {
     if (clause.zone !== 'text' || first.seek(doc) !== doc || second.seek(doc) !== doc) continue;
@@ -51,6 +57,7 @@ export function bestPart(
     for (const place of row.endsIn(doc)) note(place);
     credit(allWords * 2);
   }
+  if (isAllInTitle) scores[0] *= OPENING_WORTH;
   return scores.reduce((best, score, part) => (score > (scores[best] ?? 0) ? part : best), -1);
 }
 

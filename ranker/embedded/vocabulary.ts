@@ -11,8 +11,8 @@ import {
 import type { Budget } from '../SearchIndex.js';
 
 /** What a step through a dictionary costs, in units of the budget. */
-const TERM_COST = 4;
-const SEEK_COST = 40;
+const TERM_COST = 10;
+const SEEK_COST = 100;
 
 /** The one scanner of a file. Its users never wait between steps, so they can share it. */
 export function scannerOf(file: IndexFile): TermScanner {

@@ -1,7 +1,7 @@
 import type { IndexQuery, Match } from '../SearchIndex.js';
 import type { Weights } from '../weights.js';
 import { allOf, anyOf, isPlain, itemMatch, partialMatch, unitMatch, unitsOf } from './itemMatches.js';
-import type { Item, ParsedQuery, QueryWord } from './parseQuery.js';
+import { type Item, type ParsedQuery, type QueryWord, wordsOf } from './parseQuery.js';
 import { isSentence } from './queryLength.js';
 import { STOP_WORDS } from './stopWords.js';
 import type { Synonyms } from './Synonyms.js';
@@ -63,14 +63,15 @@ export class QueryPlanner {
     const synonyms: Item[] = [];
     for (let at = 0; at < clauses.length; at++) {
       const clause = clauses[at];
-      const synonym = this.synonyms.at(plainItems, at);
+      const synonym = this.synonyms.at(plainItems, at) ?? closedSpelling(plainItems[at]);
       if (synonym) {
         const items = clauses.slice(at, at + synonym.length).flat();
         at += synonym.length - 1;
         for (const item of items) list.addItem(item);
         synonyms.push(...synonym.alternatives);
         const whole = anyOf([allOf(items.map(itemMatch)), ...synonym.alternatives.map(synonymMatch)]);
-        const instead = isPartial ? anyOf([whole, ...items.map(itemMatch)]) : undefined;
+        const words = items.flatMap((item) => plainDemands(item, leniency, list.isIgnored));
+        const instead = isPartial ? anyOf([whole, ...words.flatMap(({ instead }) => instead ?? [])]) : undefined;
         demands.push({ label: items.map(({ text }) => text).join(' '), whole, instead });
       } else if (clause.length === 1 && isPlain(clause[0])) {
         list.addItem(clause[0]);
@@ -116,6 +117,13 @@ function plainDemands(
     const standing = unit.filter(({ form }) => standIns?.has(form)).map((word) => unitMatch(item, [word]));
     return standing.length > 0 ? { ...demand, instead: anyOf([demand.whole, ...standing]) } : demand;
   });
+}
+
+/** `e-mail` is also written `email`. */
+function closedSpelling(item?: Item): ReturnType<Synonyms['at']> {
+  if (item?.words.length !== 2 || !/^\P{L}*\p{L}+-[\p{L}\d]+\P{L}*$/u.test(item.text)) return undefined;
+  const text = item.words.map((word) => word.text).join('');
+  return { length: 1, alternatives: [{ text, words: wordsOf(text) }] };
 }
 
 const isFilter = (clause: Item[]): boolean => clause.every(({ filter }) => filter);

@@ -32,6 +32,10 @@ export interface ParsedQuery {
   excluded: Item[];
 }
 
+/** Later plain words are left out, and later prefixes are whole words, which bounds the look-ups of any query. */
+const MAX_PLAIN_WORDS = 200;
+const MAX_PREFIXES = 4;
+
 const QUOTES = '"“”„‟＂«»';
 const PIECE = new RegExp(
   `(?<minus>(?<!\\S)-(?=[\\p{L}\\p{N}${QUOTES}]))?(?:(?<operator>site|lang|intitle|inurl):(?=\\S))?` +
@@ -49,11 +53,14 @@ export function parseQuery(query: string): ParsedQuery {
   const isCommandLine = PLAIN_FLAG.test(query) || COMMAND.test(query);
   const wanted: Item[] = [];
   const excluded: Item[] = [];
+  const room = { words: MAX_PLAIN_WORDS, prefixes: MAX_PREFIXES };
   for (const piece of query.matchAll(PIECE)) {
     const { minus, operator, quoted, bare } = piece.groups as Partial<Record<string, string>>;
     const item = readItem(piece, operator?.toLowerCase());
-    if (item.words.length === 0 && !item.filter) continue;
     const isPlain = operator === undefined && quoted === undefined;
+    if (isPlain && !minus) room.words -= (item.words = item.words.slice(0, room.words)).length;
+    item.isPrefix &&= room.prefixes-- > 0;
+    if (item.words.length === 0 && !item.filter) continue;
     const isLiteral = isPlain && (isCommandLine || /^[\d.,]+$/.test(bare ?? ''));
     (minus && !isLiteral ? excluded : wanted).push(item);
   }

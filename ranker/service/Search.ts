@@ -9,6 +9,8 @@ import type { Inquiry } from './Inquiry.js';
 import type { Pins } from './Pins.js';
 
 const FEW_RESULTS = 10;
+/** So few pages may all share the searcher's misspelling. */
+const DOUBTFUL_RESULTS = 2;
 /** Of the pages, for an ideograph to say much about those that have it. */
 const RARE_SHARE = 0.05;
 
@@ -43,12 +45,7 @@ export class Search {
       isPartial: isLong,
       standIns: isLong ? undefined : await this.standIns(asked),
     });
-    if (first.total > 0) {
-      return {
-        ...first,
-        suggestion: correct && isLong ? await this.speller.replaceUnknownWords(text, false) : undefined,
-      };
-    }
+    if (first.total > 0) return { ...first, suggestion: correct ? await this.suggestion(first, isLong) : undefined };
     const correction = correct && !this.isSpent ? await this.correctionOf(text) : undefined;
     for (const retry of retries(asked, correction)) {
       if (this.isSpent) break;
@@ -86,6 +83,12 @@ export class Search {
         .filter(({ pages }) => pages <= mostPages)
         .map(({ form }) => form),
     );
+  }
+
+  private async suggestion({ total }: Findings, isLong: boolean): Promise<string | undefined> {
+    const { query } = this.request;
+    if (isLong) return this.speller.replaceUnknownWords(query, false);
+    return total <= DOUBTFUL_RESULTS ? this.speller.replaceRareWord(query, DOUBTFUL_RESULTS) : undefined;
   }
 
   private async correctionOf(text: string): Promise<string | undefined> {

@@ -30,13 +30,13 @@ export class Speller {
     return corrected === text ? undefined : corrected;
   }
 
-  /** For a short query that finds nothing though each word exists: a slip may have made a rare word of a common one. */
-  async replaceRareWord(text: string): Promise<string | undefined> {
+  /** For a short query that finds little though each word exists: a slip may have made a rare word of a common one. */
+  async replaceRareWord(text: string, mostPages = Infinity): Promise<string | undefined> {
     const { index, access } = this.inquiry;
     const choices: string[] = [];
     for (const word of doubtableWords(text, false).slice(0, MAX_CORRECTED_WORDS)) {
       const [own] = await index.wordsNear(word.form, 0, 1, access);
-      const near = own ? await index.wordsNear(word.form, 1, CANDIDATES, access) : [];
+      const near = own && own.pages <= mostPages ? await index.wordsNear(word.form, 1, CANDIDATES, access) : [];
       choices.push(
         ...near.filter(({ pages }) => pages >= own.pages * DOUBT_RATIO).map(({ form }) => replaced(text, word, form)),
       );

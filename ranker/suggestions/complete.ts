@@ -4,10 +4,13 @@ import type { Inquiry } from '../service/Inquiry.js';
 
 /** This many words are tried for each completion that is wanted, since the words before may rule some out. */
 const CANDIDATES_PER_COMPLETION = 6;
+/** A longer text was pasted, not typed. */
+const MAX_LENGTH = 120;
 const COUNTED_RESULTS = 100;
 
 /** Whole queries that finish the last word of `text`. Each finds at least one page. */
 export async function complete(inquiry: Inquiry, text: string, limit: number): Promise<string[]> {
+  if (text.length > MAX_LENGTH) return [];
   const item = parseQuery(text).clauses.at(-1)?.at(-1);
   const last = item?.words.at(-1);
   if (!item || last?.end !== text.length || item.field === 'url') return [];

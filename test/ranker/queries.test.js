@@ -50,6 +50,7 @@ describe('the query language', () => {
     'run --force': ['tools/ls'],
     '-voles': ['stoat'],
     '"eat fish': ['otter'],
+    'a-float': ['otter'],
     'eat (fish)': ['otter'],
     '* - ""': [],
   };

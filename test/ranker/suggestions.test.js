@@ -65,6 +65,7 @@ describe('suggestions', () => {
     const common = Array.from({ length: 12 }, (_, n) => page(`p${n}`, `select from table ${n}`));
     const { search } = await searchable([...common, page('rare', 'a form')]);
     expect(await search('select form')).to.include({ correction: 'select from', total: 12 });
+    expect(await search('form')).to.include({ correction: undefined, suggestion: 'from', total: 1 });
   });
 
   it('complete the last word, with what fits the words before', async () => {
