@@ -1,6 +1,6 @@
 import { mixBits } from './hashing.js';
 import { termsOf } from './terms.js';
-import { MAX_TOKEN_LENGTH } from './Tokenizer.js';
+import { MAX_TOKEN_LENGTH, type Tokenizer } from './Tokenizer.js';
 
 /** Past this many words its owner starts a new lexicon, which bounds its memory. */
 const ROOMY_SIZE = 150_000;
@@ -36,11 +36,11 @@ export class Lexicon {
     return this.hashes.length <= ROOMY_SIZE * 2;
   }
 
-  /** The word for `text[start..end)` on a page whose Latin words are stemmed as `latinLanguage`. */
-  word(text: string, start: number, end: number, latinLanguage: string): number {
+  /** The word for the tokenizer's current token, on a page whose Latin words are stemmed as `latinLanguage`. */
+  word({ units, start, end }: Tokenizer, latinLanguage: string): number {
     const length = Math.min(end - start, MAX_TOKEN_LENGTH);
     let hash = 0;
-    for (let i = 0; i < length; i++) hash = (Math.imul(hash, 31) + text.charCodeAt(start + i)) | 0;
+    for (let i = 0; i < length; i++) hash = (Math.imul(hash, 31) + units[start + i]) | 0;
     hash = mixBits(hash) >>> 4;
     const { slots, spellings } = this;
     const mask = slots.length - 1;
@@ -50,10 +50,10 @@ export class Lexicon {
       const from = slots[slot + 2];
       if (slots[slot] !== hash || slots[slot + 3] - from !== length || spellings[from - 1] !== language) continue;
       let same = 0;
-      while (same < length && spellings[from + same] === text.charCodeAt(start + same)) same++;
+      while (same < length && spellings[from + same] === units[start + same]) same++;
       if (same === length) return slots[slot + 1] - 1;
     }
-    const from = this.spell(text, start, length, language);
+    const from = this.spell(units, start, length, language);
     // Not a slice of the text, which would keep all of it alive.
     const surface = String.fromCharCode(...this.spellings.subarray(from, from + length));
     const word = this.add(termsOf(surface, latinLanguage), hash);
@@ -98,14 +98,14 @@ export class Lexicon {
     return this.hashes.push(hash) - 1;
   }
 
-  private spell(text: string, start: number, length: number, language: number): number {
+  private spell(units: Uint16Array, start: number, length: number, language: number): number {
     if (this.spellingsEnd + length + 1 > this.spellings.length) {
       const larger = new Uint16Array(this.spellings.length * 2);
       larger.set(this.spellings);
       this.spellings = larger;
     }
     this.spellings[this.spellingsEnd++] = language;
-    for (let i = 0; i < length; i++) this.spellings[this.spellingsEnd++] = text.charCodeAt(start + i);
+    for (let i = 0; i < length; i++) this.spellings[this.spellingsEnd++] = units[start + i];
     return this.spellingsEnd - length;
   }
 

@@ -13,6 +13,11 @@ import {
 import type { TermWriter } from '../format/TermWriter.js';
 import type { Sketch } from './sketch.js';
 
+/** A document is cut short after about this many distinct words, which only generated noise reaches. */
+export const MAX_DISTINCT_WORDS = 400_000;
+/** Words are counted only past this many tokens, so ordinary documents pay nothing for it. */
+const UNCOUNTED_TOKENS = 100_000;
+
 /**
  * Records the tokens of documents in order, then sorts them by term in two linear passes.
  * Within a document, fields must come in the order of their numbers.
@@ -21,8 +26,11 @@ export class Inverter {
   /** Two numbers for each token: twice its word's number (plus one for furniture), and its place. */
   private tokens = new Int32Array(1 << 10);
   private used = 0;
+  private readonly tokenizer = new Tokenizer();
   private readonly docEnds: number[] = [];
   private readonly fieldLengths = new Int32Array(FIELD_COUNT);
+  private readonly lateWords = new Set<number>();
+  private countsFrom = 0;
   private language = 'en';
   private field = 0;
   private furniture = 0;
@@ -35,7 +43,14 @@ export class Inverter {
     return this.used / 2;
   }
 
+  /** Some of the current document's text was left out. */
+  get isCutShort(): boolean {
+    return this.lateWords.size >= MAX_DISTINCT_WORDS;
+  }
+
   startDocument(latinLanguage: string): void {
+    this.lateWords.clear();
+    this.countsFrom = this.used + UNCOUNTED_TOKENS * 2;
     this.language = latinLanguage;
     this.fieldLengths.fill(0);
   }
@@ -53,12 +68,13 @@ export class Inverter {
 
   /** Goes on in the current block of text. */
   addText(text: string, sketch?: Sketch): void {
-    const { lexicon, language, furniture } = this;
+    const { lexicon, tokenizer, language, furniture } = this;
     const base = this.field << POSITION_BITS;
-    const tokenizer = new Tokenizer(text);
+    tokenizer.reset(text);
     let { position } = this;
     for (let previous = 0; position < POSITION_MASK && tokenizer.next(); position++) {
-      const word = lexicon.word(text, tokenizer.start, tokenizer.end, language);
+      if (this.used > this.countsFrom && this.isCutShort) break;
+      const word = lexicon.word(tokenizer, language);
       if (tokenizer.continuesRun) this.push(lexicon.pair(previous, word) * 2 + furniture, base + position - 1);
       this.push(word * 2 + furniture, base + position);
       sketch?.add(lexicon.hashes[word]);
@@ -172,6 +188,7 @@ export class Inverter {
       larger.set(this.tokens);
       this.tokens = larger;
     }
+    if (this.used > this.countsFrom) this.lateWords.add(token);
     this.tokens[this.used++] = token;
     this.tokens[this.used++] = place;
   }

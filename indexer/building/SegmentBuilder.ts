@@ -16,7 +16,7 @@ import { IndexFileWriter } from '../format/IndexFileWriter.js';
 import { LinkChunkWriter } from '../format/linkChunk.js';
 import { type PartStart, type Passage, writeStoredPage } from '../format/storedPage.js';
 import { TermWriter } from '../format/TermWriter.js';
-import { Inverter } from './Inverter.js';
+import { Inverter, MAX_DISTINCT_WORDS } from './Inverter.js';
 import { layOut, type PageLayout, type Part } from './pageLayout.js';
 import type { PackedPage } from './readPage.js';
 import { Sketch } from './sketch.js';
@@ -33,6 +33,8 @@ export class SegmentBuilder {
   private readonly targetHashes = new Map<string, number>();
   private readonly sketch = new Sketch();
   private readonly inverter: Inverter;
+  /** A line for each page that was not indexed in full. */
+  readonly problems: string[] = [];
 
   constructor(lexicon: Lexicon) {
     this.inverter = new Inverter(lexicon);
@@ -54,6 +56,8 @@ export class SegmentBuilder {
     const layout = layOut(content, template);
     this.inverter.startDocument(stemmingLanguage(language));
     const starts = this.invert(url, content, layout);
+    if (this.inverter.isCutShort)
+      this.problems.push(`${url} has over ${MAX_DISTINCT_WORDS} distinct words, so its end is not searchable.`);
     this.columns.add({
       key: hashText(key),
       sequence,

@@ -1,11 +1,10 @@
-import { clip, hashText, type LineNote, type PageContent } from '../../common/index.js';
+import { clip, hashText, type LineNote, type PageContent, Tokenizer } from '../../common/index.js';
 import type { Passage } from '../format/storedPage.js';
 
 const PART_LENGTH = 6000;
 const MAX_HEADING_LENGTH = 120;
 const PERMALINK_SIGN = /(?<=.)(?: ?[¶🔗\uf0c1]| [§#])$/u;
-/** A long line is cut only where no token can span the cut. */
-const SAFE_CUT = /[ ,;，。、]/g;
+const BREAKS = [/(?<=[.!?]) |[。！？]/, /[ ,;，、]/];
 
 /** A line, or a piece of a long one. */
 export interface Piece {
@@ -61,6 +60,19 @@ function byLine(notes: LineNote[]): Map<number, string[]> {
   return grouped;
 }
 
+/** A long line is cut at the best break that comes soon, since a phrase that spans the cut gets no highlight. */
+function endOfPiece(line: string, start: number): number {
+  if (line.length - start <= PART_LENGTH) return line.length;
+  const from = start + PART_LENGTH;
+  const ahead = line.slice(from, from + PART_LENGTH);
+  const cut = BREAKS.map((pattern) => ahead.search(pattern)).find((at) => at >= 0);
+  if (cut !== undefined) return from + cut + 1;
+  for (const tokenizer = new Tokenizer(line.slice(start, from + PART_LENGTH)); tokenizer.next();) {
+    if (tokenizer.start >= PART_LENGTH) return start + tokenizer.start;
+  }
+  return line.length;
+}
+
 class PartCutter {
   readonly parts: Part[] = [];
 
@@ -72,8 +84,7 @@ class PartCutter {
     }
     for (const definition of definitions) first.definitions.push(definition);
     for (let start = 0, part = first; ; part = this.partWithRoom(0)) {
-      SAFE_CUT.lastIndex = start + PART_LENGTH;
-      const end = SAFE_CUT.test(line) ? SAFE_CUT.lastIndex : line.length;
+      const end = endOfPiece(line, start);
       const piece = { text: line.slice(start, end), isHeading, endsLine: end === line.length };
       part.pieces.push(piece);
       part.text += piece.endsLine ? `${piece.text}\n` : piece.text;

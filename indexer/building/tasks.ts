@@ -20,7 +20,7 @@ export interface BuiltSegment {
   consumed: number;
   /** None if every page was refused. */
   chunks: Uint8Array[];
-  refusals: string[];
+  problems: string[];
 }
 
 let lexicon = new Lexicon();
@@ -33,7 +33,7 @@ function threadLexicon(): Lexicon {
 export function segment({ pages, selectors, templates }: SegmentTask): BuiltSegment {
   const words = threadLexicon();
   const builder = new SegmentBuilder(words);
-  const refusals: string[] = [];
+  const { problems } = builder;
   let consumed = 0;
   while (consumed < pages.length && builder.heldBytes < MAX_HELD_BYTES && words.hasRoom) {
     const page = pages[consumed++];
@@ -41,10 +41,10 @@ export function segment({ pages, selectors, templates }: SegmentTask): BuiltSegm
       builder.add(page, readPage(page, selectors), templates.get(hostOf(page.header.url)) ?? NO_TEMPLATE);
     } catch (error) {
       if (!(error instanceof PageRefusedError)) throw error;
-      refusals.push(`${page.header.url} was skipped, since ${error.message}.`);
+      problems.push(`${page.header.url} was skipped, since ${error.message}.`);
     }
   }
-  return { consumed, refusals, chunks: builder.pageCount > 0 ? builder.finish() : [] };
+  return { consumed, problems, chunks: builder.pageCount > 0 ? builder.finish() : [] };
 }
 
 export function linkFile(task: LinkFileTask): Uint8Array[] {

@@ -47,7 +47,7 @@ export interface IndexReport {
   sequence: number;
   /** An earlier index was replaced, on request or because something that shaped it has changed. */
   rebuilt: boolean;
-  /** A line for each stored page that had to be skipped. */
+  /** A line for each stored page that had to be skipped or cut short. */
   problems: string[];
 }
 

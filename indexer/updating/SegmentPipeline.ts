@@ -60,12 +60,12 @@ export class SegmentPipeline {
 
   private async writeOldest(): Promise<void> {
     const { pages, built } = this.inFlight.shift() as Batch;
-    const { consumed, chunks, refusals } = await built;
+    const { consumed, chunks, problems } = await built;
     if (consumed < pages.length) this.inFlight.unshift(this.start(pages.slice(consumed)));
     const written = pages.slice(0, consumed);
     for (const { key } of written) this.draft.delete(hashText(key));
     if (chunks.length > 0) await this.draft.addSegment(chunks);
-    for (const refusal of refusals) this.listener.onProblem(refusal);
+    for (const problem of problems) this.listener.onProblem(problem);
     await this.listener.onWritten(written);
   }
 }

@@ -10,6 +10,8 @@ const FIELD_WORTH = [1.5, 1.5, 1];
 /** Repeats in a part raise a word's worth in small steps, towards this many times that of one occurrence. */
 const REPEAT_LIMIT = 1.4;
 const REPEAT_STEP = 0.05;
+/** The occurrences of a word past this many tell nothing more. */
+const MAX_NOTED = 5000;
 /** A word of the title is about the whole page, so the other words choose the part. With no others, the opening is best. */
 const TITLE_WORD_WORTH = 0.3;
 const OPENING_WORTH = 2;
@@ -24,9 +26,10 @@ export function bestPart(
 ): number {
   const scores = new Float64Array(starts.length);
   const worths = new Map<number, number>();
+  let noted = 0;
   const note = (place: number, closeness = 1): void => {
     const column = PLACED_FIELDS.indexOf(place >> POSITION_BITS);
-    if (column < 0) return;
+    if (column < 0 || ++noted > MAX_NOTED) return;
     const part = partAt(starts, column, place & POSITION_MASK);
     const before = worths.get(part) ?? 0;
     const worth = FIELD_WORTH[column] * closeness;
@@ -35,6 +38,7 @@ export function bestPart(
   const credit = (weight: number): void => {
     for (const [part, worth] of worths) scores[part] += weight * worth;
     worths.clear();
+    noted = 0;
   };
 
   let allWords = 0;

@@ -39,21 +39,21 @@ export class QueryMarker {
     this.patterns = [...new Map(patterns.map((pattern) => [JSON.stringify(pattern), pattern])).values()];
   }
 
-  /** In order of their starts. They may overlap. */
-  marks(text: string, language: string): Mark[] {
+  /** In order of their starts. They may overlap. It reads no further once `mostWords` have met the query. */
+  marks(text: string, language: string, mostWords = Infinity): Mark[] {
     if (lexicon.isFull) lexicon = new Lexicon();
     const latinLanguage = stemmingLanguage(language);
     const steps = new StepMatcher(this.patterns, latinLanguage);
     const tokens: Token[] = [];
     let position = 0;
     let lineEnd = -1;
-    for (const tokenizer = new Tokenizer(text); tokenizer.next(); position++) {
+    for (const tokenizer = new Tokenizer(text); tokens.length < mostWords && tokenizer.next(); position++) {
       const { start, end } = tokenizer;
       if (start > lineEnd) {
         position++;
         lineEnd = text.indexOf('\n', start) >>> 0;
       }
-      const met = steps.metBy(lexicon.word(text, start, end, latinLanguage));
+      const met = steps.metBy(lexicon.word(tokenizer, latinLanguage));
       if (met) tokens.push({ start, end, position, met });
     }
     const marks: Mark[] = [];

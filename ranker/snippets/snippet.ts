@@ -9,6 +9,8 @@ const SPAN_LENGTH = 130;
 /** How far back a snippet reaches for the start of a sentence, and else for some context. */
 const SENTENCE_REACH = 100;
 const LEAD_LENGTH = 40;
+/** More than a part of the content can hold. Only furniture, which is stored whole, reaches it. */
+const MAX_MARKED_WORDS = 20_000;
 const ELLIPSIS = '…';
 const WORTH = { word: 1, exact: 0.2, phrase: 2, repeat: 0.02, adjacent: 0.4, sectionStart: 0.5 };
 
@@ -26,7 +28,7 @@ export interface Snippet {
 
 /** The passages that best cover the query. The description stands in when the body has no match. */
 export function makeSnippet({ passage, description, language }: Hit, marker: QueryMarker): Snippet {
-  const marks = passage ? marker.marks(passage.text, language) : [];
+  const marks = passage ? marker.marks(passage.text, language, MAX_MARKED_WORDS) : [];
   if (passage && marks.length > 0) return quote(passage, marks);
   if (description !== '') return quote({ text: description, sections: [] }, marker.marks(description, language));
   return quote({ text: passage?.text ?? '', sections: [] }, []);

@@ -72,6 +72,15 @@ describe('updating an index', () => {
     expect(await (await searchable([stale])).found('otter')).to.deep.equal(['p1']);
   });
 
+  it('cuts short and names a page of endless distinct words', async () => {
+    const data = memoryFolder();
+    const noise = Array.from({ length: 510_000 }, (_, n) => n).join(' ');
+    const { problems } = await indexEntries(data, [page('noise', `otter ${noise} stoat`), page('p1', 'stoat')]);
+    expect(problems.join()).to.include(urlOf('noise'));
+    expect(await searcherOver(data).found('otter')).to.deep.equal(['noise']);
+    expect(await searcherOver(data).found('stoat')).to.deep.equal(['p1']);
+  });
+
   it('builds the same index in threads as without', async () => {
     const random = randomNumbers(1);
     const text = () => Array.from({ length: 300 }, () => Math.floor(random() ** 2 * 9000).toString(36)).join(' ');

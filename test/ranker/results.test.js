@@ -31,6 +31,11 @@ describe('snippets', () => {
     expect(markedWords(result)).to.deep.equal(['end of the road']);
   });
 
+  it('find their place in a long line that has no spaces', async () => {
+    const { search } = await searchable({ p1: `${'ab-'.repeat(20_500)}otter-${'ab-'.repeat(20_000)}` });
+    expect(markedWords((await search('"ab otter ab"')).results[0])).to.deep.equal(['ab-otter-ab']);
+  });
+
   it('use the description when the body has no match', async () => {
     const { search } = await searchable({
       p1: '<title>Birds</title><meta name=description content="All about kites"><p>They soar.',

@@ -87,8 +87,10 @@ describe('terms', () => {
     const languages = fc.constantFrom('en', 'de', 'fr', 'tr', 'fi', 'hu', 'id', 'ro', 'lt');
     const scripts = fc.stringMatching(/^(?:[a-zäéı]{1,9}|[а-я]{1,9}|[α-ω]{1,9}|[ء-ي]{1,9}|[अ-ह]{1,9}|[அ-ஔ]{1,9})$/);
     const property = fc.property(fc.oneof(anyText, scripts), languages, (text, language) => {
-      for (const token of tokensOf(text)) {
-        expect(lexicon.termsOf(lexicon.word(token, 0, token.length, language))).to.deep.equal(termsOf(token, language));
+      for (const tokenizer = new Tokenizer(text); tokenizer.next();) {
+        expect(lexicon.termsOf(lexicon.word(tokenizer, language))).to.deep.equal(
+          termsOf(tokenizer.surface(), language),
+        );
       }
     });
     fc.assert(property, { seed: 3, numRuns: 3000 });
