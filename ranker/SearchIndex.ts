@@ -79,7 +79,7 @@ export interface Explanation {
   proximity: number;
   /** For a title, heading, defined term or link text that is just the query. */
   wholeName: number;
-  /** The page's PageRank, where the mean is 1, and what it adds. */
+  /** The page's PageRank, where the mean is 1, less what a link farm gave it; and what it adds. */
   pageRank: { value: number; score: number };
 }
 

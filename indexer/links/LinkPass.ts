@@ -5,6 +5,7 @@ import type { LinkChunk } from '../format/linkChunk.js';
 import type { IndexDraft } from '../updating/IndexDraft.js';
 import type { Pacer } from '../updating/Pacer.js';
 import { DocumentSpace } from './DocumentSpace.js';
+import { FEEDER_LINKS, findFarms } from './farms.js';
 import { foldGroups } from './foldGroups.js';
 import { pageRank } from './pageRank.js';
 import type { Spill } from './Spill.js';
@@ -46,12 +47,15 @@ export class LinkPass {
         for (const chunk of segment.linkChunks()) await this.addLinks(chunk, space.bases[number]);
       }
       const ranks = await pageRank(space.isLive, () => this.edgeRuns(), pacer);
+      const { isFarmed, standings } = findFarms(ranks, () => this.edgeRuns());
       const folds = await foldGroups(space, pacer);
       for (const [number, segment] of space.segments.entries()) {
         const range = [space.bases[number], space.bases[number] + segment.size] as const;
         const chunks = await this.workers.linkFile({
           texts: bytesOf(Buffer.concat([...this.texts[number].chunks()])),
           ranks: ranks.slice(...range),
+          standings: standings.slice(...range),
+          isFarmed: isFarmed.slice(...range),
           incoming: this.incoming.slice(...range),
           folds: folds.slice(...range),
           languages: segment.languages,
@@ -69,7 +73,8 @@ export class LinkPass {
     const { space, flags, lastSources } = this;
     const { aliases } = this.draft;
     const targets = Int32Array.from(chunk.targets, (key) => space.find(aliases.resolve(key)));
-    const votes = new Uint32Array(targets.length);
+    // Two counts for each link: of the pages that have it, and of the feeders among them.
+    const votes = new Uint32Array(targets.length * 2);
     const run: number[] = [];
     chunk.forEachDocument((doc, links) => {
       const source = base + doc;
@@ -77,13 +82,17 @@ export class LinkPass {
       const start = run.push(source, 0);
       for (const link of links) {
         const target = targets[link];
-        if (target < 0 || target === source) continue;
-        // The words of a private page must not be found through a public one.
-        if (!(flags[source] & ~flags[target] & PRIVATE_FLAG)) votes[link]++;
-        if (lastSources[target] === source) continue;
+        if (target < 0 || target === source || lastSources[target] === source) continue;
         lastSources[target] = source;
         this.incoming[target]++;
         run.push(target);
+      }
+      for (const link of links) {
+        const target = targets[link];
+        // The words of a private page must not be found through a public one.
+        if (target < 0 || target === source || flags[source] & ~flags[target] & PRIVATE_FLAG) continue;
+        votes[link * 2]++;
+        if (run.length - start <= FEEDER_LINKS) votes[link * 2 + 1]++;
       }
       if (run.length === start) run.length -= 2;
       else run[start - 1] = run.length - start;
@@ -96,10 +105,11 @@ export class LinkPass {
   private async addTexts(chunk: LinkChunk, targets: Int32Array, votes: Uint32Array): Promise<void> {
     const writers = this.texts.map(() => new ByteWriter());
     targets.forEach((target, link) => {
-      if (votes[link] === 0) return;
+      if (votes[link * 2] === 0) return;
       const number = this.space.segmentOf(target);
       writers[number].varint(target - this.space.bases[number]);
-      writers[number].varint(votes[link]);
+      writers[number].varint(votes[link * 2]);
+      writers[number].varint(votes[link * 2 + 1]);
       writers[number].bytes(chunk.bytes, chunk.textStarts[link], chunk.textEnds[link]);
     });
     for (const [number, writer] of writers.entries()) await this.texts[number].add(writer.take());

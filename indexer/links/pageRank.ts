@@ -1,6 +1,6 @@
 import type { Pacer } from '../updating/Pacer.js';
 
-const DAMPING = 0.85;
+export const DAMPING = 0.85;
 /** Of the mean change of a rank in one round. The error shrinks by DAMPING each round, so about 100 rounds suffice. */
 const TOLERANCE = 1e-7;
 

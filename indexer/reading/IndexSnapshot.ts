@@ -6,7 +6,7 @@ import { ReadCache } from '../format/ReadCache.js';
 import { Aliases } from './Aliases.js';
 import { Segment } from './Segment.js';
 
-const CACHE_BYTES = 32 << 20;
+const CACHE_BYTES = 64 << 20;
 
 export interface DocumentAddress {
   segment: Segment;

@@ -9,6 +9,11 @@ export class LinkData {
     return this.file.column('ranks', Float32Array);
   }
 
+  /** PageRank as it counts in a score, which is less for a page that a farm links to. */
+  get standings(): Float32Array {
+    return this.file.column('standings', Float32Array);
+  }
+
   /** How many pages link to each document. */
   get incoming(): Uint32Array {
     return this.file.column('incoming', Uint32Array);

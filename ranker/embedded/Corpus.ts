@@ -80,8 +80,8 @@ export class Corpus {
 export function highestRank({ links }: Segment, doc: number): number {
   if (!links) return DEFAULT_RANK;
   const byWindow = links.file.once('highestRanks', () => {
-    const highest = new Float32Array(Math.ceil(links.ranks.length / WINDOW_DOCS));
-    links.ranks.forEach((rank, at) => {
+    const highest = new Float32Array(Math.ceil(links.standings.length / WINDOW_DOCS));
+    links.standings.forEach((rank, at) => {
       const window = Math.floor(at / WINDOW_DOCS);
       if (rank > highest[window]) highest[window] = rank;
     });

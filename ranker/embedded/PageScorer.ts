@@ -50,7 +50,7 @@ export class PageScorer {
   ) {
     this.weights = terms.corpus.weights;
     this.segment = terms.segment;
-    this.ranks = terms.segment.links?.ranks;
+    this.ranks = terms.segment.links?.standings;
     for (const clause of plan.words) {
       const set = terms.open(clause.group, clause.zone);
       if (set) this.words.push({ clause, set, bound: 0, laterBound: 0, sharedBound: 0 });

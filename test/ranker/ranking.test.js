@@ -85,6 +85,19 @@ describe('ranking', () => {
       linkingPages(80, loser, 'kite'),
     ));
 
+  it('counts a whole farm for less than a few links from real pages', () => {
+    const menu = [0, 1, 2, 3, 4].map((n) => `<a href=/real${n}>${n}</a>`).join(' ');
+    const realPages = (target) =>
+      [0, 1, 2, 3, 4].map((n) => [`real${n}`, `<p>${menu} see <a href=/${target}>kite</a> ${n}`]);
+    return expectFirst('kite', honest, `${honest}<p>Buy`.replace('home', 'cost'), (winner, loser) => ({
+      ...Object.fromEntries(realPages(winner)),
+      ...linkingPages(200, loser, 'kite'),
+    }));
+  });
+
+  it('still counts very many plain links for more than none', () =>
+    expectFirst('kite', 'kite a', 'kite b', (winner) => linkingPages(60, winner, 'here')));
+
   it('explains a score in parts that add up to it', async () => {
     const { search } = await searchable([
       page('kites', '<title>Red kite</title><h2>Kites</h2><p>The red kite soars.'),

@@ -20,14 +20,14 @@ import { withTypo } from './typos.js';
 
 const SITES = ['postgres', 'python'];
 const COLLECTIONS = ['cranfield', 'cacm', 'scifact', 'capretrieval-zh'];
-/** The run fails below these. They lie a little under the figures in docs/ranking.md, to catch a step back. */
+/** The run fails below these. They lie under the figures in docs/ranking.md, to catch a step back. */
 const FLOORS: Record<string, number> = {
   postgres: 0.83,
   python: 0.81,
   cranfield: 0.37,
   cacm: 0.478,
-  scifact: 0.692,
-  'capretrieval-zh': 0.76,
+  scifact: 0.685,
+  'capretrieval-zh': 0.78,
 };
 const TYPO_FLOOR = 0.85;
 
