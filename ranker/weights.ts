@@ -23,7 +23,7 @@ export const WEIGHTS = {
   /** The body's `lengthEffect` for a sentence, as a long page has many of a sentence's words by chance. */
   sentenceLengthEffect: 0.55,
   /** BM25's k1: the weighted count at which a word earns half of what it can. */
-  saturation: 2,
+  saturation: 2.2,
   /** The same for a character of an unspaced script. Its repeats say less, as they may be in other words. */
   characterSaturation: 0.6,
   /** The form that was typed, on top of its stem. */
@@ -33,7 +33,7 @@ export const WEIGHTS = {
   wholeName: { weight: 0.45, saturation: 2, inLinks: 0.5 },
   furniture: 0.3,
   proximity: {
-    weight: 0.9,
+    weight: 0.8,
     saturation: 2,
     /** Two words that are near each other, but not side by side in the query's order, count this much. */
     nearness: 0.1,

@@ -3,7 +3,7 @@ import type { Weights } from '../weights.js';
 import { allOf, anyOf, isPlain, itemMatch, partialMatch, unitMatch, unitsOf } from './itemMatches.js';
 import { type Item, type ParsedQuery, type QueryWord, wordsOf } from './parseQuery.js';
 import { isSentence } from './queryLength.js';
-import { STOP_WORDS } from './stopWords.js';
+import { isStopWord } from './stopWords.js';
 import type { Synonyms } from './Synonyms.js';
 import { WordList } from './WordList.js';
 
@@ -35,7 +35,6 @@ export class QueryPlanner {
   plan(query: ParsedQuery, leniency: Leniency): IndexQuery {
     const { isPartial, withFurniture } = leniency;
     const clauses = query.clauses.filter((clause) => !isFilter(clause));
-    const isStopWord = ({ form }: QueryWord): boolean => STOP_WORDS.has(form);
     const dropsStopWords = isPartial && clauses.flat().some((item) => !item.words.every(isStopWord));
     const list = new WordList(this.weights, isPartial, (word) => dropsStopWords && isStopWord(word));
     const demands = this.demandsOf(clauses, list, leniency);

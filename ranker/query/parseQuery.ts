@@ -11,6 +11,8 @@ export interface QueryWord {
   end: number;
   /** A character of a script that is written without spaces. */
   isUnspaced: boolean;
+  /** It is joined to the word before, as the s of "it's" is. */
+  followsApostrophe: boolean;
 }
 
 /** What stood between two spaces, or between quotes. */
@@ -75,7 +77,15 @@ export function wordsOf(text: string, offset = 0): QueryWord[] {
   for (const tokenizer = new Tokenizer(text); tokenizer.next();) {
     const { start, end, isUnspaced } = tokenizer;
     const surface = tokenizer.surface();
-    words.push({ text: surface, form: foldWord(surface), start: start + offset, end: end + offset, isUnspaced });
+    const followsApostrophe = words.at(-1)?.end === offset + start - 1 && /['’]/.test(text[start - 1]);
+    words.push({
+      text: surface,
+      form: foldWord(surface),
+      start: start + offset,
+      end: end + offset,
+      isUnspaced,
+      followsApostrophe,
+    });
   }
   return words;
 }

@@ -110,6 +110,10 @@ describe('the query language', () => {
       expect(lacks(await index.search('what does a river stoat eat?'))).to.deep.equal([['stoat'], ['otter', 'stoat']]);
     });
 
+    it('takes a lone letter or a word in capitals for a name, but not the end of a contraction', async () => {
+      expect(lacks(await index.search("what's the T of US for voles"))).to.deep.equal([['stoat', 'T', 'US']]);
+    });
+
     it('keeps phrases and exclusions in a sentence', async () => {
       expect(await index.found('what does a river stoat eat "sleep afloat"')).to.deep.equal(['otter']);
       expect(await index.found('what does a river stoat eat "afloat sleep"')).to.deep.equal([]);
