@@ -1,4 +1,4 @@
-/** Scores the text that is kept as content against the articles of Zyte's article-extraction-benchmark, by its metric. */
+/** Scores the text that is kept as content against the articles of Scrapinghub's article-extraction-benchmark, by its metric. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
@@ -47,7 +47,7 @@ const pages = truth.map(([id, { articleBody, url }]) => {
   return { kept: kept.length, wanted: wanted.length, shared: sharedCount(kept, wanted) };
 });
 
-for (const [name, half] of [['all'], ['odd (tuned on)', 0], ['even (held out)', 1]] as const) {
+for (const [name, half] of [['all'], ['odd', 0], ['even', 1]] as const) {
   const chosen = pages.filter((_, at) => half === undefined || at % 2 === half);
   const precision = mean(chosen.filter(({ kept }) => kept > 0).map(({ shared, kept }) => shared / kept));
   const recall = mean(chosen.filter(({ wanted }) => wanted > 0).map(({ shared, wanted }) => shared / wanted));
