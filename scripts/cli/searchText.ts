@@ -9,7 +9,7 @@ export function describeResponse(response: SearchResponse): string[] {
   const { query, total, totalExact, tookMs, page, size, results, correction, suggestion, partial, cutShort } = response;
   const count = `${totalExact ? '' : 'At least '}${formatCount(total, response.grouped ? 'host' : 'result')}`;
   const lines = [
-    correction !== undefined && `Nothing has "${query}". Showing results for: ${correction}`,
+    correction !== undefined && `Nothing was found as typed. Showing results for: ${correction}`,
     total === 0 ? `No results for: ${query}` : `${count} in ${formatNumber(tookMs)} ms`,
     suggestion !== undefined && `Did you mean: ${suggestion}`,
     partial && results.some(({ missingWords }) => missingWords.length > 0) && 'Some results lack some of the words.',
