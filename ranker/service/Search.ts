@@ -1,4 +1,4 @@
-import { allOf, anyOf, isIdeograph, isPlain, unitsOf } from '../query/itemMatches.js';
+import { allOf, anyOf } from '../query/itemMatches.js';
 import { type ParsedQuery, parseQuery } from '../query/parseQuery.js';
 import { isProse, isSentence } from '../query/queryLength.js';
 import { type Leniency, restrictionsOf } from '../query/QueryPlanner.js';
@@ -7,12 +7,10 @@ import { Speller } from '../suggestions/Speller.js';
 import { MAX_RESULTS, type SearchRequest } from './api.js';
 import type { Inquiry } from './Inquiry.js';
 import type { Pins } from './Pins.js';
+import { standInsFor } from './standIns.js';
 
-const FEW_RESULTS = 10;
 /** So few pages may all share the searcher's misspelling. */
 const DOUBTFUL_RESULTS = 2;
-/** Of the pages, for an ideograph to say much about those that have it. */
-const RARE_SHARE = 0.05;
 
 export interface Findings extends IndexResponse {
   query: IndexQuery;
@@ -43,7 +41,7 @@ export class Search {
     const isLong = isSentence(asked);
     const first = await this.attempt(asked, {
       isPartial: isLong,
-      standIns: isLong ? undefined : await this.standIns(asked),
+      standIns: isLong ? undefined : await standInsFor(text, this.inquiry),
     });
     if (first.total > 0) return { ...first, suggestion: correct ? await this.suggestion(first, isLong) : undefined };
     const correction = correct && !this.isSpent ? await this.correctionOf(text) : undefined;
@@ -59,32 +57,6 @@ export class Search {
     return this.inquiry.access.budget.left <= 0;
   }
 
-  /** Where the words of a run of ideographs end is unknown. When few pages have the run, its rare ideographs count as words. */
-  private async standIns({ clauses }: ParsedQuery): Promise<ReadonlySet<string> | undefined> {
-    const { index, access } = this.inquiry;
-    const runs = clauses
-      .flat()
-      .filter(isPlain)
-      .flatMap(unitsOf)
-      .filter((unit) => unit.length > 1);
-    const ideographs = new Set(
-      runs
-        .flat()
-        .map(({ form }) => form)
-        .filter(isIdeograph),
-    );
-    const count = ideographs.size > 0 ? await this.inquiry.count(this.request.query, FEW_RESULTS) : 0;
-    if (count === 0 || count >= FEW_RESULTS) return undefined;
-    const mostPages = (await index.size(access.seesPrivate)).pages * RARE_SHARE;
-    const known = await Promise.all([...ideographs].map((form) => index.wordsNear(form, 0, 1, access)));
-    return new Set(
-      known
-        .flat()
-        .filter(({ pages }) => pages <= mostPages)
-        .map(({ form }) => form),
-    );
-  }
-
   private async suggestion({ total }: Findings, isLong: boolean): Promise<string | undefined> {
     const { query } = this.request;
     if (isLong) return this.speller.replaceUnknownWords(query, false);
@@ -97,12 +69,8 @@ export class Search {
 
   /** A phrase is never changed unasked, so its respelling is only offered. */
   private async respelledPhrases(text: string): Promise<string | undefined> {
-    if (
-      !parseQuery(text)
-        .clauses.flat()
-        .some(({ isPhrase }) => isPhrase)
-    )
-      return undefined;
+    const items = parseQuery(text).clauses.flat();
+    if (!items.some(({ isPhrase }) => isPhrase)) return undefined;
     const respelled = await this.speller.replaceUnknownWords(text, true);
     return respelled !== undefined && (await this.inquiry.count(respelled, 1)) > 0 ? respelled : undefined;
   }
