@@ -3,6 +3,8 @@ import type { Passage } from '../format/storedPage.js';
 
 const PART_LENGTH = 6000;
 const MAX_HEADING_LENGTH = 120;
+const MAX_SLOT_LENGTH = 80;
+const LINES_BEHIND_SLOT = [1, 2, 3];
 const PERMALINK_SIGN = /(?<=.)(?: ?[¶🔗\uf0c1]| [§#])$/u;
 const BREAKS = [/(?<=[.!?]) |[。！？]/, /[ ,;，、]/];
 
@@ -35,10 +37,22 @@ export function linesOf({ text, anchors }: PageContent): string[] {
 export function layOut(content: PageContent, template: ReadonlySet<number>): PageLayout {
   const lines = linesOf(content);
   const isFurniture = new Set(content.furniture);
-  if (template.size > 0 && !content.isOwnerChosen) {
-    lines.forEach((line, number) => template.has(hashText(line)) && isFurniture.add(number));
-  }
   const headings = new Set(content.headings);
+  if (template.size > 0 && !content.isOwnerChosen) {
+    const isRepeated = (number: number): boolean => number in lines && template.has(hashText(lines[number]));
+    // A date or a breadcrumb differs from page to page, and must not shield the menu behind it.
+    const isSlot = (number: number, step: number): boolean =>
+      !headings.has(number) &&
+      lines[number].length <= MAX_SLOT_LENGTH &&
+      LINES_BEHIND_SLOT.every((distance) => isRepeated(number + distance * step));
+    // A template lies around the content. What pages repeat amid their own text, such as an ingredient, is content.
+    for (const step of [1, -1]) {
+      for (let number = step > 0 ? 0 : lines.length - 1; number in lines; number += step) {
+        if (isRepeated(number)) isFurniture.add(number);
+        else if (!isFurniture.has(number) && !isSlot(number, step)) break;
+      }
+    }
+  }
   const anchors = new Map(content.anchors);
   const definitions = byLine(content.definitions);
   const parts = new PartCutter();

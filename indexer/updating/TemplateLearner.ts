@@ -1,5 +1,6 @@
 import { type ContentSelectors, hashText, type PageLogReader, PageRefusedError } from '../../common/index.js';
 import { packedPage, readPage } from '../building/readPage.js';
+import { PRIVATE_FLAG } from '../format/ColumnWriter.js';
 import type { Segment } from '../reading/Segment.js';
 import type { IndexDraft } from './IndexDraft.js';
 import type { LogSurvey } from './LogSurvey.js';
@@ -41,21 +42,29 @@ export class TemplateLearner {
     return stale.sort((a, b) => a - b);
   }
 
+  /** Private pages must not change what anonymous searchers find, so they teach only a host that has no others. */
   private takeSamples(): Map<string, Sample> {
-    const samples = new Map<string, Sample>();
-    const offer = (host: string, key: number, sequence: number): void => {
+    const open = new Map<string, Sample>();
+    const closed = new Map<string, Sample>();
+    const offer = (host: string, key: number, sequence: number, isPrivate: boolean): void => {
+      const samples = isPrivate ? closed : open;
       let sample = samples.get(host);
       if (!sample) samples.set(host, (sample = new Sample()));
       sample.offer(key, sequence);
     };
-    this.survey.forEachPage(offer);
     for (const segment of this.draft.segments) {
-      const { keys, hosts, hostNames, sequences } = segment;
-      segment.forEachLive(
-        (doc) => this.survey.touches(keys[doc]) || offer(hostNames[hosts[doc]], keys[doc], sequences[doc]),
-      );
+      const { keys, hosts, hostNames, sequences, flags } = segment;
+      segment.forEachLive((doc) => {
+        if (this.survey.touches(keys[doc])) return;
+        offer(hostNames[hosts[doc]], keys[doc], sequences[doc], (flags[doc] & PRIVATE_FLAG) !== 0);
+      });
     }
-    return new Map([...samples].filter(([, sample]) => sample.canTeach));
+    this.survey.forEachPage((host, key, sequence) => {
+      if (open.get(host)?.wants(key) === false) return;
+      const record = this.log.get(sequence);
+      offer(host, key, sequence, record?.kind === 'page' && Boolean(record.header.private));
+    });
+    return new Map([...new Map([...closed, ...open])].filter(([, sample]) => sample.canTeach));
   }
 
   /** Reads the sampled pages of all hosts in the order of the log, so that it is gone through once. */

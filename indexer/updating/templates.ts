@@ -4,6 +4,10 @@ import { linesOf } from '../building/pageLayout.js';
 export const SAMPLE_SIZE = 32;
 /** A line is part of the template when this share of the sample has it. */
 const LEAST_SHARE = 0.5;
+/** A few pages easily agree by chance. */
+const LEAST_SHARE_OF_FEW = 0.75;
+/** A line of this length is a sentence rather than a label. */
+const PROSE_LENGTH = 40;
 /** Copies of one page repeat their content too, so the pages must have this many titles, or be many. */
 const LEAST_TITLES = 3;
 const MANY_PAGES = 12;
@@ -24,9 +28,13 @@ export class Sample {
   private readonly keys: number[] = [];
   readonly sequences: number[] = [];
 
+  wants(key: number): boolean {
+    return this.keys.length < SAMPLE_SIZE || key <= this.keys[SAMPLE_SIZE - 1];
+  }
+
   offer(key: number, sequence: number): void {
     const { keys, sequences } = this;
-    if (keys.length === SAMPLE_SIZE && key > keys[SAMPLE_SIZE - 1]) return;
+    if (!this.wants(key)) return;
     const at = keys.findLastIndex((other) => other < key) + 1;
     keys.splice(at, 0, key);
     sequences.splice(at, 0, sequence);
@@ -46,11 +54,23 @@ export class Sample {
 export interface SampledPage {
   title: number;
   lines: Float64Array;
+  /** Of each line. Headings and marked furniture count as empty, since they are not the page's text. */
+  lengths: Uint32Array;
 }
 
 export function sampledPage(content: PageContent): SampledPage {
-  const lines = linesOf(content).filter((_, number, all) => number < EDGE_LINES || number >= all.length - EDGE_LINES);
-  return { title: hashText(content.title), lines: Float64Array.from(new Set(lines), hashText) };
+  const all = linesOf(content);
+  const aside = new Set([...content.headings, ...content.furniture]);
+  const lengths = new Map<string, number>();
+  all.forEach((line, number) => {
+    if (number < EDGE_LINES || number >= all.length - EDGE_LINES)
+      lengths.set(line, aside.has(number) ? 0 : line.length);
+  });
+  return {
+    title: hashText(content.title),
+    lines: Float64Array.from(lengths.keys(), hashText),
+    lengths: Uint32Array.from(lengths.values()),
+  };
 }
 
 export function repeatedLines(pages: SampledPage[]): number[] {
@@ -60,8 +80,20 @@ export function repeatedLines(pages: SampledPage[]): number[] {
       if (!titlesByLine.get(line)?.push(title)) titlesByLine.set(line, [title]);
     }
   }
+  const isFew = pages.length < MANY_PAGES;
   const isRepeated = (titles: number[]): boolean =>
-    titles.length >= pages.length * LEAST_SHARE &&
+    titles.length >= pages.length * (isFew ? LEAST_SHARE_OF_FEW : LEAST_SHARE) &&
     (titles.length >= MANY_PAGES || new Set(titles).size >= LEAST_TITLES);
-  return [...titlesByLine].flatMap(([line, titles]) => (isRepeated(titles) ? [line] : [])).sort((a, b) => a - b);
+  const repeated = new Set([...titlesByLine].flatMap(([line, titles]) => (isRepeated(titles) ? [line] : [])));
+  const content = new Set(isFew ? pages.flatMap((page) => sharedContent(page, repeated)) : []);
+  return [...repeated].filter((line) => !content.has(line)).sort((a, b) => a - b);
+}
+
+/** If repeated lines are most of a page's text, its sentences are content. If they are all of it, so is the longest. */
+function sharedContent({ lines, lengths }: SampledPage, repeated: ReadonlySet<number>): number[] {
+  const total = lengths.reduce((sum, length) => sum + length, 0);
+  const own = lengths.reduce((sum, length, at) => (repeated.has(lines[at]) ? sum : sum + length), 0);
+  if (own * 2 >= total) return [];
+  const least = own > 0 ? PROSE_LENGTH : Math.min(PROSE_LENGTH, Math.max(...lengths));
+  return [...lines].filter((_, at) => lengths[at] >= least);
 }

@@ -54,6 +54,37 @@ describe('furniture', () => {
     expect(await found('otter')).to.deep.equal(['http://other.test/', 'p1', 'p2']);
   });
 
+  const site = (count, bodyOf) =>
+    Array.from({ length: count }, (_, n) => page(`p${n}`, `<title>Dish ${n}</title>${bodyOf(n)}`));
+
+  for (const count of [5, 20]) {
+    it(`is not what ${count} pages repeat amid their own text`, async () => {
+      const sharing = count * 0.6;
+      const recipe = (n) => `<p>Shop<h1>Recipe ${n}</h1><li>${n < sharing ? 'Peanuts' : 'Rice'}<p>Stir ${n} times`;
+      const { found } = await searchable([...site(count, recipe), page('http://other.test/', 'Peanuts shop')]);
+      expect(await found('peanuts')).to.have.length(sharing + 1);
+      expect(await found('recipe -peanuts')).to.have.length(count - sharing);
+      expect(await found('shop')).to.deep.equal(['http://other.test/']);
+    });
+  }
+
+  it('is not most of the text of a few pages', async () => {
+    const { found } = await searchable([...site(3, () => `<p>${PROSE}`), page('http://other.test/', 'prose')]);
+    expect(await found('prose')).to.have.length(4);
+  });
+
+  it('is learned behind a line that differs from page to page', async () => {
+    const body = (n) => `<p>Day ${n}<p>Home<p>Shop<p>Club<h1>Dish ${n}</h1><p>Stir ${n} times`;
+    const { found } = await searchable([...site(4, body), page('http://other.test/', 'shop')]);
+    expect(await found('shop')).to.deep.equal(['http://other.test/']);
+  });
+
+  it('is not learned from private pages for public ones', async () => {
+    const secret = (n) => page(`s${n}`, `<title>s${n}</title><div>Home Shop Otter club</div>${n}`, { private: true });
+    const { found } = await searchable([plain('p1', 'Voles'), ...[1, 2, 3, 4].map(secret), page('p2', 'otter')]);
+    expect(await found('otter')).to.deep.equal(['p1', 'p2']);
+  });
+
   it("follows the owner's selectors, and a change of them builds the index anew", async () => {
     const { data, found } = await searchable({
       p1: `<div id=side>otter aside</div><main><div class="a ad">advert</div><p>text <span data-x="no thanks">aside2</span></main>
