@@ -37,6 +37,18 @@ describe('what other search tools got wrong', () => {
       { 図書館: ['p1'], 猫喜: ['p3'], 猫: ['p3'], linux: ['p3'], 我家电脑: ['p3'], '"月曜休み"': ['p1'] },
     ));
 
+  it('finds no page by the scattered characters of a word, however large the index', () =>
+    expectFinds(
+      {
+        ...Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`filler${n}`, `天気 ${n}`])),
+        p1: '市立図書館は月曜休みです',
+        p2: '地図と書道と旅館',
+        p3: '市立图书馆周一休息',
+        p4: '地图和书法和旅馆',
+      },
+      { 図書館: ['p1'], 图书馆: ['p3'] },
+    ));
+
   it('searches Korean, Thai and katakana without spaces', () =>
     expectFinds(
       {
