@@ -13,6 +13,7 @@ import {
 } from './matchers.js';
 import type { SegmentTerms } from './SegmentTerms.js';
 import type { TermFinder, TermGroup, Zone } from './TermFinder.js';
+import { wholeForms } from './wholeForms.js';
 
 const ALL_FIELDS = (1 << FIELD_COUNT) - 1;
 /** A phrase must be in what the page says, and its URL is not that. */
@@ -50,7 +51,10 @@ export class MatchCompiler {
       }
       case 'sequence': {
         const groups = match.words.map((word) => finder.loose(word));
-        return this.row(groups, own, maskOf(match.field) ?? ALL_FIELDS, 0);
+        const fields = maskOf(match.field) ?? ALL_FIELDS;
+        if (!isNegated) return this.row(groups, own, fields, 0);
+        const wholes = match.words.map((word) => wholeForms(word, terms));
+        return allOf([this.row(groups, own, fields, 1), this.row(wholes, own, fields, 1)]);
       }
       case 'site':
         return this.site(match.host, match.path);

@@ -1,6 +1,6 @@
 import type { IndexQuery, Match } from '../SearchIndex.js';
 import type { Weights } from '../weights.js';
-import { allOf, anyOf, isPlain, itemMatch, partialMatch, unitMatch, unitsOf } from './itemMatches.js';
+import { allOf, anyOf, exclusionMatch, isPlain, itemMatch, partialMatch, unitMatch, unitsOf } from './itemMatches.js';
 import { type Item, type ParsedQuery, type QueryWord, wordsOf } from './parseQuery.js';
 import { isSentence } from './queryLength.js';
 import { isStopWord } from './stopWords.js';
@@ -10,8 +10,6 @@ import { WordList } from './WordList.js';
 export interface Leniency {
   /** Pages may lack plain words. Phrases, operators and exclusions still hold. */
   isPartial: boolean;
-  /** A page may also lack a phrase. It still counts as having one only if it has all of it. */
-  mayLackPhrases?: boolean;
   /** Ideographs that may stand in for a run that they are part of. */
   standIns?: ReadonlySet<string>;
   withFurniture: boolean;
@@ -56,8 +54,8 @@ export class QueryPlanner {
   }
 
   private demandsOf(clauses: Item[][], list: WordList, leniency: Leniency): Demand[] {
-    const { isPartial, mayLackPhrases } = leniency;
-    const plainItems = clauses.map(([item, other]) => (!other && isPlain(item) && !item.isPrefix ? item : undefined));
+    const { isPartial } = leniency;
+    const plainItems = clauses.map(([item, other]) => (other ? undefined : wholeWords(item)));
     const demands: Demand[] = [];
     const synonyms: Item[] = [];
     for (let at = 0; at < clauses.length; at++) {
@@ -80,8 +78,10 @@ export class QueryPlanner {
           if (clause.length > 1) list.endRow();
           list.addItem(item);
         }
-        const whole = anyOf(clause.map(itemMatch));
-        const mayLack = isPartial && clause.every((item) => isPlain(item) || (mayLackPhrases && !item.field));
+        const alternatives = clause.flatMap((item) => this.synonyms.at([wholeWords(item)], 0)?.alternatives ?? []);
+        synonyms.push(...alternatives);
+        const whole = anyOf([...clause.map(itemMatch), ...alternatives.map(synonymMatch)]);
+        const mayLack = isPartial && clause.every(isPlain);
         demands.push({
           label: clause.map(({ text }) => text).join(' OR '),
           whole,
@@ -125,6 +125,8 @@ function closedSpelling(item?: Item): ReturnType<Synonyms['at']> {
   return { length: 1, alternatives: [{ text, words: wordsOf(text) }] };
 }
 
+const wholeWords = (item: Item): Item | undefined => (isPlain(item) && !item.isPrefix ? item : undefined);
+
 const isFilter = (clause: Item[]): boolean => clause.every(({ filter }) => filter);
 
 function synonymMatch(item: Item): Match {
@@ -137,6 +139,6 @@ export function restrictionsOf({ clauses, excluded }: ParsedQuery): Match[] {
   const byKind = ['site', 'language'].map((kind) => filters.filter((filter) => filter.kind === kind));
   return [
     ...byKind.filter((same) => same.length > 0).map(anyOf),
-    ...excluded.map((item): Match => ({ kind: 'not', of: itemMatch(item) })),
+    ...excluded.map((item): Match => ({ kind: 'not', of: exclusionMatch(item) })),
   ];
 }

@@ -1,8 +1,9 @@
+import { looseTerms } from '../../common/index.js';
 import { type Item, wordsOf } from './parseQuery.js';
 
 /** The words that an owner has declared to mean the same. An entry may have several words. */
 export class Synonyms {
-  /** From the forms of an entry to the other entries of its groups. */
+  /** From the stems of an entry to the other entries of its groups. */
   private readonly alternatives = new Map<string, Item[]>();
   private longest = 0;
 
@@ -11,7 +12,7 @@ export class Synonyms {
       const items = group.map((text) => ({ text, words: wordsOf(text) })).filter(({ words }) => words.length > 0);
       for (const item of items) {
         const key = keyOf([item]);
-        const others = items.filter((other) => keyOf([other]) !== key);
+        const others = items.filter((other) => other !== item);
         this.alternatives.set(key, [...(this.alternatives.get(key) ?? []), ...others]);
         this.longest = Math.max(this.longest, item.words.length);
       }
@@ -30,5 +31,5 @@ export class Synonyms {
 }
 
 function keyOf(items: readonly Item[]): string {
-  return items.flatMap(({ words }) => words.map(({ form }) => form)).join(' ');
+  return items.flatMap(({ words }) => words.map(({ text }) => looseTerms(text, 'en')[0])).join(' ');
 }

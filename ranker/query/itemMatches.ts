@@ -43,13 +43,32 @@ export function isPrefixWord({ isPrefix, words }: Item, word: QueryWord): boolea
 
 /** All of an item. */
 export function itemMatch(item: Item): Match {
-  const { words, field, filter, isPhrase, isPrefix } = item;
+  const { words, field, filter, isPhrase } = item;
   if (filter) return filter;
-  if (isPhrase) return { kind: 'phrase', forms: words.map(({ form }) => form), field };
-  if (!field) return allOf(unitsOf(item).map((unit) => unitMatch(item, unit)));
+  if (isPhrase)
+    return allOf([
+      { kind: 'phrase', forms: words.map(({ form }) => form), field },
+      ...unitsOf(item).flatMap(pairMatches),
+    ]);
+  return field ? rowMatch(item) : allOf(unitsOf(item).map((unit) => unitMatch(item, unit)));
+}
+
+/** What a page must have to be excluded: the item's words in a row, not merely each of them somewhere. */
+export function exclusionMatch(item: Item): Match {
+  return isPlain(item) ? rowMatch(item) : itemMatch(item);
+}
+
+function rowMatch(item: Item): Match {
+  const { words, field, isPrefix } = item;
   const whole = (isPrefix ? words.slice(0, -1) : words).map(({ text }) => text);
   const parts: Match[] = whole.length > 0 ? [{ kind: 'sequence', words: whole, field }] : [];
-  return allOf(isPrefix ? [...parts, { kind: 'prefix', form: words[words.length - 1].form, field }] : parts);
+  if (isPrefix) parts.push({ kind: 'prefix', form: words[words.length - 1].form, field });
+  return allOf([...parts, ...unitsOf(item).flatMap(pairMatches)]);
+}
+
+/** Positions run on across punctuation, but pairs do not. */
+function pairMatches(unit: Unit): Match[] {
+  return pairsOf(unit).map((word) => ({ kind: 'word', word }));
 }
 
 /** An identifier is also found by its parts in a row. */
@@ -74,8 +93,9 @@ function stretchesOf(run: Unit): Unit[] {
  */
 function stretchMatch(stretch: Unit): Match {
   if (stretch.length === 1) return { kind: 'word', word: stretch[0].text };
-  if (!isIdeograph(stretch[0].form)) return { kind: 'phrase', forms: stretch.map(({ form }) => form) };
-  const pairs = pairsOf(stretch).map((word): Match => ({ kind: 'word', word }));
+  const pairs = pairMatches(stretch);
+  if (!isIdeograph(stretch[0].form))
+    return allOf([{ kind: 'phrase', forms: stretch.map(({ form }) => form) }, ...pairs]);
   return allOf(stretch.map((_, at) => anyOf(pairs.slice(Math.max(0, at - 1), at + 1))));
 }
 

@@ -1,6 +1,7 @@
 import { foldWord, Tokenizer } from '../../common/index.js';
 import { urlWords } from '../../indexer/index.js';
 import type { Match } from '../SearchIndex.js';
+import { looksLikeCommandLine } from './commandLines.js';
 import { languageMatch, siteMatch } from './filters.js';
 
 export interface QueryWord {
@@ -39,20 +40,15 @@ const MAX_PLAIN_WORDS = 200;
 const MAX_PREFIXES = 4;
 
 const QUOTES = '"“”„‟＂«»';
+/** A quotation mark straight after a digit means inches or seconds, and opens no phrase. */
 const PIECE = new RegExp(
   `(?<minus>(?<!\\S)-(?=[\\p{L}\\p{N}${QUOTES}]))?(?:(?<operator>site|lang|intitle|inurl):(?=\\S))?` +
-    `(?:[${QUOTES}](?<quoted>[^${QUOTES}]*)[${QUOTES}]|(?<bare>[${QUOTES}]?[^\\s${QUOTES}]+))`,
+    `(?:(?<!\\d)[${QUOTES}](?<quoted>[^${QUOTES}]*)[${QUOTES}]|(?<bare>[${QUOTES}]?[^\\s${QUOTES}]+))`,
   'dgiu',
 );
-/** `--force`, `-l` and `-rf`. One of these marks the whole query as a command line. */
-const PLAIN_FLAG = /(?<!\S)(?:--\w|-[a-z]{1,2}(?![\p{L}\p{N}:+#]))/iu;
-/** Commands whose long options, or runs of short ones, have a single hyphen. */
-const COMMAND =
-  /^\s*(?:\$ )?(?:sudo )?(?:ls|rm|cp|tar|find|grep|ps|gcc|g\+\+|clang|javac|curl|wget|ssh|rsync|netstat|ffmpeg|openssl) .*-/;
 
-/** Nothing is a syntax error: what is not an operator is text. */
-export function parseQuery(query: string): ParsedQuery {
-  const isCommandLine = PLAIN_FLAG.test(query) || COMMAND.test(query);
+/** Nothing is a syntax error: what is not an operator is text. With `isCommandLine`, no plain word is excluded. */
+export function parseQuery(query: string, isCommandLine = looksLikeCommandLine(query)): ParsedQuery {
   const wanted: Item[] = [];
   const excluded: Item[] = [];
   const room = { words: MAX_PLAIN_WORDS, prefixes: MAX_PREFIXES };
@@ -69,7 +65,15 @@ export function parseQuery(query: string): ParsedQuery {
   // With nothing to exclude from, a hyphen must have been part of the text.
   if (wanted.length === 0)
     return { clauses: excluded.filter((item) => !item.filter).map((item) => [item]), excluded: [] };
-  return { clauses: joinAlternatives(wanted), excluded };
+  return { clauses: joinAlternatives(withoutAnd(wanted)), excluded };
+}
+
+/** The query with its phrases as plain words. Those of operators and exclusions stay. */
+export function withoutQuotes(query: string): string {
+  const unquoted = query.replace(PIECE, (piece, minus?: string, operator?: string, quoted?: string) =>
+    quoted === undefined || minus || operator ? piece : ` ${quoted} `,
+  );
+  return unquoted.replace(/\s+/g, ' ').trim();
 }
 
 export function wordsOf(text: string, offset = 0): QueryWord[] {
@@ -107,8 +111,17 @@ function readItem(piece: RegExpExecArray, operator?: string): Item {
   return { text, words, field, isPhrase: quoted !== undefined, isPrefix };
 }
 
+function isKeyword(keyword: string, item?: Item): boolean {
+  return item?.text === keyword && !item.isPhrase && !item.field && !item.filter;
+}
+
+/** Between two items, AND says only what a space does. */
+function withoutAnd(items: Item[]): Item[] {
+  return items.filter((item, at) => !isKeyword('AND', item) || at === 0 || at === items.length - 1);
+}
+
 function joinAlternatives(items: Item[]): Item[][] {
-  const isOr = (item?: Item): boolean => item?.text === 'OR' && !item.isPhrase && !item.field && !item.filter;
+  const isOr = (item?: Item): boolean => isKeyword('OR', item);
   const clauses: Item[][] = [];
   for (let at = 0; at < items.length; at++) {
     const joins = isOr(items[at]) && at > 0 && at + 1 < items.length && !isOr(items[at + 1]);

@@ -2,7 +2,6 @@ import { isIdeograph, isPlain } from './itemMatches.js';
 import type { Item, ParsedQuery, QueryWord } from './parseQuery.js';
 
 const SENTENCE_WORDS = 5;
-const PROSE_WORDS = 12;
 /** In unspaced scripts a word has about this many ideographs, or this many letters or syllables. */
 const IDEOGRAPHS_PER_WORD = 1.5;
 const LETTERS_PER_WORD = 4;
@@ -10,11 +9,6 @@ const LETTERS_PER_WORD = 4;
 /** Nobody expects a page to have every word of it. */
 export function isSentence(query: ParsedQuery): boolean {
   return plainWordCount(query) >= SENTENCE_WORDS;
-}
-
-/** It is so long that it was likely pasted, and its quotation marks may not be meant as operators. */
-export function isProse(query: ParsedQuery): boolean {
-  return plainWordCount(query) >= PROSE_WORDS;
 }
 
 function plainWordCount({ clauses }: ParsedQuery): number {

@@ -14,6 +14,11 @@ const CONTRACTED = /^(?:s|t|d|m|re|ve|ll)$/;
 /** In capitals, IT, US and WHERE are names. */
 const CAPITALS = /^[A-Z]{2,}$/;
 
+/** In any case, and wherever it stands. */
+export function isStopForm(form: string): boolean {
+  return STOP_WORDS.has(form);
+}
+
 /** Whether a word carries the grammar of a question rather than its subject. Only partial matching goes without them. */
 export function isStopWord({ text, form, followsApostrophe }: QueryWord): boolean {
   return followsApostrophe ? CONTRACTED.test(form) : STOP_WORDS.has(form) && !CAPITALS.test(text);

@@ -7,6 +7,8 @@ import { QueryMarker } from '../snippets/QueryMarker.js';
 
 export const STRICT: Leniency = { isPartial: false, withFurniture: false };
 
+const READ_PAGES = 5;
+
 /** A query that only selects pages. */
 export function selection(match: Match, withFurniture = false): IndexQuery {
   return { match, words: [], neighbours: [], name: [], optional: [], isSentence: false, withFurniture };
@@ -50,6 +52,12 @@ export class Inquiry {
     return (await this.index.search({ ...this.access, ...wants, query, offset: 0, limit: 1, countUpTo: 0 })).hits[0];
   }
 
+  /** The titles and best passages of the first few results, for what the index does not keep, such as punctuation. */
+  async textsOf(query: IndexQuery): Promise<string[]> {
+    const request = { ...this.access, query, offset: 0, limit: READ_PAGES, countUpTo: 0, wantsPassages: true };
+    return (await this.index.search(request)).hits.map(({ title, passage }) => `${title}\n${passage?.text ?? ''}`);
+  }
+
   /** A form as a page spells it, since the index keeps no accents. */
   async spellingOf(form: string): Promise<string> {
     const query = {
@@ -62,10 +70,11 @@ export class Inquiry {
       .marks(text, hit?.language ?? '')
       .map(({ start, end }) => text.slice(start, end));
     const spelling = spellings.find((each) => foldWord(each) === form);
-    return spelling === undefined ? form : foldCase(spelling);
+    // The lower case of İ is an i with a second dot.
+    return spelling === undefined ? form : foldCase(spelling).replaceAll('i\u0307', 'i');
   }
 
-  private async countQuery(query: IndexQuery, countUpTo: number): Promise<number> {
+  async countQuery(query: IndexQuery, countUpTo: number): Promise<number> {
     return (await this.index.search({ ...this.access, query, offset: 0, limit: 0, countUpTo })).total;
   }
 }

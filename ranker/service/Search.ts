@@ -1,12 +1,13 @@
-import { allOf, anyOf } from '../query/itemMatches.js';
-import { type ParsedQuery, parseQuery } from '../query/parseQuery.js';
-import { isProse, isSentence } from '../query/queryLength.js';
+import { allOf, anyOf, isPlain } from '../query/itemMatches.js';
+import { type ParsedQuery, parseQuery, withoutQuotes } from '../query/parseQuery.js';
+import { isSentence } from '../query/queryLength.js';
 import { type Leniency, restrictionsOf } from '../query/QueryPlanner.js';
 import type { Hit, IndexQuery, IndexResponse, Match } from '../SearchIndex.js';
 import { Speller } from '../suggestions/Speller.js';
 import { MAX_RESULTS, type SearchRequest } from './api.js';
 import type { Inquiry } from './Inquiry.js';
 import type { Pins } from './Pins.js';
+import { readQuery } from './readQuery.js';
 import { standInsFor } from './standIns.js';
 
 /** So few pages may all share the searcher's misspelling. */
@@ -16,6 +17,8 @@ export interface Findings extends IndexResponse {
   query: IndexQuery;
   /** How many of the hits, from the start, are pinned. */
   pinnedHits: number;
+  /** How many pages match by themselves, pinned or not. It is exact only for a few. */
+  matches: number;
   partial: boolean;
   correction?: string;
   suggestion?: string;
@@ -37,47 +40,58 @@ export class Search {
 
   async run(): Promise<Findings> {
     const { query: text, correct = true } = this.request;
-    const asked = parseQuery(text);
+    const asked = await readQuery(text, this.inquiry);
     const isLong = isSentence(asked);
     const first = await this.attempt(asked, {
       isPartial: isLong,
       standIns: isLong ? undefined : await standInsFor(text, this.inquiry),
     });
-    if (first.total > 0) return { ...first, suggestion: correct ? await this.suggestion(first, isLong) : undefined };
+    if (first.matches > 0) return { ...first, suggestion: correct ? await this.suggestion(first, isLong) : undefined };
     const correction = correct && !this.isSpent ? await this.correctionOf(text) : undefined;
     for (const retry of retries(asked, correction)) {
       if (this.isSpent) break;
       const findings = await this.attempt(retry.query, retry);
-      if (findings.total > 0) return { ...findings, correction: retry.correction };
+      if (findings.matches > 0) return { ...findings, correction: retry.correction };
     }
-    return { ...first, totalExact: !this.isSpent, suggestion: correct ? await this.respelledPhrases(text) : undefined };
+    return {
+      ...first,
+      totalExact: !this.isSpent,
+      suggestion: correct ? await this.alternativeTo(text, asked) : undefined,
+    };
   }
 
   private get isSpent(): boolean {
     return this.inquiry.access.budget.left <= 0;
   }
 
-  private async suggestion({ total }: Findings, isLong: boolean): Promise<string | undefined> {
+  private async suggestion({ matches }: Findings, isLong: boolean): Promise<string | undefined> {
     const { query } = this.request;
     if (isLong) return this.speller.replaceUnknownWords(query, false);
-    return total <= DOUBTFUL_RESULTS ? this.speller.replaceRareWord(query, DOUBTFUL_RESULTS) : undefined;
+    return matches <= DOUBTFUL_RESULTS ? this.speller.replaceRareWord(query, DOUBTFUL_RESULTS) : undefined;
   }
 
   private async correctionOf(text: string): Promise<string | undefined> {
     return (await this.speller.replaceUnknownWords(text, false)) ?? this.speller.replaceRareWord(text);
   }
 
-  /** A phrase is never changed unasked, so its respelling is only offered. */
-  private async respelledPhrases(text: string): Promise<string | undefined> {
-    const items = parseQuery(text).clauses.flat();
-    if (!items.some(({ isPhrase }) => isPhrase)) return undefined;
-    const respelled = await this.speller.replaceUnknownWords(text, true);
-    return respelled !== undefined && (await this.inquiry.count(respelled, 1)) > 0 ? respelled : undefined;
+  /** Phrases and exclusions are never changed unasked, so another reading of them is only offered. */
+  private async alternativeTo(text: string, { clauses, excluded }: ParsedQuery): Promise<string | undefined> {
+    const { inquiry } = this;
+    if (clauses.flat().some(({ isPhrase }) => isPhrase)) {
+      const respelled = await this.speller.replaceUnknownWords(text, true);
+      if (respelled !== undefined && (await inquiry.count(respelled, 1)) > 0) return respelled;
+      const unquoted = withoutQuotes(text);
+      const loosest = inquiry.plan(parseQuery(unquoted), { isPartial: true, withFurniture: true });
+      if ((await inquiry.countQuery(loosest, 1)) > 0) return unquoted;
+    }
+    if (!excluded.some(isPlain)) return undefined;
+    const literal = text.replace(/(?<!\S)-(?=[\p{L}\p{N}][^\s:]*(?!\S))/gu, '');
+    return (await inquiry.count(literal, 1)) > 0 ? literal : undefined;
   }
 
   private async attempt(query: ParsedQuery, leniency: Omit<Leniency, 'withFurniture'>): Promise<Findings> {
     const findings = await this.find(query, { ...leniency, withFurniture: false });
-    return findings.total > 0 ? findings : this.find(query, { ...leniency, withFurniture: true });
+    return findings.matches > 0 ? findings : this.find(query, { ...leniency, withFurniture: true });
   }
 
   private async find(parsed: ParsedQuery, leniency: Leniency): Promise<Findings> {
@@ -85,7 +99,8 @@ export class Search {
     const { page, size, group, facets, explain, snippets = true } = this.request;
     const query = inquiry.plan(parsed, leniency);
     const wants = { wantsPassages: snippets, wantsExplanations: explain };
-    const pins = this.pins.keysFor(parsed).map((key): Match => ({ kind: 'page', key }));
+    const keys = new Set([parseQuery(this.request.query), parsed].flatMap((each) => this.pins.keysFor(each)));
+    const pins = [...keys].map((key): Match => ({ kind: 'page', key }));
     const pinned = new Map<string, Hit>();
     for (const pin of pins) {
       const hit = await inquiry.first(
@@ -111,6 +126,7 @@ export class Search {
       ...found,
       hits: [...shownPins, ...found.hits].slice(0, end - start),
       total: found.total + pinned.size,
+      matches: pinned.size > 0 ? await inquiry.countQuery(query, DOUBTFUL_RESULTS + 1) : found.total,
       query,
       pinnedHits: shownPins.length,
       partial: query.optional.length > 0,
@@ -129,6 +145,5 @@ function retries(asked: ParsedQuery, correction?: string): Retry[] {
   return [
     ...queries.slice(0, -1).map((each) => ({ ...each, isPartial: isSentence(asked) })),
     ...(isSentence(asked) ? [] : queries.map((each) => ({ ...each, isPartial: true }))),
-    ...(isProse(asked) ? [{ query: asked, isPartial: true, mayLackPhrases: true }] : []),
   ];
 }

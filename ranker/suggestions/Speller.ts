@@ -1,6 +1,7 @@
 import { isPrefixWord } from '../query/itemMatches.js';
-import { parseQuery, type QueryWord } from '../query/parseQuery.js';
-import type { Inquiry } from '../service/Inquiry.js';
+import { parseQuery, type QueryWord, wordsOf } from '../query/parseQuery.js';
+import { isStopForm } from '../query/stopWords.js';
+import { type Inquiry, selection } from '../service/Inquiry.js';
 
 const LEAST_LENGTH = 3;
 const MAX_LENGTH = 64;
@@ -10,6 +11,7 @@ const CANDIDATES = 8;
 /** A word that the index has is doubted only for one that this many times more pages have. */
 const DOUBT_RATIO = 10;
 const COUNTED_RESULTS = 200;
+const COMPOUND = /(?<![\p{L}\p{N}])[\p{L}\p{N}]+['’‐‑-][\p{L}\p{N}]+/gu;
 
 /** Respells a query with the index's own words. */
 export class Speller {
@@ -38,7 +40,9 @@ export class Speller {
       const [own] = await index.wordsNear(word.form, 0, 1, access);
       const near = own && own.pages <= mostPages ? await index.wordsNear(word.form, 1, CANDIDATES, access) : [];
       choices.push(
-        ...near.filter(({ pages }) => pages >= own.pages * DOUBT_RATIO).map(({ form }) => replaced(text, word, form)),
+        ...near
+          .filter(({ form, pages }) => !isStopForm(form) && pages >= own.pages * DOUBT_RATIO)
+          .map(({ form }) => replaced(text, word, form)),
       );
     }
     return this.mostFruitful(choices);
@@ -48,21 +52,41 @@ export class Speller {
     const { index, access } = this.inquiry;
     const near = async (edits: number): Promise<string[]> => {
       const words = await index.wordsNear(form, edits, CANDIDATES, access);
-      return Promise.all(words.map((word) => this.inquiry.spellingOf(word.form)));
+      return Promise.all(
+        words.filter((word) => !isStopForm(word.form)).map((word) => this.inquiry.spellingOf(word.form)),
+      );
     };
+    const splits = await this.splitsOf(form);
+    const joined = (await Promise.all(splits.map((forms) => this.joinedSpellingOf(forms)))).flat();
+    if (joined.length > 0) return joined;
     let candidates = await near(1);
-    if (candidates.length === 0) candidates = await this.splitsOf(form);
+    if (candidates.length === 0) {
+      candidates = splits.filter((forms) => forms.every(({ length }) => length > 1)).map((forms) => forms.join(' '));
+    }
     return candidates.length === 0 && form.length >= TWO_EDITS_LENGTH ? near(2) : candidates;
   }
 
-  /** The ways to put back a lost space, where some page has the two words side by side. */
-  private async splitsOf(form: string): Promise<string[]> {
-    const splits: string[] = [];
-    for (let at = 2; at <= form.length - 2; at++) {
+  /** The ways to cut a word in two that some page has side by side. */
+  private async splitsOf(form: string): Promise<string[][]> {
+    const splits: string[][] = [];
+    for (let at = 1; at < form.length; at++) {
       const forms = [form.slice(0, at), form.slice(at)];
-      if (await this.inquiry.has({ kind: 'phrase', forms })) splits.push(forms.join(' '));
+      if (await this.inquiry.has({ kind: 'phrase', forms })) splits.push(forms);
     }
     return splits;
+  }
+
+  /** The two words with the apostrophe or hyphen that a page puts between them, if one does. */
+  private async joinedSpellingOf(forms: string[]): Promise<string[]> {
+    const texts = await this.inquiry.textsOf(selection({ kind: 'phrase', forms }));
+    const compounds = texts.flatMap((text) => text.match(COMPOUND) ?? []);
+    const spelling = compounds.find(
+      (each) =>
+        wordsOf(each)
+          .map(({ form }) => form)
+          .join() === forms.join(),
+    );
+    return spelling === undefined ? [] : [spelling.toLowerCase()];
   }
 
   /** The first of the queries that finds the most pages with all its words; undefined if none finds any. */
@@ -77,12 +101,12 @@ export class Speller {
   }
 }
 
-/** Numbers and versions are left alone, since a near one is another one. */
+/** Numbers and versions are left alone, since a near one is another one. So are stop words, which are near everything. */
 function doubtableWords(text: string, withPhrases: boolean): QueryWord[] {
   const items = parseQuery(text).clauses.flat();
   return items
     .filter(({ field, isPhrase }) => field !== 'url' && (withPhrases || !isPhrase))
-    .flatMap((item) => item.words.filter((word) => !isPrefixWord(item, word)))
+    .flatMap((item) => item.words.filter((word) => !isPrefixWord(item, word) && !isStopForm(word.form)))
     .filter(({ form }) => form.length >= LEAST_LENGTH && form.length <= MAX_LENGTH && /\p{L}.*\p{L}/u.test(form));
 }
 

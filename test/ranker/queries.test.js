@@ -50,6 +50,7 @@ describe('the query language', () => {
     'run --force': ['tools/ls'],
     '-voles': ['stoat'],
     '"eat fish': ['otter'],
+    'otter AND fish': ['otter'],
     'a-float': ['otter'],
     'eat (fish)': ['otter'],
     '* - ""': [],
@@ -57,6 +58,18 @@ describe('the query language', () => {
   for (const [query, names] of Object.entries(cases)) {
     it(`reads ${query}`, async () => expect(await index.found(query)).to.deep.equal(names));
   }
+
+  it('opens no phrase at a quotation mark after a digit', async () => {
+    const { found } = await searchable({ p1: 'A screen of 32 or 40 inches' });
+    expect(await found('32" screen 40"')).to.deep.equal(['p1']);
+    expect(await found('"of 32" screen')).to.deep.equal(['p1']);
+  });
+
+  it('matches no unspaced phrase across punctuation', async () => {
+    const { found } = await searchable({ p1: '北京大学', p2: '我在北京。大学很多' });
+    expect(await found('"北京大学"')).to.deep.equal(['p1']);
+    expect(await found('大学 -北京大学')).to.deep.equal(['p2']);
+  });
 
   it('takes site and language as filters too', async () => {
     expect(await index.found('otter', { site: 'de.other.test:8080' })).to.deep.equal([GERMAN]);
@@ -120,12 +133,20 @@ describe('the query language', () => {
       expect(await index.found('what does a river stoat eat -fish')).to.deep.equal(['stoat']);
     });
 
-    it('says that results lack a quotation from pasted prose which no page has', async () => {
-      const response = await index.search('I would like to know what it is that a stoat does with "afloat sleep"');
-      expect(response.results.map(({ missingWords }) => missingWords.at(-1))).to.deep.equal(['afloat sleep']);
+    it('never loosens a phrase, and offers the query without quotation marks if that finds something', async () => {
+      const prose = 'I would like to know what it is that a stoat does with';
+      expect(await index.search(`${prose} "afloat sleep"`)).to.include({
+        total: 0,
+        suggestion: `${prose} afloat sleep`,
+      });
+      expect(await index.search('"fish eat" -"sea otter"')).to.include({
+        total: 0,
+        suggestion: 'fish eat -"sea otter"',
+      });
+      expect(await index.search('"zzzzz qqqqq"')).to.include({ total: 0, suggestion: undefined });
     });
 
-    it('lets a rare ideograph stand in for a word that few pages have', async () => {
+    it('lets its rare head stand in for a word of two ideographs that few pages have', async () => {
       const others = Array.from({ length: 60 }, (_, number) => page(`p${number}`, `桌子${number}`));
       const { search } = await searchable([page('whole', '红色的鞋子'), page('part', '运动鞋'), ...others]);
       expect(lacks(await search('鞋子'))).to.deep.equal([['whole'], ['part', '鞋子']]);

@@ -131,6 +131,25 @@ describe('results', () => {
   });
 });
 
+describe('pins and synonyms', () => {
+  it('leave a pinned query its furniture, spelling and partial matches', async () => {
+    const pins = Object.fromEntries(
+      ['imprint', 'pricng', 'pricing zzzz', 'plans'].map((query) => [query, [urlOf('pin')]]),
+    );
+    const pages = { pin: 'Plans', p1: '<p>Plant pricing<footer>imprint</footer>' };
+    const { ranked } = await searchable(pages, { pins });
+    for (const query of ['imprint', 'pricng', 'pricing zzzz'])
+      expect(await ranked(query), query).to.deep.equal(['pin', 'p1']);
+    expect(await ranked('plans')).to.deep.equal(['pin']);
+  });
+
+  it('find synonyms for an inflected word, and inside OR', async () => {
+    const { found } = await searchable({ p1: 'laptop', p2: 'tablet' }, { synonyms: [['notebook', 'laptop']] });
+    expect(await found('notebooks')).to.deep.equal(['p1']);
+    expect(await found('notebook OR tablet')).to.deep.equal(['p1', 'p2']);
+  });
+});
+
 describe("an owner's settings", () => {
   const pages = {
     short: 'Run k8s',

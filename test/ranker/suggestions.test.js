@@ -62,10 +62,30 @@ describe('suggestions', () => {
   });
 
   it('doubt a rare word when a common one near it fits the query', async () => {
-    const common = Array.from({ length: 12 }, (_, n) => page(`p${n}`, `select from table ${n}`));
-    const { search } = await searchable([...common, page('rare', 'a form')]);
-    expect(await search('select form')).to.include({ correction: 'select from', total: 12 });
-    expect(await search('form')).to.include({ correction: undefined, suggestion: 'from', total: 1 });
+    const common = Array.from({ length: 12 }, (_, n) => page(`p${n}`, `select field table ${n}`));
+    const { search } = await searchable([...common, page('rare', 'a fiend')]);
+    expect(await search('select fiend')).to.include({ correction: 'select field', total: 12 });
+    expect(await search('fiend')).to.include({ correction: undefined, suggestion: 'field', total: 1 });
+  });
+
+  it('respell no stop word, and nothing into one', async () => {
+    const { search } = await searchable({ p1: 'A net at sea' });
+    expect(await search('sea NOT')).to.include({ correction: undefined });
+    expect(await search('bat')).to.include({ correction: undefined, total: 0 });
+  });
+
+  it('put back an apostrophe or a hyphen before they change a letter', async () => {
+    const { search } = await searchable({ p1: "Don't e-mail O'Brien on wi-fi", p2: 'dent emails2 mail brien wife' });
+    const spellings = { dont: "don't", obrien: "o'brien", wifi: 'wi-fi' };
+    for (const [query, correction] of Object.entries(spellings)) {
+      expect(await search(query)).to.include({ correction, total: 1 });
+    }
+    expect(await (await searchable({ p1: 'e-mail', p2: 'mail' })).search('email')).to.include({ correction: 'e-mail' });
+  });
+
+  it('complete a word with İ without a stray dot', async () => {
+    const { service } = await searchable({ p1: 'İstanbul' });
+    expect(await service.complete({ query: 'ist' })).to.deep.equal(['istanbul']);
   });
 
   it('complete the last word, with what fits the words before', async () => {

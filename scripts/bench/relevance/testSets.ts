@@ -50,7 +50,8 @@ export function collection(name: string, dataPath: string): TestSet {
     const { id, text } = JSON.parse(line) as { id: string; text: string };
     const own = judgments.filter(([query]) => query === id);
     return {
-      query: text,
+      // The queries are prose, whose quotation marks the peers' analyzers ignore.
+      query: text.replace(/["“”]/g, ' '),
       gains: new Map(own.map(([, page, gain]) => [paths.get(page) ?? `/absent-${page}`, Number(gain)])),
     };
   });
