@@ -39,10 +39,11 @@ export * from './settings/SettingSources.js';
 
 export * from './storage/DataFolder.js';
 export * from './storage/DiskFileSystem.js';
-export * from './storage/exclusive.js';
 export * from './storage/FileSystem.js';
 export * from './storage/MemoryFileSystem.js';
 export * from './storage/SnapshotFile.js';
+
+export * from './threads/ThreadPool.js';
 
 export * from './urls/Mirror.js';
 export * from './urls/normalise.js';

@@ -2,7 +2,10 @@ import type { Registry } from 'prom-client';
 import type { OperatorReports, PageRecord } from '../common/index.js';
 import type { SearchService } from '../ranker/index.js';
 
-export type Searcher = Pick<SearchService, 'state' | 'search' | 'complete' | 'page'>;
+export interface Searcher extends Pick<SearchService, 'state' | 'search' | 'complete' | 'page'> {
+  /** Set by one that works outside this thread: how many calls it takes at once. */
+  readonly concurrency?: number;
+}
 
 export interface PageSource {
   /** The record that a page was indexed from, or undefined when the store no longer has it. */

@@ -1,5 +1,6 @@
 export * from './service/api.js';
 export * from './service/SearchService.js';
+export * from './threads/SearchThreads.js';
 export type * from './SearchIndex.js';
 export type { FolderSourceOptions } from './embedded/FolderIndexSource.js';
 export type { Range } from './snippets/QueryMarker.js';

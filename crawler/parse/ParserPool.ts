@@ -1,6 +1,5 @@
 import PQueue from 'p-queue';
-import { Piscina } from 'piscina';
-import { errorMessage } from '../../common/index.js';
+import { errorMessage, JobTimeoutError, ThreadPool } from '../../common/index.js';
 import { type Digest, type ParseJob, rejection } from './digest.js';
 
 const MAX_WAITING_BYTES = 32 << 20;
@@ -24,7 +23,7 @@ export interface Parsers {
 
 /** Parses in worker threads. A thread that crashes or hangs is replaced, and costs only its page. */
 export class ParserPool implements Parsers {
-  private readonly threads: Piscina<ParseJob, Digest>;
+  private readonly threads: ThreadPool<ParseJob, Digest>;
   /** Jobs wait here and not in the pool, so that their time limit starts when a thread takes them. */
   private readonly queue: PQueue;
   private waitingBytes = 0;
@@ -32,15 +31,8 @@ export class ParserPool implements Parsers {
   constructor(private readonly options: ParserOptions) {
     const { threads, threadModule = new URL('./parserThread.js', import.meta.url) } = options;
     this.queue = new PQueue({ concurrency: threads });
-    this.threads = new Piscina({
-      filename: threadModule.href,
-      minThreads: threads,
-      maxThreads: threads,
-      resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
-      recordTiming: false,
-    });
-    // A thread that dies between jobs is replaced too.
-    this.threads.on('error', () => {});
+    const resourceLimits = { maxOldGenerationSizeMb: MAX_HEAP_MB };
+    this.threads = new ThreadPool(threadModule, { minThreads: threads, maxThreads: threads, resourceLimits });
   }
 
   get hasRoom(): boolean {
@@ -59,22 +51,18 @@ export class ParserPool implements Parsers {
   }
 
   close(): Promise<void> {
-    return this.threads.destroy();
+    return this.threads.close();
   }
 
   private async run(job: ParseJob): Promise<Digest> {
     const { timeoutMs } = this.options;
-    const limit = new AbortController();
-    const timer = setTimeout(() => limit.abort(), timeoutMs);
     try {
-      return await this.threads.run(job, { signal: limit.signal });
+      return await this.threads.run(job, { timeoutMs });
     } catch (error) {
       return rejection(
         'failed',
-        `parser failed: ${limit.signal.aborted ? `not done after ${timeoutMs / 1000} s` : errorMessage(error)}`,
+        `parser failed: ${error instanceof JobTimeoutError ? `not done after ${timeoutMs / 1000} s` : errorMessage(error)}`,
       );
-    } finally {
-      clearTimeout(timer);
     }
   }
 }

@@ -1,4 +1,4 @@
-import type { Piscina } from 'piscina';
+import { ThreadPool } from '../../common/index.js';
 import type { LinkFileTask } from '../links/linkFile.js';
 import * as tasks from './tasks.js';
 
@@ -8,7 +8,7 @@ const IDLE_THREAD_MS = 30_000;
 
 /** Runs tasks in a pool of threads, which starts with the first large one. */
 export class Workers {
-  private pool?: Promise<Piscina>;
+  private pool?: ThreadPool<unknown, unknown>;
 
   constructor(readonly threads: number) {}
 
@@ -24,7 +24,7 @@ export class Workers {
   async close(): Promise<void> {
     const { pool } = this;
     this.pool = undefined;
-    await (await pool)?.destroy();
+    await pool?.close();
   }
 
   private isSmall(bytes: number): boolean {
@@ -32,15 +32,8 @@ export class Workers {
   }
 
   private async inThread<Result>(name: keyof typeof tasks, task: unknown): Promise<Result> {
-    this.pool ??= import('piscina').then(
-      ({ Piscina }) =>
-        new Piscina({
-          filename: new URL('./tasks.js', import.meta.url).href,
-          minThreads: 0,
-          maxThreads: this.threads,
-          idleTimeout: IDLE_THREAD_MS,
-        }),
-    );
-    return (await (await this.pool).run(task, { name })) as Result;
+    const options = { minThreads: 0, maxThreads: this.threads, idleTimeout: IDLE_THREAD_MS };
+    this.pool ??= new ThreadPool(new URL('./tasks.js', import.meta.url), options);
+    return (await this.pool.run(task, { name })) as Result;
   }
 }

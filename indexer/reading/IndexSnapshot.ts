@@ -6,7 +6,8 @@ import { ReadCache } from '../format/ReadCache.js';
 import { Aliases } from './Aliases.js';
 import { Segment } from './Segment.js';
 
-const CACHE_BYTES = 64 << 20;
+/** Each search thread has its own. */
+const CACHE_BYTES = 48 << 20;
 
 export interface DocumentAddress {
   segment: Segment;

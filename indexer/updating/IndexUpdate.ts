@@ -102,9 +102,10 @@ export class IndexUpdate {
       if (isSettled) {
         if (sequence > base.sequence) await this.publish(sequence, base.isFinished);
       } else {
-        await this.index(survey, finishes || rebuilt);
-        if (finishes || rebuilt) await this.finish();
-        await this.publish(sequence, finishes || rebuilt);
+        const isThorough = finishes || rebuilt || survey.erases;
+        await this.index(survey, isThorough);
+        if (isThorough) await this.finish(options.purge || survey.erases ? 'purge' : 'finish');
+        await this.publish(sequence, isThorough);
       }
       const counts = { pages: draft.pages, indexed: this.progress.done, removed: this.removed };
       return { ...counts, segments: draft.segments.length, sequence, rebuilt, problems: [...problems] };
@@ -153,8 +154,8 @@ export class IndexUpdate {
     if (!replacesAnother && !isLast && sequence > (this.base?.sequence ?? 0)) await this.publish(sequence, false);
   }
 
-  private async finish(): Promise<void> {
-    await this.merge(this.options.purge ? 'purge' : 'finish');
+  private async finish(goal: MergeGoal): Promise<void> {
+    await this.merge(goal);
     this.report('linking');
     await new LinkPass(this.draft, this.setting.workers, this.pacer).run();
   }

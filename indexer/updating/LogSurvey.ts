@@ -16,6 +16,8 @@ export class LogSurvey {
   private readonly values: number[] = [];
   private table = new KeyTable(new Float64Array(0));
   pageCount = 0;
+  /** The owner has removed a page, so nothing of any deleted page may stay on disk. */
+  erases = false;
 
   static async of(records: Iterable<LogRecord>, pacer: Pacer): Promise<LogSurvey> {
     const survey = new LogSurvey();
@@ -29,6 +31,7 @@ export class LogSurvey {
         survey.add(record.key, ALIAS, hashText(record.target));
       } else if (record.kind === 'deletion') {
         survey.add(record.key, DELETION, 0);
+        survey.erases ||= record.erase === true;
       }
       await pacer.pause();
     }

@@ -1,6 +1,5 @@
 import PQueue from 'p-queue';
-import type { Piscina } from 'piscina';
-import { errorCode } from '../../common/index.js';
+import { errorCode, JobTimeoutError, ThreadPool } from '../../common/index.js';
 import { HttpError, overloaded } from '../http/HttpError.js';
 import type { Options } from '../options.js';
 import type { ArchivedPage } from './Archive.js';
@@ -16,7 +15,7 @@ const IDLE_MS = 60_000;
  */
 export class CopyBuilder {
   private readonly queue = new PQueue({ concurrency: 1 });
-  private thread?: Piscina<CopyJob, CopyOutcome>;
+  private thread?: ThreadPool<CopyJob, CopyOutcome>;
 
   constructor(private readonly options: Pick<Options, 'maxCachedSize' | 'cachedTimeout' | 'synonyms'>) {}
 
@@ -44,33 +43,23 @@ export class CopyBuilder {
   }
 
   private async run(job: CopyJob): Promise<CopyOutcome> {
-    const thread = (this.thread ??= await startThread());
-    const signal = AbortSignal.timeout(Math.ceil(this.options.cachedTimeout * 1000));
+    const resourceLimits = { maxOldGenerationSizeMb: MAX_HEAP_MB };
+    this.thread ??= new ThreadPool(new URL('./copyThread.js', import.meta.url), {
+      minThreads: 0,
+      maxThreads: 1,
+      idleTimeout: IDLE_MS,
+      resourceLimits,
+    });
     try {
-      return await thread.run(job, { signal });
+      return await this.thread.run(job, { timeoutMs: this.options.cachedTimeout * 1000 });
     } catch (error) {
-      if (signal.aborted) throw tooCostly(`takes more than ${this.options.cachedTimeout} s to build`);
+      if (error instanceof JobTimeoutError) throw tooCostly(`takes more than ${this.options.cachedTimeout} s to build`);
       // Deep nesting overflows the stack, which is a RangeError.
       if (errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY' || error instanceof RangeError)
         throw tooCostly('is too complex');
       throw error;
     }
   }
-}
-
-async function startThread(): Promise<Piscina<CopyJob, CopyOutcome>> {
-  const { Piscina } = await import('piscina');
-  const thread = new Piscina<CopyJob, CopyOutcome>({
-    filename: new URL('./copyThread.js', import.meta.url).href,
-    minThreads: 0,
-    maxThreads: 1,
-    idleTimeout: IDLE_MS,
-    resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
-    recordTiming: false,
-  });
-  // A thread that dies between jobs is replaced by the next job.
-  thread.on('error', () => {});
-  return thread;
 }
 
 function tooCostly(reason: string): HttpError {

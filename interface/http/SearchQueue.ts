@@ -3,19 +3,21 @@ import PQueue from 'p-queue';
 import { overloaded } from './HttpError.js';
 
 /**
- * Sheds load. A search of the embedded index holds the thread, so requests would pile up unseen in the kernel.
- * Here they start one by one, and between two of them the newcomers are read, counted and, if need be, refused.
- * Searches that wait on a remote index overlap.
+ * Sheds load. Searches that run in other threads wait here for a place. A search in this thread holds it, so requests
+ * would pile up unseen in the kernel: those start one by one, and between two the newcomers are read and counted.
  */
 export class SearchQueue {
-  private readonly turns = new PQueue({ concurrency: 1 });
+  private readonly turns: PQueue;
   private pending = 0;
   private arrivals = 0;
 
   constructor(
     private readonly maxPending: number,
     private readonly maxWaitMs: number,
-  ) {}
+    private readonly concurrency?: number,
+  ) {
+    this.turns = new PQueue({ concurrency: concurrency ?? 1 });
+  }
 
   get size(): number {
     return this.pending;
@@ -27,6 +29,10 @@ export class SearchQueue {
     const deadline = performance.now() + this.maxWaitMs;
     this.pending++;
     try {
+      if (this.concurrency)
+        return await this.turns.add(() =>
+          performance.now() > deadline ? Promise.reject(overloaded('searches')) : search(),
+        );
       await this.turns.add(() => this.takeTurn(deadline));
       return await search();
     } finally {

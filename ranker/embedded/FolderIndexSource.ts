@@ -5,10 +5,10 @@ import { WEIGHTS, type Weights } from '../weights.js';
 import { EmbeddedIndex } from './EmbeddedIndex.js';
 import { exhaustive, pruned } from './traversal.js';
 
-const DEFAULT_CHECK_INTERVAL_MS = 100;
+const DEFAULT_CHECK_INTERVAL_MS = 10;
 
 export interface FolderSourceOptions {
-  /** How often, at most, to look for a new index. Each look lists a few folders. Default: 100. */
+  /** How often, at most, to look for a new index. Each look lists a few folders. Default: 10. */
   checkIntervalMs?: number;
   /** For experiments in ranking. */
   weights?: Weights;

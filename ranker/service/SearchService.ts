@@ -102,6 +102,9 @@ export class SearchService {
     return this.inquire({ seesPrivate }, async (inquiry, isManual) => {
       const key = keyOfUrl(url);
       const hit = key === undefined ? undefined : await inquiry.first(selection({ kind: 'page', key }));
+      // Whether an alias was fetched with a login is not recorded, so where any page was, visitors may not follow one.
+      const hidesAliases = (await inquiry.index.size(true)).pages > (await inquiry.index.size(seesPrivate)).pages;
+      if (hit && hidesAliases && keyOfUrl(hit.url) !== key) return undefined;
       return hit && { ...pageOf(hit), description: hit.description, isManual };
     });
   }

@@ -3,6 +3,7 @@ import type { Match } from '../SearchIndex.js';
 import { MAX_QUERY_LENGTH, RequestError, type Scope } from './api.js';
 
 export function checkQuery(query: string): void {
+  if (typeof query !== 'string') throw new RequestError('query', 'The query must be text.');
   if (query.length <= MAX_QUERY_LENGTH) return;
   throw new RequestError(
     'query',

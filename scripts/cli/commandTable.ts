@@ -25,7 +25,7 @@ export interface CommandDescription {
 
 const crawling = { ...crawlSettings, ...pageLimitSettings, ...threadSettings };
 const indexing = { ...indexSettings, ...threadSettings };
-const serving = { ...serveSettings, ...searchSettings };
+const serving = { ...serveSettings, ...searchSettings, ...threadSettings };
 
 export const COMMANDS: readonly CommandDescription[] = [
   {

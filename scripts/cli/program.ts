@@ -18,11 +18,17 @@ import type { Terminal } from './Terminal.js';
 export function createProgram(terminal: Terminal): Command {
   const program = new Command('dowser').description('A self-hosted web search engine.').version(VERSION);
   program.configureOutput({
-    outputError: (message) => terminal.log(`dowser: ${message.replace(/^error: /, '').trim()} (see --help)`),
+    outputError: (message) => {
+      const remedy = /unknown option '-[^-]/.test(message)
+        ? 'if it is part of a query, quote the whole query'
+        : 'see --help';
+      terminal.log(`dowser: ${message.replace(/^error: /, '').trim()} (${remedy})`);
+    },
   });
   for (const { name, operands, summary, settings } of COMMANDS) {
     const command = program.command(name).description(summary);
     if (operands) command.argument(operands);
+
     for (const [settingName, setting] of Object.entries<Setting>({ ...settings, ...generalSettings })) {
       if (setting.form !== 'file') command.addOption(optionFor(settingName, setting));
     }

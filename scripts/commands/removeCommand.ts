@@ -28,7 +28,7 @@ async function updateIndex(context: CommandContext, data: DataFolder): Promise<v
     try {
       const facts = readIndexFacts(data, 0);
       if (indexer) return void (facts && (await indexer.update({ purge: true })));
-      if (facts && facts.sequence >= removedAt) return;
+      if (facts?.isFinished && facts.sequence >= removedAt) return;
     } finally {
       await indexer?.close();
     }

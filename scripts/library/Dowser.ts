@@ -17,7 +17,7 @@ import {
 import { crawl, type CrawlSummary, parseSeeds } from '../../crawler/index.js';
 import { Indexer, type IndexReport, lockIndex } from '../../indexer/index.js';
 import { type AppOptions, createApp } from '../../interface/index.js';
-import { type SearchRequest, type SearchResponse, SearchService } from '../../ranker/index.js';
+import { type CompletionRequest, type SearchRequest, type SearchResponse, SearchService } from '../../ranker/index.js';
 import { FolderPages } from '../wiring/FolderPages.js';
 import { FolderReports } from '../wiring/FolderReports.js';
 import type { CrawlOptions, DowserOptions, IndexOptions } from './options.js';
@@ -72,8 +72,8 @@ export class Dowser {
   }
 
   /** Whole queries that finish what was typed. */
-  complete(query: string): Promise<string[]> {
-    return this.searcher.complete({ query });
+  complete(query: string, options: Omit<CompletionRequest, 'query'> = {}): Promise<string[]> {
+    return this.searcher.complete({ ...options, query });
   }
 
   status(): Promise<Status> {

@@ -1,10 +1,10 @@
-import { join } from 'node:path';
-import { acquireLock, type DataFolder, DiskFileSystem, indexSettings, threadSettings } from '../../common/index.js';
+import { type DataFolder, indexSettings, threadSettings } from '../../common/index.js';
 import {
   type FollowOptions,
   Indexer,
   type IndexProgress,
   type IndexReport,
+  lockIndex,
   type UpdateOptions,
 } from '../../indexer/index.js';
 import type { CommandContext } from '../cli/CommandContext.js';
@@ -26,10 +26,7 @@ const QUIET_FOLLOW_PAGES = 2000;
 /** Checks the settings and takes the lock. Throws BusyError if another indexer has it. */
 export async function openIndexer({ settings, terminal }: CommandContext, data: DataFolder): Promise<OpenIndexer> {
   const indexer = new Indexer(data, settings.read({ ...indexSettings, ...threadSettings }));
-  const refusal = `Another indexer is working on ${data.root}. Wait for it to end, or stop it.`;
-  // No other process can see a folder in memory.
-  const lock =
-    data.fileSystem instanceof DiskFileSystem ? await acquireLock(join(data.index, 'lock'), refusal) : undefined;
+  const lock = await lockIndex(data);
   const showProgress = (progress: IndexProgress): void => terminal.progress(TASK, describeIndexProgress(progress));
   const showProblems = (report: IndexReport): IndexReport => {
     terminal.endProgress(TASK);
@@ -53,6 +50,6 @@ export async function openIndexer({ settings, terminal }: CommandContext, data: 
           },
         })
         .finally(() => terminal.endProgress(TASK)),
-    close: async () => lock?.close(),
+    close: () => lock.close(),
   };
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { lookup } from 'node:dns/promises';
-import { type DataFolder, searchSettings, serveSettings } from '../../common/index.js';
+import { type DataFolder, DiskFileSystem, searchSettings, serveSettings, threadSettings } from '../../common/index.js';
 import {
   createApp,
   createLogger,
@@ -10,8 +10,9 @@ import {
   type ListeningServer,
   processRegistry,
   readLogo,
+  type Searcher,
 } from '../../interface/index.js';
-import { SearchService } from '../../ranker/index.js';
+import { SearchService, SearchThreads } from '../../ranker/index.js';
 import type { CommandContext } from '../cli/CommandContext.js';
 import { ownSiteHint } from '../cli/crawlText.js';
 import { describeFailure } from '../cli/describeFailure.js';
@@ -33,7 +34,13 @@ export async function startServing(
   const searching = settings.read(searchSettings);
   const token = site.token ?? randomBytes(24).toString('base64url');
   const hints = hintsFor(context, command);
-  const searcher = SearchService.over(data, searching);
+  const logoImage = logo === undefined ? undefined : readLogo(logo);
+  const { threads } = settings.read(threadSettings);
+  // Other threads cannot see a folder in memory.
+  const searcher =
+    data.fileSystem instanceof DiskFileSystem
+      ? new SearchThreads(data.root, searching, threads)
+      : SearchService.over(data, searching);
   const app = createApp(
     {
       searcher,
@@ -47,7 +54,7 @@ export async function startServing(
       token,
       hints,
       synonyms: searching.synonyms,
-      logo: logo === undefined ? undefined : readLogo(logo),
+      logo: logoImage,
       hostNames: (await isLocalOnly(host)) ? [host] : 'any',
     },
   );
@@ -80,7 +87,7 @@ function hintsFor(context: CommandContext, command: 'serve' | 'start'): Hints {
 }
 
 /** An unreadable index does not stop the server, which picks up the mended one. */
-async function adviceOn(searcher: SearchService, hints: Hints): Promise<string[]> {
+async function adviceOn(searcher: Searcher, hints: Hints): Promise<string[]> {
   try {
     const state = await searcher.state();
     if (!state) return [`There is no index yet. Run: ${hints.firstIndex.join(', then: ')}`];

@@ -215,7 +215,7 @@ describe('crawling: refresh', () => {
         const isInLoop = (path) => names.reduce((at) => at && goesTo(at), path) !== undefined;
         if (!Object.keys(second).some(isInLoop)) expect(refreshed).to.eql(fresh);
       }),
-      { seed: 5, numRuns: Number(process.env.RUNS ?? 60) },
+      { seed: 5, numRuns: 100 },
     );
   });
 

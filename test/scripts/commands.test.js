@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { COMMANDS } from '#dist/scripts/cli/commandTable.js';
 import { dowserJson, eventually, runDowser, startDowser } from '../support/cli.js';
-import { filesIn } from '../support/crawling.js';
+import { filesIn, rawContentOf } from '../support/crawling.js';
 import { temporaryFolder } from '../support/folders.js';
 import { page, serveSite } from '../support/sites.js';
 
@@ -47,7 +47,7 @@ describe('the commands', () => {
         .that.includes('dowser crawl');
     }
     expect((await run('status')).stdout).to.include('Crawl: none yet');
-    expect((await run('crawl', 'not a url')).stderr).to.include('not a web address');
+    expect((await run('crawl', 'ftp://a.test/')).stderr).to.include('not a web address');
     expect(filesIn(cwd)).to.eql([]);
   });
 
@@ -94,7 +94,7 @@ describe('the commands', () => {
     const { run, json } = user();
     const failure = async (...args) => {
       const { code, stderr } = await run('crawl', ...args);
-      expect(code).to.equal(1);
+      expect(code, stderr).to.equal(1);
       return lastLine(stderr);
     };
     expect(await failure(hidden.url()))
@@ -133,7 +133,7 @@ describe('the commands', () => {
 
   it('remove a page from results and suggestions, also under a running indexer', async () => {
     const site = await smallSite();
-    const { json, start, found, run } = user();
+    const { json, start, found, run, cwd } = user();
     await json('crawl', site.url());
     await json('index');
     expect(await json('remove', site.url('/pears'))).to.include({ removed: 1, pages: 2 });
@@ -145,6 +145,8 @@ describe('the commands', () => {
     expect((await run('index')).stderr).to.include('Another indexer');
     await json('remove', site.url('/plums'));
     expect([await found('pears'), await found('plums')]).to.eql([[], []]);
+    expect(await json('search', 'plumz')).to.include({ total: 0 });
+    await eventually(() => !rawContentOf(join(cwd, 'data', 'index')).includes('"plums"'));
     follower.kill();
     await follower.finished;
   });

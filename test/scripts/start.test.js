@@ -28,7 +28,7 @@ describe('start', () => {
     expect(await eventually(() => found('orchard'))).to.equal(site.url());
     answer(page('medlars'));
     await eventually(() => command.stderr.includes('Ready'));
-    expect(await found('medlars')).to.equal(site.url('/slow'));
+    expect(await eventually(() => found('medlars'))).to.equal(site.url('/slow'));
   });
 
   it("serves the manual when it has no seeds, with links that open, until the user's own crawl", async () => {

@@ -19,9 +19,9 @@ export function startDowser(args, { cwd = temporaryFolder(), env = {} } = {}) {
   const command = { stdout: '', stderr: '', kill: (signal) => child.kill(signal) };
   child.stdout.setEncoding('utf8').on('data', (text) => (command.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (command.stderr += text));
-  command.finished = once(child, 'close').then(([code]) => {
+  command.finished = once(child, 'close').then(([code, signal]) => {
     running.delete(child);
-    return { code, stdout: command.stdout, stderr: command.stderr };
+    return { code: code ?? signal, stdout: command.stdout, stderr: command.stderr };
   });
   return command;
 }

@@ -1,0 +1,34 @@
+import { workerData } from 'piscina';
+import { DataFolder, DowserError } from '../../common/index.js';
+import type { SearchSettings } from '../service/api.js';
+import { SearchService } from '../service/SearchService.js';
+
+export type ThreadMethod = 'state' | 'search' | 'complete' | 'page';
+
+export interface ThreadSetup {
+  root: string;
+  settings: SearchSettings;
+}
+
+export interface Call {
+  method: ThreadMethod;
+  parameters: unknown[];
+}
+
+export interface Reply {
+  value?: unknown;
+  /** The fields of a DowserError. */
+  failure?: { name: string; message: string };
+}
+
+const { root, settings } = workerData as ThreadSetup;
+const service = SearchService.over(new DataFolder(root), settings);
+
+export default async function answer({ method, parameters }: Call): Promise<Reply> {
+  try {
+    return { value: await (service[method] as (...given: unknown[]) => Promise<unknown>)(...parameters) };
+  } catch (error) {
+    if (error instanceof DowserError) return { failure: { ...error, message: error.message } };
+    throw error;
+  }
+}
