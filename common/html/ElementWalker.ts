@@ -2,7 +2,8 @@ import { decodeHTML } from 'entities/decode';
 import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import { PageRefusedError } from '../errors.js';
 import { Attributes } from './Attributes.js';
-import { HEADINGS, Tag } from './tags.js';
+import { HEADINGS, type Tag } from './tags.js';
+import { TagTable } from './TagTable.js';
 
 export const MAX_NESTING = 5000;
 
@@ -27,11 +28,11 @@ export function walkElements(html: string, visitor: ElementVisitor): void {
  * takes time in proportion to the depth for each tag, and never closes a paragraph that holds an unclosed element.
  */
 class ElementWalker implements TokenizerCallbacks {
-  private readonly tags = new Map<string, Tag>();
+  private readonly tags = TagTable.forNextPage();
   private readonly stack: Tag[] = [];
   private readonly barriers: number[] = [];
   private readonly attributes: Attributes;
-  private readonly paragraph = this.tagNamed('p');
+  private readonly paragraph = this.tags.named('p');
   private starting = this.paragraph;
   private foreignElements = 0;
 
@@ -43,7 +44,7 @@ class ElementWalker implements TokenizerCallbacks {
   }
 
   onopentagname(start: number, end: number): void {
-    this.starting = this.tagNamed(this.html.slice(start, end));
+    this.starting = this.tags.at(this.html, start, end);
     this.attributes.clear();
   }
 
@@ -65,9 +66,9 @@ class ElementWalker implements TokenizerCallbacks {
   }
 
   onclosetag(start: number, end: number): void {
-    const tag = this.tagNamed(this.html.slice(start, end));
+    const tag = this.tags.at(this.html, start, end);
     if (tag.name === 'body' || tag.name === 'html') return;
-    const depth = tag.isHeading ? this.innermost(HEADINGS) : (tag.openAt.at(-1) ?? -1);
+    const depth = tag.isHeading ? this.innermost(HEADINGS) : last(tag.openAt);
     if (depth >= 0 && (tag.isTablePart || tag.name === 'template' || depth >= this.barrier())) {
       this.closeFrom(depth);
     } else if (tag === this.paragraph || tag.name === 'br') {
@@ -111,7 +112,7 @@ class ElementWalker implements TokenizerCallbacks {
 
   private closeImpliedBy(tag: Tag): void {
     if (tag.closesParagraph) {
-      const depth = this.paragraph.openAt.at(-1) ?? -1;
+      const depth = last(this.paragraph.openAt);
       if (depth > this.barrier()) this.closeFrom(depth);
     }
     if (tag.isHeading && this.stack.at(-1)?.isHeading) this.closeFrom(this.stack.length - 1);
@@ -131,23 +132,15 @@ class ElementWalker implements TokenizerCallbacks {
     }
   }
 
-  private innermost(names: Iterable<string>): number {
+  private innermost(names: readonly string[]): number {
     let depth = -1;
-    for (const name of names) depth = Math.max(depth, this.tags.get(name)?.openAt.at(-1) ?? -1);
+    for (const name of names) depth = Math.max(depth, last(this.tags.named(name).openAt));
     return depth;
   }
 
   private barrier(): number {
-    return this.barriers.at(-1) ?? -1;
-  }
-
-  private tagNamed(spelling: string): Tag {
-    let tag = this.tags.get(spelling);
-    if (!tag) {
-      const name = spelling.toLowerCase();
-      tag = name === spelling ? new Tag(name) : this.tagNamed(name);
-      this.tags.set(spelling, tag);
-    }
-    return tag;
+    return last(this.barriers);
   }
 }
+
+const last = (depths: readonly number[]): number => (depths.length > 0 ? depths[depths.length - 1] : -1);

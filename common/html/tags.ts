@@ -1,6 +1,6 @@
 const words = (list: string): ReadonlySet<string> => new Set(list.split(' '));
 
-export const HEADINGS = words('h1 h2 h3 h4 h5 h6');
+export const HEADINGS = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'];
 
 const VOID = words(
   'area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr',
@@ -51,7 +51,7 @@ export class Tag {
 
   constructor(readonly name: string) {
     this.isVoid = VOID.has(name);
-    this.isHeading = HEADINGS.has(name);
+    this.isHeading = HEADINGS.includes(name);
     this.closesParagraph = CLOSES_PARAGRAPH.has(name);
     this.isBlock = this.closesParagraph || OTHER_BLOCKS.has(name);
     this.isBarrier = BARRIERS.has(name);

@@ -28,7 +28,9 @@ export interface Frame {
 
 export function encodeRecord(entry: LogEntry, sequence: number): Uint8Array[] {
   const body = entry.kind === 'page' ? [entry.parsed, entry.raw] : [];
-  const head = JSON.stringify({ ...entry, parsed: undefined, raw: undefined, sequence: undefined });
+  const head = JSON.stringify(
+    entry.kind === 'page' ? { kind: entry.kind, key: entry.key, header: entry.header } : entry,
+  );
   const front = Buffer.allocUnsafe(FRAME_BYTES + Buffer.byteLength(head));
   front.set(RECORD_MARK);
   front.writeUIntLE(sequence, 6, 6);

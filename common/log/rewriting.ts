@@ -23,7 +23,7 @@ export async function rewriteLogFile(
   const bytes = kept.reduce((sum, { totalBytes }) => sum + totalBytes, FILE_SIGNATURE.length);
   if (!urgent && bytes > entry.bytes * (1 - WASTED_SHARE)) return undefined;
   const rewritten = { firstSequence: entry.firstSequence, revision: entry.revision + 1, bytes };
-  const chunks = kept.flatMap(({ record }) => encodeRecord(record, record.sequence));
+  const chunks = kept.flatMap(({ record: { sequence, ...rest } }) => encodeRecord(rest, sequence));
   await writeSyncedFile(data.fileSystem, logFilePath(data, rewritten), [FILE_SIGNATURE, ...chunks]);
   return rewritten;
 }

@@ -1,5 +1,5 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
-import { type FileHandle, mkdir, open, rename, unlink } from 'node:fs/promises';
+import { closeSync, fstatSync, mkdirSync, openSync, readdirSync, readSync } from 'node:fs';
+import { type FileHandle, open, rename, unlink } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { BusyError, DowserError, errorCode, errorMessage } from '../errors.js';
 import type { FileSystem, KeyValueStore, ReadableFile, WritableFile } from './FileSystem.js';
@@ -19,10 +19,10 @@ export class DiskFileSystem implements FileSystem {
   }
 
   async openForAppending(path: string, keptBytes = 0): Promise<WritableFile> {
-    await mkdir(dirname(path), { recursive: true });
+    mkdirSync(dirname(path), { recursive: true });
     // Not append mode, in which Windows refuses to truncate.
-    const handle = await open(path, constants.O_WRONLY | constants.O_CREAT);
-    await handle.truncate(keptBytes);
+    const handle = await open(path, keptBytes === 0 ? 'w' : 'r+');
+    if (keptBytes > 0) await handle.truncate(keptBytes);
     return new DiskWritableFile(handle, keptBytes);
   }
 

@@ -92,9 +92,11 @@ export class ResponseReader implements Dispatcher.DispatchHandler {
     if (this.isDone || !this.head) return;
     this.end();
     const keptBytes = isOverLimit && !this.request.keepsPrefix ? 0 : Math.min(this.received, this.limit);
+    const chunks = this.chunks.splice(0);
+    const body = chunks[0]?.length === keptBytes ? chunks[0] : Buffer.concat(chunks, keptBytes);
     this.resolve({
       ...this.head,
-      body: Buffer.concat(this.chunks.splice(0), keptBytes),
+      body,
       isOverLimit,
       waitedMs: this.waitedMs,
     });

@@ -1,10 +1,13 @@
-import PQueue from 'p-queue';
 import { errorMessage, JobTimeoutError, ThreadPool } from '../../common/index.js';
 import { type Digest, type ParseJob, rejection } from './digest.js';
 
 const MAX_WAITING_BYTES = 32 << 20;
 const MAX_WAITING_JOBS_PER_THREAD = 16;
-const MAX_HEAP_MB = 1024;
+/** A message to a thread costs about a third of what a page does, so pages that wait go together. */
+const MAX_BATCH_JOBS = 12;
+const MAX_BATCHED_BYTES = 256 << 10;
+/** Parsing makes much garbage, and a roomy nursery collects it cheaply. */
+const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 96 };
 
 export interface ParserOptions {
   threads: number;
@@ -21,48 +24,73 @@ export interface Parsers {
   close(): Promise<void>;
 }
 
-/** Parses in worker threads. A thread that crashes or hangs is replaced, and costs only its page. */
+interface Waiting {
+  job: ParseJob;
+  goesAlone: boolean;
+  resolve: (digest: Digest) => void;
+}
+
+/** Parses in worker threads. A thread that crashes or hangs is replaced, and costs only the page that caused it. */
 export class ParserPool implements Parsers {
-  private readonly threads: ThreadPool<ParseJob, Digest>;
+  private readonly threads: ThreadPool<ParseJob[], Digest[]>;
   /** Jobs wait here and not in the pool, so that their time limit starts when a thread takes them. */
-  private readonly queue: PQueue;
-  private waitingBytes = 0;
+  private readonly waiting: Waiting[] = [];
+  private heldBytes = 0;
+  private busyThreads = 0;
 
   constructor(private readonly options: ParserOptions) {
     const { threads, threadModule = new URL('./parserThread.js', import.meta.url) } = options;
-    this.queue = new PQueue({ concurrency: threads });
-    const resourceLimits = { maxOldGenerationSizeMb: MAX_HEAP_MB };
-    this.threads = new ThreadPool(threadModule, { minThreads: threads, maxThreads: threads, resourceLimits });
+    this.threads = new ThreadPool(threadModule, {
+      minThreads: threads,
+      maxThreads: threads,
+      resourceLimits: RESOURCE_LIMITS,
+    });
   }
 
   get hasRoom(): boolean {
     return (
-      this.waitingBytes < MAX_WAITING_BYTES && this.queue.size < MAX_WAITING_JOBS_PER_THREAD * this.options.threads
+      this.heldBytes < MAX_WAITING_BYTES && this.waiting.length < MAX_WAITING_JOBS_PER_THREAD * this.options.threads
     );
   }
 
   async parse(job: ParseJob): Promise<Digest> {
-    this.waitingBytes += job.body.length;
-    try {
-      return await this.queue.add(() => this.run(job));
-    } finally {
-      this.waitingBytes -= job.body.length;
-    }
+    this.heldBytes += job.body.length;
+    const digest = await new Promise<Digest>((resolve) => {
+      this.waiting.push({ job, goesAlone: job.body.length > MAX_BATCHED_BYTES, resolve });
+      this.dispatch();
+    });
+    this.heldBytes -= job.body.length;
+    return digest;
   }
 
   close(): Promise<void> {
     return this.threads.close();
   }
 
-  private async run(job: ParseJob): Promise<Digest> {
-    const { timeoutMs } = this.options;
-    try {
-      return await this.threads.run(job, { timeoutMs });
-    } catch (error) {
-      return rejection(
-        'failed',
-        `parser failed: ${error instanceof JobTimeoutError ? `not done after ${timeoutMs / 1000} s` : errorMessage(error)}`,
-      );
+  private dispatch(): void {
+    const { waiting } = this;
+    while (waiting.length > 0 && this.busyThreads < this.options.threads) {
+      let size = 1;
+      while (!waiting[0].goesAlone && size < MAX_BATCH_JOBS && waiting[size]?.goesAlone === false) size++;
+      void this.run(waiting.splice(0, size));
     }
+  }
+
+  private async run(batch: Waiting[]): Promise<void> {
+    const { timeoutMs } = this.options;
+    this.busyThreads++;
+    try {
+      const digests = await this.threads.run(
+        batch.map(({ job }) => job),
+        { timeoutMs },
+      );
+      batch.forEach(({ resolve }, index) => resolve(digests[index]));
+    } catch (error) {
+      const reason = error instanceof JobTimeoutError ? `not done after ${timeoutMs / 1000} s` : errorMessage(error);
+      if (batch.length === 1) batch[0].resolve(rejection('failed', `parser failed: ${reason}`));
+      else this.waiting.unshift(...batch.map((each) => ({ ...each, goesAlone: true })));
+    }
+    this.busyThreads--;
+    this.dispatch();
   }
 }

@@ -14,6 +14,7 @@ import {
   urlKey,
 } from '../../common/index.js';
 import type { Verdict } from '../scope/ScopeRules.js';
+import { mayBeInSeries } from '../scope/TrapDetector.js';
 import { parseContentType, whyNotHtml } from './contentType.js';
 import { type PageDigest, type ParseJob, type Rejection, rejection } from './digest.js';
 
@@ -52,7 +53,8 @@ export function digestPage(body: Uint8Array, job: ParseJob): PageDigest | Reject
   // Pages with no text, such as picture pages, are the same only if their markup is.
   const contentHash = shortHash(text === '' ? bytes : allText);
   const parsed = packParsedPage(page);
-  const shapeText = text.length > MAX_SHAPED_TEXT ? contentHash : allText.replace(INCIDENTAL, '');
+  const shapeText =
+    text.length > MAX_SHAPED_TEXT || !mayBeInSeries(job.url) ? undefined : allText.replace(INCIDENTAL, '');
   return {
     kind: 'page',
     version: {
@@ -76,7 +78,7 @@ export function digestPage(body: Uint8Array, job: ParseJob): PageDigest | Reject
       },
     },
     objection: objectionTo(page, tags.noindex),
-    shape: shortHash(shapeText),
+    shape: shapeText === undefined ? contentHash : shortHash(shapeText),
     links: page.links.map((link) => link.url),
     unfollowed: page.unfollowed,
     hasMoreLinks: page.hasMoreLinks,

@@ -5,8 +5,12 @@ import { type Digest, type ParseJob, rejection } from './digest.js';
 import { digestPage } from './digestPage.js';
 import { digestSitemap } from './digestSitemap.js';
 
-/** What a parser thread does with one response. */
-export default function digest(job: ParseJob): Digest {
+/** What a parser thread does. */
+export default function digestAll(jobs: ParseJob[]): Digest[] {
+  return jobs.map(digest);
+}
+
+export function digest(job: ParseJob): Digest {
   try {
     return digestBody(job);
   } catch (error) {

@@ -61,7 +61,7 @@ export class TrapDetector {
 
   /** A family is the pages with one URL pattern and one shape. */
   private countInFamily({ url, shape }: SightedPage): number {
-    if (!/[\d?]/.test(targetOf(url))) return 1;
+    if (!mayBeInSeries(url)) return 1;
     const pattern = patternKey(url);
     const count = this.count(pattern + shape);
     if (count === 2) this.database.put(pattern, true);
@@ -74,6 +74,8 @@ export class TrapDetector {
     return count;
   }
 }
+
+export const mayBeInSeries = (url: string): boolean => /[\d?]/.test(targetOf(url));
 
 function patternKey(url: string): string {
   const [path, query = ''] = targetOf(url).split('?', 2);

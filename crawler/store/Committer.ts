@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CrawlStore } from './CrawlStore.js';
 
-const BATCH_VISITS = 32;
-const BATCH_WAIT_MS = 20;
+const BATCH_VISITS = 48;
+const BATCH_WAIT_MS = 50;
 /** With this many visits uncommitted no more begin, which bounds what a crash makes the next run fetch again. */
 const MAX_UNCOMMITTED_VISITS = 96;
 

@@ -11,7 +11,7 @@ import {
   unpackParsedPage,
 } from '#dist/common/index.js';
 import { crawl, parseSeeds, UrlNarrator } from '#dist/crawler/index.js';
-import digest from '#dist/crawler/parse/parserThread.js';
+import { digest } from '#dist/crawler/parse/parserThread.js';
 import { temporaryFolder } from './folders.js';
 
 /** Every name is this machine, so that no test asks a real name server. */
