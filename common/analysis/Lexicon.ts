@@ -3,7 +3,7 @@ import { termsOf } from './terms.js';
 import { MAX_TOKEN_LENGTH, type Tokenizer } from './Tokenizer.js';
 
 /** Past this many words its owner starts a new lexicon, which bounds its memory. */
-const ROOMY_SIZE = 150_000;
+const ROOMY_SIZE = 250_000;
 const SLOT = 4;
 
 /**
@@ -55,7 +55,10 @@ export class Lexicon {
     }
     const from = this.spell(units, start, length, language);
     // Not a slice of the text, which would keep all of it alive.
-    const surface = String.fromCharCode(...this.spellings.subarray(from, from + length));
+    const surface = String.fromCharCode.apply(
+      null,
+      this.spellings.subarray(from, from + length) as unknown as number[],
+    );
     const word = this.add(termsOf(surface, latinLanguage), hash);
     slots.set([hash, word + 1, from, from + length], slot);
     if (this.hashes.length * SLOT * 2 > slots.length) this.grow();
@@ -82,6 +85,10 @@ export class Lexicon {
 
   termsOf(word: number): string[] {
     return this.wordTerms.slice(this.wordStarts[word], this.wordStarts[word + 1]).map((term) => this.terms[term]);
+  }
+
+  numberOf(term: string): number {
+    return this.termNumbers.get(term) as number;
   }
 
   exactTermOf(word: number): string {

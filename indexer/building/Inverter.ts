@@ -1,4 +1,4 @@
-import { compareText, EXACT_MARK, type Lexicon, Tokenizer } from '../../common/index.js';
+import { EXACT_MARK, type Lexicon, Tokenizer } from '../../common/index.js';
 import {
   BLOCK_GAP,
   BODY,
@@ -10,6 +10,7 @@ import {
   POSITION_BITS,
   POSITION_MASK,
 } from '../format/fields.js';
+import type { PostingWriter } from '../format/PostingWriter.js';
 import type { TermWriter } from '../format/TermWriter.js';
 import type { Sketch } from './sketch.js';
 
@@ -127,16 +128,15 @@ export class Inverter {
     const startOf = (slot: number): number => (slot === 0 ? 0 : ends[slot - 1]);
     // FURNITURE_MARK sorts after the first character of every term.
     for (const [furniture, mark] of ['', FURNITURE_MARK].entries()) {
-      const present: number[] = [];
+      const present: string[] = [];
       for (let slot = furniture; slot < ends.length; slot += 2) {
-        if (ends[slot] > startOf(slot)) present.push(slot);
+        if (ends[slot] > startOf(slot)) present.push(terms[slot >> 1]);
       }
-      for (const slot of present.sort((a, b) => compareText(terms[a >> 1], terms[b >> 1]))) {
-        for (let start = startOf(slot), end = start; start < ends[slot]; start = end) {
-          while (end < ends[slot] && docs[end] === docs[start]) end++;
-          writer.postings.addPlaces(docs[start], places, start, end);
-        }
-        writer.endTerm(mark + terms[slot >> 1]);
+      // The default order is that of code units, and needs no call for each comparison.
+      for (const term of present.sort()) {
+        const slot = this.lexicon.numberOf(term) * 2 + furniture;
+        addOccurrences(writer.postings, docs, places, startOf(slot), ends[slot]);
+        writer.endTerm(mark + term);
       }
     }
     writer.finish();
@@ -191,5 +191,13 @@ export class Inverter {
     if (this.used > this.countsFrom) this.lateWords.add(token);
     this.tokens[this.used++] = token;
     this.tokens[this.used++] = place;
+  }
+}
+
+function addOccurrences(postings: PostingWriter, docs: Int32Array, places: Int32Array, from: number, to: number): void {
+  for (let start = from, end = from; start < to; start = end) {
+    const doc = docs[start];
+    while (end < to && docs[end] === doc) end++;
+    postings.addPlaces(doc, places, start, end);
   }
 }

@@ -1,11 +1,11 @@
 /** The work that is done in threads. Tasks take and give bytes, and open no file. */
 import { type ContentSelectors, hostOf, Lexicon, PageRefusedError } from '../../common/index.js';
-import { buildLinkFile, type LinkFileTask } from '../links/linkFile.js';
+import { invertLinkTexts, type LinkTermsTask } from '../links/linkTerms.js';
 import { type PackedPage, readPage } from './readPage.js';
 import { SegmentBuilder } from './SegmentBuilder.js';
 
 /** A segment ends early past this much memory, since a few packed bytes can hold a huge page. */
-const MAX_HELD_BYTES = 96 << 20;
+const MAX_HELD_BYTES = 64 << 20;
 const NO_TEMPLATE: ReadonlySet<number> = new Set();
 
 export interface SegmentTask {
@@ -47,6 +47,6 @@ export function segment({ pages, selectors, templates }: SegmentTask): BuiltSegm
   return { consumed, problems, chunks: builder.pageCount > 0 ? builder.finish() : [] };
 }
 
-export function linkFile(task: LinkFileTask): Uint8Array[] {
-  return buildLinkFile(task, threadLexicon());
+export function linkTerms(task: LinkTermsTask): Uint8Array[] {
+  return invertLinkTexts(task, threadLexicon());
 }

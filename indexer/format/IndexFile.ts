@@ -13,7 +13,7 @@ import type { ReadCache } from './ReadCache.js';
 
 export const REBUILD_REMEDY = 'Run index with --rebuild to restore it from the stored pages.';
 
-const SCAN_BYTES = 1 << 20;
+const SCAN_BYTES = 1 << 18;
 /** Cache keys are a file's serial number times this, plus an offset. */
 const MAX_FILE_BYTES = 2 ** 34;
 
@@ -72,7 +72,9 @@ export class IndexFile implements ByteSource {
   read(offset: number, length: number): Uint8Array {
     const cached = this.cache?.get(this.cacheBase + offset);
     if (cached?.length === length) return cached;
-    const bytes = this.readUncached(offset, length);
+    const pages = this.readUncached(offset, length);
+    // A short range would keep its whole pages in the cache.
+    const bytes = this.cache && length < PAGE_BYTES ? pages.slice() : pages;
     this.cache?.set(this.cacheBase + offset, bytes);
     return bytes;
   }

@@ -34,7 +34,8 @@ export class PostingCursor {
   private readonly reader = new ByteReader();
   private readonly boundsReader = new ByteReader();
   private readonly positionReader = new ByteReader();
-  private readonly docs = new Int32Array(BLOCK_DOCS);
+  /** Not a typed array, which at this size takes longer to make than most cursors live. */
+  private readonly docs: number[] = [];
   /** Three numbers for each block and one more row: the document before it, its start, the start of its positions. */
   private readonly skips: number[] = [];
   private docCount = 0;

@@ -1,3 +1,6 @@
+/** What an entry takes beside its bytes. */
+const ENTRY_BYTES = 200;
+
 /** Keeps the byte ranges that were read lately, within a budget. What two generations do not use is dropped. */
 export class ReadCache {
   private recent = new Map<number, Uint8Array>();
@@ -16,7 +19,7 @@ export class ReadCache {
 
   set(key: number, bytes: Uint8Array): void {
     this.recent.set(key, bytes);
-    this.recentBytes += bytes.buffer.byteLength;
+    this.recentBytes += bytes.buffer.byteLength + ENTRY_BYTES;
     if (this.recentBytes <= this.maxBytes / 2) return;
     this.older = this.recent;
     this.recent = new Map();

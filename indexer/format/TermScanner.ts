@@ -33,7 +33,8 @@ export class TermScanner implements TermEntry {
   }
 
   term(): string {
-    return String.fromCharCode(...this.units.slice(0, this.length));
+    this.units.length = this.length;
+    return String.fromCharCode.apply(null, this.units);
   }
 
   /** False after the last term. */

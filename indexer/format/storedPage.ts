@@ -6,7 +6,7 @@ import { pack, unpack } from '../../common/index.js';
 import { ByteReader, type ByteWriter, decodeJson, encodeJson } from './bytes.js';
 import type { ByteSource } from './IndexFile.js';
 
-const HEAD_GUESS_BYTES = 2048;
+const HEAD_GUESS_BYTES = 512;
 
 /** A stretch of a page's text. */
 export interface Passage {

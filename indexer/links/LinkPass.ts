@@ -1,4 +1,3 @@
-import type { Workers } from '../building/Workers.js';
 import { bytesOf, ByteWriter } from '../format/bytes.js';
 import { PRIVATE_FLAG } from '../format/ColumnWriter.js';
 import type { LinkChunk } from '../format/linkChunk.js';
@@ -7,6 +6,7 @@ import type { Pacer } from '../updating/Pacer.js';
 import { DocumentSpace } from './DocumentSpace.js';
 import { FEEDER_LINKS, findFarms } from './farms.js';
 import { foldGroups } from './foldGroups.js';
+import type { LinkFileWriter } from './LinkFileWriter.js';
 import { pageRank } from './pageRank.js';
 import type { Spill } from './Spill.js';
 
@@ -29,7 +29,7 @@ export class LinkPass {
 
   constructor(
     private readonly draft: IndexDraft,
-    private readonly workers: Workers,
+    private readonly files: LinkFileWriter,
     private readonly pacer: Pacer,
   ) {
     this.space = new DocumentSpace([...draft.segments]);
@@ -51,17 +51,12 @@ export class LinkPass {
       const folds = await foldGroups(space, pacer);
       for (const [number, segment] of space.segments.entries()) {
         const range = [space.bases[number], space.bases[number] + segment.size] as const;
-        const chunks = await this.workers.linkFile({
-          texts: bytesOf(Buffer.concat([...this.texts[number].chunks()])),
-          ranks: ranks.slice(...range),
-          standings: standings.slice(...range),
-          isFarmed: isFarmed.slice(...range),
-          incoming: this.incoming.slice(...range),
-          folds: folds.slice(...range),
-          languages: segment.languages,
-          languageNames: segment.languageNames,
+        await this.files.write(segment, this.texts[number], isFarmed.subarray(...range), {
+          ranks: ranks.subarray(...range),
+          standings: standings.subarray(...range),
+          incoming: this.incoming.subarray(...range),
+          folds: folds.subarray(...range),
         });
-        await this.draft.setLinks(segment, chunks);
         await pacer.pause();
       }
     } finally {

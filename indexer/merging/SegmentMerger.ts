@@ -1,44 +1,25 @@
-import TinyQueue from 'tinyqueue';
-import { compareText, type WritableFile } from '../../common/index.js';
 import { ColumnWriter } from '../format/ColumnWriter.js';
-import { IndexFileWriter } from '../format/IndexFileWriter.js';
 import { type LinkChunk, LinkChunkWriter } from '../format/linkChunk.js';
-import { NO_MORE_DOCS, PostingCursor } from '../format/PostingCursor.js';
-import { TermScanner } from '../format/TermScanner.js';
-import { TermWriter } from '../format/TermWriter.js';
 import type { Segment } from '../reading/Segment.js';
-import type { Pacer } from '../updating/Pacer.js';
-
-const FLUSH_BYTES = 1 << 19;
-
-interface TermSource {
-  order: number;
-  term: string;
-  scanner: TermScanner;
-  cursor: PostingCursor;
-  newDocs: Int32Array;
-}
+import { mergeTerms } from './mergeTerms.js';
+import type { StreamedFile } from './StreamedFile.js';
 
 /** Streams the live documents of several segments into one. Nothing of a deleted document is carried over. */
 export class SegmentMerger {
-  private readonly file = new IndexFileWriter();
-  /** For each segment, the new number of each document, or -1. */
-  private readonly newDocs: Int32Array[];
-
   constructor(
     private readonly segments: readonly Segment[],
-    private readonly target: WritableFile,
-    private readonly pacer: Pacer,
-  ) {
-    let next = 0;
-    this.newDocs = segments.map(({ deleted }) => Int32Array.from(deleted, (isDeleted) => (isDeleted ? -1 : next++)));
-  }
+    private readonly file: StreamedFile,
+  ) {}
 
   async merge(): Promise<void> {
     const lengths = await this.copyPages();
     await this.copyLinks();
-    await this.mergeTerms(new TermWriter(this.file, lengths));
-    await this.target.append(this.file.finish());
+    let next = 0;
+    const sources = this.segments.map(({ file, deleted }) => ({
+      file,
+      newDocs: Int32Array.from(deleted, (isDeleted) => (isDeleted ? -1 : next++)),
+    }));
+    await mergeTerms(sources, this.file, lengths);
   }
 
   private async copyPages(): Promise<Uint8Array> {
@@ -50,7 +31,7 @@ export class SegmentMerger {
         if (segment.deleted[doc]) continue;
         columns.add(segment.row(doc, sketches));
         this.file.body.bytes(source.read(...segment.storedRange(doc)));
-        if (this.isFlushDue) await this.flush();
+        if (this.file.isFlushDue) await this.file.flush();
       }
     }
     return columns.finish();
@@ -73,50 +54,10 @@ export class SegmentMerger {
         else withoutDeleted(chunk, segment.deleted).writeTo(this.file.body);
         table.push(firstDoc, offset, this.file.offset - offset);
         firstDoc += live;
-        if (this.isFlushDue) await this.flush();
+        if (this.file.isFlushDue) await this.file.flush();
       }
     }
     this.file.section('linkChunks', Float64Array.from(table));
-  }
-
-  private async mergeTerms(writer: TermWriter): Promise<void> {
-    const queue = new TinyQueue<TermSource>([], (a, b) => compareText(a.term, b.term) || a.order - b.order);
-    const advance = (source: TermSource): void => {
-      if (!source.scanner.next()) return;
-      source.term = source.scanner.term();
-      queue.push(source);
-    };
-    this.segments.forEach(({ file }, order) => {
-      const scanner = new TermScanner(file, file.scanner());
-      advance({ order, term: '', scanner, cursor: new PostingCursor(file.scanner()), newDocs: this.newDocs[order] });
-    });
-    for (let source = queue.pop(); source; source = queue.pop()) {
-      const { term } = source;
-      copyPostings(source, writer);
-      advance(source);
-      if (queue.peek()?.term === term) continue;
-      writer.endTerm(term);
-      if (this.isFlushDue) await this.flush();
-    }
-    writer.finish();
-  }
-
-  private get isFlushDue(): boolean {
-    return this.file.body.length >= FLUSH_BYTES;
-  }
-
-  private async flush(): Promise<void> {
-    await this.target.append([this.file.take()]);
-    await this.pacer.pause();
-  }
-}
-
-function copyPostings({ scanner, cursor, newDocs }: TermSource, { postings }: TermWriter): void {
-  cursor.reset(scanner);
-  for (let doc = cursor.seek(0); doc !== NO_MORE_DOCS; doc = cursor.seek(doc + 1)) {
-    if (newDocs[doc] < 0) continue;
-    postings.addCounts(newDocs[doc], cursor.readCounts(), cursor.counts);
-    cursor.copyPositions(postings.positions);
   }
 }
 

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { type DataFolder, writeSyncedFile } from '../../common/index.js';
 import { encodeJson } from '../format/bytes.js';
 import { IndexFile } from '../format/IndexFile.js';
@@ -7,6 +7,7 @@ import { singleSectionFile } from '../format/IndexFileWriter.js';
 import { filesOf, type Manifest, manifestFile } from '../format/manifest.js';
 import { Spill } from '../links/Spill.js';
 import { SegmentMerger } from '../merging/SegmentMerger.js';
+import { StreamedFile } from '../merging/StreamedFile.js';
 import { Aliases } from '../reading/Aliases.js';
 import { Segment } from '../reading/Segment.js';
 import type { Pacer } from './Pacer.js';
@@ -71,14 +72,7 @@ export class IndexDraft {
   async merge(group: Segment[], pacer: Pacer): Promise<void> {
     // Keeping their order keeps the pages of a site, which were crawled together, near each other.
     const sources = this.segments.filter((segment) => group.includes(segment));
-    const file = newName('segment');
-    const target = await this.data.fileSystem.openForAppending(this.pathOf(file));
-    try {
-      await new SegmentMerger(sources, target, pacer).merge();
-      await target.sync();
-    } finally {
-      await target.close();
-    }
+    const file = await this.stream('segment', pacer, (target) => new SegmentMerger(sources, target).merge());
     this.segments = this.segments.filter((segment) => !group.includes(segment));
     this.segments.push(new Segment({ file }, (name) => this.open(name)));
     await this.sweep();
@@ -88,8 +82,22 @@ export class IndexDraft {
     this.segments = this.segments.filter((segment) => segment.liveCount > 0);
   }
 
-  async setLinks(segment: Segment, chunks: Uint8Array[]): Promise<void> {
-    segment.names.links = await this.write('links', chunks);
+  async setLinks(segment: Segment, pacer: Pacer, fill: (target: StreamedFile) => Promise<void>): Promise<void> {
+    segment.names.links = await this.stream('links', pacer, fill);
+  }
+
+  /** It is not synced, and no manifest will name it. */
+  async scratchFile(chunks: Uint8Array[]): Promise<IndexFile> {
+    const name = newName('scratch');
+    const target = await this.data.fileSystem.openForAppending(this.pathOf(name));
+    await target.append(chunks).finally(() => target.close());
+    return this.open(name);
+  }
+
+  async discard(file: IndexFile): Promise<void> {
+    file.release();
+    this.files.delete(basename(file.path));
+    await this.data.fileSystem.remove(file.path);
   }
 
   async setAliases(aliases: Aliases): Promise<void> {
@@ -142,6 +150,20 @@ export class IndexDraft {
   private async write(kind: FileKind, chunks: Uint8Array[]): Promise<string> {
     const name = newName(kind);
     await writeSyncedFile(this.data.fileSystem, this.pathOf(name), chunks);
+    return name;
+  }
+
+  private async stream(kind: FileKind, pacer: Pacer, fill: (target: StreamedFile) => Promise<void>): Promise<string> {
+    const name = newName(kind);
+    const target = await this.data.fileSystem.openForAppending(this.pathOf(name));
+    try {
+      const file = new StreamedFile(target, pacer);
+      await fill(file);
+      await target.append(file.finish());
+      await target.sync();
+    } finally {
+      await target.close();
+    }
     return name;
   }
 

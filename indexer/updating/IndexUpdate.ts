@@ -11,6 +11,7 @@ import {
 import type { PackedPage } from '../building/readPage.js';
 import type { Workers } from '../building/Workers.js';
 import { type Manifest, manifestFile } from '../format/manifest.js';
+import { LinkFileWriter } from '../links/LinkFileWriter.js';
 import { LinkPass } from '../links/LinkPass.js';
 import { chooseMerge, type MergeGoal } from '../merging/mergePolicy.js';
 import { IndexDraft } from './IndexDraft.js';
@@ -157,7 +158,8 @@ export class IndexUpdate {
   private async finish(goal: MergeGoal): Promise<void> {
     await this.merge(goal);
     this.report('linking');
-    await new LinkPass(this.draft, this.setting.workers, this.pacer).run();
+    const { draft, pacer, setting } = this;
+    await new LinkPass(draft, new LinkFileWriter(draft, setting.workers, pacer, setting.batchBytes), pacer).run();
   }
 
   private async merge(goal: MergeGoal): Promise<void> {

@@ -10,7 +10,7 @@ const ALIAS = -2;
 export class LogSurvey {
   private readonly hostNames: string[] = [];
   private readonly keys: number[] = [];
-  /** The number of a page's host, or DELETION or ALIAS. */
+  /** Twice the number of a page's host, plus one if the page is private; or DELETION or ALIAS. */
   private readonly kinds: number[] = [];
   /** The sequence of a page, or the target of an alias. */
   private readonly values: number[] = [];
@@ -26,7 +26,11 @@ export class LogSurvey {
       if (record.kind === 'page') {
         const host = hostOf(record.header.url);
         if (!hostNumbers.has(host)) hostNumbers.set(host, survey.hostNames.push(host) - 1);
-        survey.add(record.key, hostNumbers.get(host) as number, record.sequence);
+        survey.add(
+          record.key,
+          (hostNumbers.get(host) as number) * 2 + Number(record.header.private === true),
+          record.sequence,
+        );
       } else if (record.kind === 'alias') {
         survey.add(record.key, ALIAS, hashText(record.target));
       } else if (record.kind === 'deletion') {
@@ -54,8 +58,10 @@ export class LogSurvey {
     return entry >= 0 && this.kinds[entry] >= 0 && this.values[entry] === sequence;
   }
 
-  forEachPage(visit: (host: string, key: number, sequence: number) => void): void {
-    this.forEachFinal((key, kind, value) => kind >= 0 && visit(this.hostNames[kind], key, value));
+  forEachPage(visit: (host: string, key: number, sequence: number, isPrivate: boolean) => void): void {
+    this.forEachFinal(
+      (key, kind, value) => kind >= 0 && visit(this.hostNames[kind >> 1], key, value, (kind & 1) === 1),
+    );
   }
 
   /** Visits the URLs that end up as no page. */

@@ -59,11 +59,7 @@ export class TemplateLearner {
         offer(hostNames[hosts[doc]], keys[doc], sequences[doc], (flags[doc] & PRIVATE_FLAG) !== 0);
       });
     }
-    this.survey.forEachPage((host, key, sequence) => {
-      if (open.get(host)?.wants(key) === false) return;
-      const record = this.log.get(sequence);
-      offer(host, key, sequence, record?.kind === 'page' && Boolean(record.header.private));
-    });
+    this.survey.forEachPage(offer);
     return new Map([...new Map([...closed, ...open])].filter(([, sample]) => sample.canTeach));
   }
 

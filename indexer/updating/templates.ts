@@ -28,13 +28,9 @@ export class Sample {
   private readonly keys: number[] = [];
   readonly sequences: number[] = [];
 
-  wants(key: number): boolean {
-    return this.keys.length < SAMPLE_SIZE || key <= this.keys[SAMPLE_SIZE - 1];
-  }
-
   offer(key: number, sequence: number): void {
     const { keys, sequences } = this;
-    if (!this.wants(key)) return;
+    if (keys.length === SAMPLE_SIZE && key > keys[SAMPLE_SIZE - 1]) return;
     const at = keys.findLastIndex((other) => other < key) + 1;
     keys.splice(at, 0, key);
     sequences.splice(at, 0, sequence);

@@ -151,7 +151,8 @@ async function countReads(folder: string): Promise<Figures> {
   for (const rank of [100_000, 1000, 1]) {
     const disk = new CountingFileSystem();
     const service = SearchService.over(new DataFolder(folder, disk));
-    await service.state();
+    // This loads what a server keeps in memory.
+    await service.search({ query: wordOfRank(50) });
     disk.reads = 0;
     await service.search({ query: wordOfRank(rank - 1), size: 1, snippets: false, group: false });
     figures[`Reads for the word of rank ${rank.toLocaleString('en-US')}`] = disk.reads;
