@@ -6,6 +6,7 @@ export * from './version.js';
 export * from './analysis/folding.js';
 export * from './analysis/hashing.js';
 export * from './analysis/language.js';
+export * from './analysis/InitialFilter.js';
 export * from './analysis/Lexicon.js';
 export { stemmingLanguage } from './analysis/stemmers.js';
 export * from './analysis/terms.js';

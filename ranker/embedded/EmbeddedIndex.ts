@@ -78,8 +78,9 @@ export class EmbeddedIndex implements SearchIndex {
       const reader = new HitReader(terms, this.finder, plan, request);
       for (const candidate of shown.filter((each) => each.segment === segment).sort((a, b) => a.doc - b.doc)) {
         const hit = reader.read(candidate);
-        const moreFromHost = request.groupsByHost ? counts.hosts.countOf(hit.host) - 1 : 0;
-        hits.set(candidate, { ...hit, folded: counts.foldedInto(candidate), moreFromHost });
+        hit.folded = counts.foldedInto(candidate);
+        if (request.groupsByHost) hit.moreFromHost = counts.hosts.countOf(hit.host) - 1;
+        hits.set(candidate, hit);
       }
     }
     return shown.map((candidate) => hits.get(candidate) as Hit);

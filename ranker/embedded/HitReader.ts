@@ -29,7 +29,7 @@ export class HitReader {
     if (wantsPassages || wantsExplanations) this.scorer = new PageScorer(plan, terms);
   }
 
-  read({ segment, doc, score }: Candidate): Omit<Hit, 'folded' | 'moreFromHost'> {
+  read({ segment, doc, score }: Candidate): Hit {
     const { scorer, request } = this;
     const stored = segment.storedPage(doc);
     const { url, title, description, fetchedAt } = stored.head;
@@ -44,6 +44,8 @@ export class HitReader {
       noarchive: (segment.flags[doc] & NOARCHIVE_FLAG) !== 0,
       private: (segment.flags[doc] & PRIVATE_FLAG) !== 0,
       score,
+      folded: 0,
+      moreFromHost: 0,
       missingWords: this.optional.filter(({ matcher }) => !matcher.matches(doc)).map(({ label }) => label),
       passage: scorer && request.wantsPassages ? this.passage(doc, stored, scorer) : undefined,
       explanation: request.wantsExplanations ? scorer?.explain(doc, request.query.words) : undefined,

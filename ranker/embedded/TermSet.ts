@@ -8,6 +8,9 @@ import type { FieldModel } from './FieldModel.js';
  */
 export class TermSet {
   private doc = -1;
+  /** The cursor that stands on `doc`. The others, mostly for other languages, are left alone until it reaches the first of them. */
+  private leader: PostingCursor;
+  private othersDoc = -1;
   private weighedDoc = -1;
   private weighed = 0;
   /** Where a document has several of the terms, the one that counts most stands for them. */
@@ -23,26 +26,23 @@ export class TermSet {
     readonly lengths: Uint8Array,
     private readonly budget: Budget,
   ) {
-    this.best = cursors[0];
+    this.leader = this.best = cursors[0];
   }
 
   /** The first document at or after `target`. */
   seek(target: number): number {
     if (this.doc >= target) return this.doc;
-    const { cursors } = this;
-    this.budget.left -= cursors.length;
-    let least = NO_MORE_DOCS;
-    for (let i = 0; i < cursors.length; i++) {
-      const doc = cursors[i].seek(target);
-      if (doc < least) least = doc;
-    }
-    return (this.doc = least);
+    this.budget.left--;
+    if (target <= this.othersDoc && this.leader.seek(target) <= this.othersDoc) return (this.doc = this.leader.doc);
+    return this.seekAll(target);
   }
 
   /** The weighted count in `doc`, which is 0 if it lacks the word. */
   frequency(doc: number): number {
     if (this.seek(doc) !== doc) return 0;
     if (this.weighedDoc === doc) return this.weighed;
+    this.weighedDoc = doc;
+    if (doc < this.othersDoc) return (this.weighed = this.model.frequency((this.best = this.leader), this.lengths));
     let highest = -1;
     for (const cursor of this.cursors) {
       const frequency = cursor.doc === doc ? this.model.frequency(cursor, this.lengths) : -1;
@@ -51,7 +51,6 @@ export class TermSet {
         this.best = cursor;
       }
     }
-    this.weighedDoc = doc;
     return (this.weighed = highest);
   }
 
@@ -91,5 +90,19 @@ export class TermSet {
       this.charge(this.placeList.length >> 2);
     }
     return this.placeList;
+  }
+
+  private seekAll(target: number): number {
+    this.budget.left -= this.cursors.length;
+    let least = NO_MORE_DOCS;
+    let next = NO_MORE_DOCS;
+    for (const cursor of this.cursors) {
+      const doc = cursor.seek(target);
+      if (doc <= least) this.leader = cursor;
+      next = Math.min(next, Math.max(doc, least));
+      least = Math.min(least, doc);
+    }
+    this.othersDoc = next;
+    return (this.doc = least);
   }
 }

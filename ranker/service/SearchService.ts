@@ -105,7 +105,20 @@ export class SearchService {
       // Whether an alias was fetched with a login is not recorded, so where any page was, visitors may not follow one.
       const hidesAliases = (await inquiry.index.size(true)).pages > (await inquiry.index.size(seesPrivate)).pages;
       if (hit && hidesAliases && keyOfUrl(hit.url) !== key) return undefined;
-      return hit && { ...pageOf(hit), description: hit.description, isManual };
+      if (!hit) return undefined;
+      const { title, description, host, language, sequence, fetchedAt, noarchive } = hit;
+      return {
+        url: hit.url,
+        title,
+        description,
+        host,
+        language,
+        sequence,
+        fetchedAt,
+        noarchive,
+        private: hit.private,
+        isManual,
+      };
     });
   }
 
@@ -144,16 +157,20 @@ async function groupsByDefault({ index, access, filters }: Inquiry, query: strin
   return ![...filters, ...named].some((filter) => filter?.kind === 'site');
 }
 
-function pageOf(hit: Hit): Omit<IndexedPage, 'description'> {
-  const { url, title, host, language, sequence, fetchedAt, noarchive } = hit;
-  return { url, title, host, language, sequence, fetchedAt, noarchive, private: hit.private };
-}
-
+/** Its fields are named one by one, since spreading them takes ten times as long. */
 function resultOf(hit: Hit, pinned: boolean, marker?: QueryMarker): SearchResult {
+  const { url, title, host, language, sequence, fetchedAt, noarchive } = hit;
   const { score, missingWords, folded, moreFromHost, explanation } = hit;
   const { snippet = '', highlights = [], section } = marker ? makeSnippet(hit, marker) : {};
   return {
-    ...pageOf(hit),
+    url,
+    title,
+    host,
+    language,
+    sequence,
+    fetchedAt,
+    noarchive,
+    private: hit.private,
     snippet,
     highlights,
     titleHighlights: marker ? rangesOf(marker.marks(hit.title, hit.language)) : [],

@@ -1,4 +1,4 @@
-import { exactTerm, Lexicon, looseTerms, stemmingLanguage, Tokenizer } from '../../common/index.js';
+import { exactTerm, InitialFilter, Lexicon, looseTerms, stemmingLanguage, Tokenizer } from '../../common/index.js';
 import { wordsOf } from '../query/parseQuery.js';
 import type { IndexQuery, Match } from '../SearchIndex.js';
 
@@ -33,6 +33,7 @@ let lexicon = new Lexicon();
 /** Finds what a query matches in any text, with the analyzer that built the index. */
 export class QueryMarker {
   private readonly patterns: Pattern[];
+  private readonly matchers = new Map<string, StepMatcher>();
 
   constructor({ match, optional }: IndexQuery) {
     const patterns = [match, ...optional.map((part) => part.match)].flatMap(patternsOf);
@@ -43,7 +44,9 @@ export class QueryMarker {
   marks(text: string, language: string, mostWords = Infinity): Mark[] {
     if (lexicon.isFull) lexicon = new Lexicon();
     const latinLanguage = stemmingLanguage(language);
-    const steps = new StepMatcher(this.patterns, latinLanguage);
+    let steps = this.matchers.get(latinLanguage);
+    if (steps?.lexicon !== lexicon)
+      this.matchers.set(latinLanguage, (steps = new StepMatcher(this.patterns, latinLanguage, lexicon)));
     const tokens: Token[] = [];
     let position = 0;
     let lineEnd = -1;
@@ -53,7 +56,7 @@ export class QueryMarker {
         position++;
         lineEnd = text.indexOf('\n', start) >>> 0;
       }
-      const met = steps.metBy(lexicon.word(tokenizer, latinLanguage));
+      const met = steps.metBy(tokenizer);
       if (met) tokens.push({ start, end, position, met });
     }
     const marks: Mark[] = [];
@@ -105,11 +108,13 @@ interface Token {
 class StepMatcher {
   private readonly byTerm = new Map<string, Step[]>();
   private readonly prefixes: Step[] = [];
+  private readonly filter?: InitialFilter;
   private readonly byWord = new Map<number, MetSteps | null>();
 
   constructor(
     private readonly patterns: Pattern[],
-    latinLanguage: string,
+    private readonly latinLanguage: string,
+    readonly lexicon: Lexicon,
   ) {
     for (const step of patterns.flatMap(({ steps }) => steps)) {
       if (step.takes === 'prefix') this.prefixes.push(step);
@@ -117,15 +122,19 @@ class StepMatcher {
         if (!this.byTerm.get(term)?.push(step)) this.byTerm.set(term, [step]);
       }
     }
+    if (latinLanguage === 'en') this.filter = new InitialFilter(this.byTerm.keys());
   }
 
-  metBy(word: number): MetSteps | null {
+  metBy(token: Tokenizer): MetSteps | null {
+    if (this.filter?.rulesOut(token)) return null;
+    const word = this.lexicon.word(token, this.latinLanguage);
     let met = this.byWord.get(word);
     if (met === undefined) this.byWord.set(word, (met = this.match(word)));
     return met;
   }
 
   private match(word: number): MetSteps | null {
+    const { lexicon } = this;
     const term = lexicon.exactTermOf(word);
     const found = this.prefixes.filter(({ form }) => term.startsWith(exactTerm(form)));
     for (const each of lexicon.termsOf(word)) found.push(...(this.byTerm.get(each) ?? []));
