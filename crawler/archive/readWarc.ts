@@ -26,6 +26,7 @@ export async function* readWarc(path: string): AsyncGenerator<Capture> {
     new InputError(`${path} is not a whole WARC file (${reason}). What came before the fault is stored.`);
   const stream = await openStream(path);
   try {
+    let authorisedUrl: string | null | undefined;
     for await (const record of new WARCParser(new AsyncIterReader(stream, null))) {
       if (!record.warcHeaders.statusline.startsWith('WARC/') || !record.warcHeader('Content-Length'))
         throw damaged('a record has no proper header');
@@ -37,7 +38,9 @@ export async function* readWarc(path: string): AsyncGenerator<Capture> {
         const isChunked = /chunked/i.test(record.httpHeaders?.headers.get('transfer-encoding') ?? '');
         return isChunked ? new AsyncIterReader([body], null, true).readFully() : body;
       };
-      const capture = describe(record);
+      if (record.warcType === 'request')
+        authorisedUrl = record.httpHeaders?.headers.has('authorization') ? record.warcTargetURI : undefined;
+      const capture = describe(record, record.warcTargetURI === authorisedUrl);
       if (capture) yield { ...capture, bodyBytes: unread(), readBody };
       if (record.consumed) continue;
       const expected = unread();
@@ -72,7 +75,7 @@ async function openStream(path: string): Promise<Readable> {
   }
 }
 
-function describe(record: WARCRecord): Omit<Capture, 'bodyBytes' | 'readBody'> | undefined {
+function describe(record: WARCRecord, wasAuthorised: boolean): Omit<Capture, 'bodyBytes' | 'readBody'> | undefined {
   const url = parseWebUrl(record.warcTargetURI ?? '');
   const isResource = record.warcType === 'resource';
   if (!url || (record.warcType !== 'response' && !isResource)) return undefined;
@@ -88,7 +91,7 @@ function describe(record: WARCRecord): Omit<Capture, 'bodyBytes' | 'readBody'> |
       ? { 'content-type': record.warcContentType ?? undefined }
       : Object.fromEntries(record.httpHeaders?.headers ?? []),
     fetchedAt: Date.parse(record.warcDate ?? '') || Date.now(),
-    hadLogin: record.warcHeader(LOGIN_FIELD) === 'true',
+    hadLogin: wasAuthorised || record.warcHeader(LOGIN_FIELD) === 'true',
     mirror: listedAs === undefined ? undefined : { source, listedAs },
     isTruncated: Boolean(record.warcHeader('WARC-Truncated')),
   };

@@ -93,6 +93,7 @@ describe('export and import', () => {
     ];
     const crawl = await importBytes(Buffer.concat(records.map((bytes) => gzipSync(bytes))));
     expect(crawl.texts()).to.eql({ '/a': 'newer', '/b': 'packed' });
+    expect(crawl.pages().map((stored) => stored.private)).to.eql([true, undefined]);
     expect(crawl.summary.skipped.map(({ status }) => status)).to.have.members([
       'gone',
       'not-html',
