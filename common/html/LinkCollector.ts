@@ -8,6 +8,8 @@ import { clip, tidy } from './whitespace.js';
 const MAX_TEXT_LENGTH = 200;
 const MAX_TEXTS_LENGTH = 1000;
 const MAX_LINKS = 50_000;
+/** Repeats included. */
+const MAX_ANCHORS = 4 * MAX_LINKS;
 const MAX_URL_TEXT = 8 << 20;
 /** Against a long <base>, a few bytes of a page could make a great deal of URL text. */
 const URL_TEXT_PER_PAGE_BYTE = 16;
@@ -57,7 +59,7 @@ export class LinkCollector implements ElementVisitor {
   }
 
   add(href: string | undefined, text = '', nofollow = false): Anchor | undefined {
-    if (href === undefined || href.startsWith('#')) return undefined;
+    if (href === undefined || href.startsWith('#') || this.anchors.length > MAX_ANCHORS) return undefined;
     const anchor = { href, text, nofollow };
     this.anchors.push(anchor);
     return anchor;
@@ -91,7 +93,7 @@ export class LinkCollector implements ElementVisitor {
     return {
       followed: [...followed.values()],
       unfollowed: [...unfollowed].filter((url) => !followed.has(url)),
-      hasMore,
+      hasMore: hasMore || this.anchors.length > MAX_ANCHORS,
     };
   }
 }

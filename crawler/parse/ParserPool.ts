@@ -7,7 +7,7 @@ const MAX_WAITING_JOBS_PER_THREAD = 16;
 const MAX_BATCH_JOBS = 12;
 const MAX_BATCHED_BYTES = 256 << 10;
 /** Parsing makes much garbage, and a roomy nursery collects it cheaply. */
-const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 96 };
+const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 96 };
 
 export interface ParserOptions {
   threads: number;

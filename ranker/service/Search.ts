@@ -67,7 +67,9 @@ export class Search {
   private async suggestion({ matches }: Findings, isLong: boolean): Promise<string | undefined> {
     const { query } = this.request;
     if (isLong) return this.speller.replaceUnknownWords(query, false);
-    return matches <= DOUBTFUL_RESULTS ? this.speller.replaceRareWord(query, DOUBTFUL_RESULTS) : undefined;
+    const forRareWord =
+      matches <= DOUBTFUL_RESULTS ? await this.speller.replaceRareWord(query, DOUBTFUL_RESULTS) : undefined;
+    return forRareWord ?? this.speller.replaceUnwrittenWord(query, matches);
   }
 
   private async correctionOf(text: string): Promise<string | undefined> {

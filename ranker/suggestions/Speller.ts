@@ -4,6 +4,8 @@ import { isStopForm } from '../query/stopWords.js';
 import { type Inquiry, selection } from '../service/Inquiry.js';
 
 const LEAST_LENGTH = 3;
+/** A shorter word is near too many others to be doubted while it finds something. */
+const LEAST_UNWRITTEN_LENGTH = 6;
 const MAX_LENGTH = 64;
 const TWO_EDITS_LENGTH = 8;
 const MAX_CORRECTED_WORDS = 4;
@@ -48,6 +50,20 @@ export class Speller {
     return this.mostFruitful(choices);
   }
 
+  /** A slip can have the stem of another word, and so find something. It is doubted if a near word finds more than `found`. */
+  async replaceUnwrittenWord(text: string, found: number): Promise<string | undefined> {
+    if (found >= COUNTED_RESULTS) return undefined;
+    const { index, access } = this.inquiry;
+    const choices: string[] = [];
+    for (const word of doubtableWords(text, false).slice(0, MAX_CORRECTED_WORDS)) {
+      if (word.form.length < LEAST_UNWRITTEN_LENGTH || (await index.wordsNear(word.form, 0, 1, access)).length > 0)
+        continue;
+      const near = await index.wordsNear(word.form, 1, CANDIDATES, access);
+      choices.push(...near.map(({ form }) => replaced(text, word, form)));
+    }
+    return this.mostFruitful(choices, found);
+  }
+
   private async candidatesFor({ form }: QueryWord): Promise<string[]> {
     const { index, access } = this.inquiry;
     const near = async (edits: number): Promise<string[]> => {
@@ -89,10 +105,10 @@ export class Speller {
     return spelling === undefined ? [] : [spelling.toLowerCase()];
   }
 
-  /** The first of the queries that finds the most pages with all its words; undefined if none finds any. */
-  private async mostFruitful(queries: string[]): Promise<string | undefined> {
+  /** The first of the queries that finds the most pages with all its words; undefined if none finds more than `toBeat`. */
+  private async mostFruitful(queries: string[], toBeat = 0): Promise<string | undefined> {
     let best: string | undefined;
-    let most = 0;
+    let most = toBeat;
     for (const query of queries) {
       const count = await this.inquiry.count(query, COUNTED_RESULTS);
       if (count > most) [best, most] = [query, count];

@@ -203,6 +203,18 @@ describe('looking up a page', () => {
   });
 });
 
+describe('a slip that has the stem of another word', () => {
+  it('gets a suggestion, while a mere other form does not', async () => {
+    const { search } = await searchable({
+      p1: '<p>we concur',
+      p2: '<p>runs concurrently',
+      p3: '<p>concurrently traveled',
+    });
+    expect(await search('concurently')).to.include({ total: 1, suggestion: 'concurrently' });
+    expect(await search('traveler')).to.include({ total: 1, suggestion: undefined });
+  });
+});
+
 describe('private pages', () => {
   let index;
   before(async () => {
@@ -212,6 +224,17 @@ describe('private pages', () => {
     index = await searchable([secret, page('open', '<html lang=en>kite')], {
       pins: { kite: ['http://inner.test/plan'] },
     });
+  });
+
+  it('hide where their addresses lead', async () => {
+    const alias = 'http://inner.test/old';
+    const { service } = await searchable([
+      page('open', 'kite'),
+      page('http://inner.test/plan', 'plan', { private: true }),
+      aliasEntry(alias, urlOf('open')),
+    ]);
+    expect(await service.page(alias)).to.equal(undefined);
+    expect((await service.page(alias, true)).url).to.equal(urlOf('open'));
   });
 
   it('leave no trace by default', async () => {
