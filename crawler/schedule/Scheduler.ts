@@ -26,6 +26,8 @@ export class Scheduler {
   private readonly loads = new Map<string, HostLoad>();
   private readonly working = new Set<string>();
   private readonly newcomers = new Set<string>();
+  /** Newcomers whose first URL is being read from disk. Each has a slot kept for it, so that no known host overtakes it. */
+  private readonly arriving = new Set<string>();
   private readonly turns = new Set<string>();
   /** Hosts that wait to see whether the visits under way will use up the page limit. */
   private readonly held = new Set<string>();
@@ -62,6 +64,7 @@ export class Scheduler {
   }
 
   wake(host: string): void {
+    this.arriving.delete(host);
     if (this.hasWork(host)) {
       this.working.add(host);
       (this.loads.has(host) || this.store.tallies.of(host).pages > 0 ? this.turns : this.newcomers).add(host);
@@ -74,15 +77,21 @@ export class Scheduler {
   pump(): void {
     if (!this.finish || this.isPumping) return;
     this.isPumping = true;
-    while (!this.isStopped && this.fetching - this.runner.waiting() < this.concurrency && this.runner.hasRoom()) {
-      const host = takeFirst(this.newcomers) ?? takeFirst(this.turns);
+    while (!this.isStopped && this.hasFreeSlot && this.runner.hasRoom()) {
+      const newcomer = takeFirst(this.newcomers);
+      const host = newcomer ?? takeFirst(this.turns);
       if (host === undefined) break;
       if (this.startVisit(host)) this.turns.add(host);
+      else if (host === newcomer && this.store.frontier.isLoading(host)) this.arriving.add(host);
     }
     this.isPumping = false;
     if (this.visits > 0 || (!this.isStopped && this.isAnyWorkLeft())) return;
     this.finish();
     this.finish = undefined;
+  }
+
+  private get hasFreeSlot(): boolean {
+    return this.fetching + this.arriving.size - this.runner.waiting() < this.concurrency;
   }
 
   private startVisit(host: string): boolean {

@@ -66,6 +66,10 @@ export class Frontier {
     return entries[0];
   }
 
+  isLoading(host: string): boolean {
+    return this.buffers.get(host)?.loading === true;
+  }
+
   /** The entry stays on disk until it is removed, so a crash cannot lose it. */
   take({ queueKey }: FrontierEntry): void {
     this.taken.add(queueKey);

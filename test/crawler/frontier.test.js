@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
-import { BusyError } from '#dist/common/index.js';
+import { BusyError, DataFolder, MemoryFileSystem } from '#dist/common/index.js';
 import { eventually } from '../support/cli.js';
 import { crawlOf, TestCrawl } from '../support/crawling.js';
 import { page, serveSite } from '../support/sites.js';
@@ -61,6 +62,22 @@ describe('crawling: order and limits', () => {
     expect(found.requests[0].at).to.be.below(seed.requests.find(({ path }) => path === '/b').at);
     await crawl.run([], { allowPrivate: true, budget: 12, sites: { [seed.host]: { budget: 15 } } });
     expect([countOn(crawl, seed), countOn(crawl, found)]).to.eql([15, 12]);
+  });
+
+  it('keeps the next slot for a new host, however slowly its queue is read', async () => {
+    const found = await serveSite({ '/': page('found') });
+    const seed = await serveSite({ '/': page('seed', '/a', '/b', found.url()), '*': anyPage });
+    const disk = new MemoryFileSystem();
+    disk.openDatabase = async (...parameters) => {
+      const database = await MemoryFileSystem.prototype.openDatabase.apply(disk, parameters);
+      const iterator = database.iterator.bind(database);
+      database.iterator = (range) =>
+        range.gte.includes(found.host) ? { all: () => sleep(100).then(() => iterator(range).all()) } : iterator(range);
+      return database;
+    };
+    const flags = { scope: 'web', allowPrivate: true, concurrency: 1 };
+    await new TestCrawl(new DataFolder('data', disk)).run(seed.url(), flags);
+    expect(found.requests[0].at).to.be.below(seed.requests.find(({ path }) => path === '/b').at);
   });
 
   it('keeps a request that was in flight when it was stopped, and refuses a second crawler meanwhile', async () => {
