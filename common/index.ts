@@ -1,4 +1,5 @@
 export * from './errors.js';
+export * from './loadLate.js';
 export * from './manual.js';
 export type * from './reports.js';
 export * from './version.js';
@@ -27,6 +28,7 @@ export type { RewritePolicy } from './log/rewriting.js';
 
 export * from './pages/packing.js';
 export type * from './pages/Page.js';
+export * from './pages/parsedPageCodec.js';
 
 export * from './settings/crawlSettings.js';
 export * from './settings/definition.js';
@@ -44,6 +46,7 @@ export * from './storage/FileSystem.js';
 export * from './storage/MemoryFileSystem.js';
 export * from './storage/SnapshotFile.js';
 
+export * from './threads/intoOneBuffer.js';
 export * from './threads/ThreadPool.js';
 
 export * from './urls/Mirror.js';

@@ -1,7 +1,7 @@
 import type { CrawlOptions } from './CrawlOptions.js';
 import { CrawlStopped } from './fetch/FetchError.js';
 import { Fetching } from './Fetching.js';
-import { ParserPool, type Parsers } from './parse/ParserPool.js';
+import type { Parsers } from './parse/ParserPool.js';
 import type { Sites } from './plan/Sites.js';
 import { Revisions } from './refresh/Revisions.js';
 import type { CrawlMeter } from './report/CrawlMeter.js';
@@ -23,7 +23,6 @@ export class CrawlEngine {
   isStopped = false;
   private failure?: Error;
   private readonly fetching: Fetching;
-  private readonly parsers: Parsers;
   private readonly visitor: Visitor;
   private readonly committer: Committer;
   private readonly scheduler: Scheduler;
@@ -31,6 +30,7 @@ export class CrawlEngine {
   constructor(
     options: CrawlOptions,
     private readonly store: CrawlStore,
+    private readonly parsers: Parsers,
     sites: Sites,
     admission: Admission,
     meter: CrawlMeter,
@@ -43,8 +43,6 @@ export class CrawlEngine {
       admission,
       meter,
     ));
-    this.parsers =
-      options.parsers ?? new ParserPool({ threads: settings.threads, timeoutMs: settings.parseTimeout * 1000 });
     this.limits = new PageLimits(store, sites, settings.maxPages);
     const notify = (notice: string): void => options.listener?.onNotice?.(notice);
     const shelf = new PageShelf(store);
@@ -106,7 +104,7 @@ export class CrawlEngine {
 
   async close(): Promise<void> {
     this.stop();
-    await Promise.all([this.fetching.close(), this.parsers.close()]);
+    await this.fetching.close();
   }
 
   private async visit(entry: FrontierEntry, onFetched: () => void): Promise<void> {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../common/index.js';
 import { CrawlEngine } from './CrawlEngine.js';
 import type { CrawlOptions } from './CrawlOptions.js';
+import { ParserPool, type Parsers } from './parse/ParserPool.js';
 import { revisePlan, type Seed } from './plan/CrawlPlan.js';
 import { Sites } from './plan/Sites.js';
 import { Housekeeper } from './refresh/Housekeeper.js';
@@ -23,11 +24,15 @@ const TICKS_PER_STATUS = 4;
 export async function crawl(options: CrawlOptions): Promise<CrawlSummary> {
   if (options.seeds.seeds.length === 0 && !options.data.hasCrawl())
     throw new InputError('There is nothing to crawl. Name a URL to start from.');
-  const store = await CrawlStore.open(options.data, options.logFileBytes);
+  const { threads, parseTimeout } = options.settings;
+  // First, so that the threads load while the store opens.
+  const parsers = options.parsers ?? new ParserPool({ threads, timeoutMs: parseTimeout * 1000 });
+  let store;
   try {
-    return await new CrawlRun(options, store).run();
+    store = await CrawlStore.open(options.data, options.logFileBytes);
+    return await new CrawlRun(options, store, parsers).run();
   } finally {
-    await store.close();
+    await Promise.all([parsers.close(), store?.close()]);
   }
 }
 
@@ -45,6 +50,7 @@ class CrawlRun {
   constructor(
     private readonly options: CrawlOptions,
     private readonly store: CrawlStore,
+    parsers: Parsers,
   ) {
     const { settings, seeds, overridesSites = () => false } = options;
     const sites = new Sites(settings, overridesSites, [...store.rules.plan.seeds, ...seeds.seeds], seeds.logins);
@@ -58,7 +64,7 @@ class CrawlRun {
     this.remover = new Remover(store, this.shelf);
     this.housekeeper = new Housekeeper(store, this.shelf, this.admission, this.remover);
     this.status = new StatusPublisher(store);
-    this.engine = new CrawlEngine(options, store, sites, this.admission, this.meter);
+    this.engine = new CrawlEngine(options, store, parsers, sites, this.admission, this.meter);
   }
 
   async run(): Promise<CrawlSummary> {
@@ -101,6 +107,7 @@ class CrawlRun {
       hasMore = (await housekeeper.catchUp()) || engine.limits.hasRoomForQueued();
     }
     if (store.chores.reclaim) await store.reclaimSpace();
+    await store.repack();
   }
 
   private async review(reportsHeldBack: boolean): Promise<void> {

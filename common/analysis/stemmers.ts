@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { loadLate } from '../loadLate.js';
 import { foldAccents } from './folding.js';
 import { IRREGULAR_FORMS } from './irregularForms.js';
 
@@ -36,12 +36,11 @@ const LATIN_WORD = /^[\p{sc=Latin}\p{M}]+$/u;
 const MAX_STEMMED_LENGTH = 48;
 
 // Stemmers are loaded on first use, since most indexes need one and the crawler needs none.
-const load = createRequire(import.meta.url);
 const loaded = new Map<string, Stem>();
 
 function stemmerIn(module: string): Stem {
   let stem = loaded.get(module);
-  if (!stem) loaded.set(module, (stem = (load(module) as { stemmer: Stem }).stemmer));
+  if (!stem) loaded.set(module, (stem = loadLate<{ stemmer: Stem }>(module).stemmer));
   return stem;
 }
 

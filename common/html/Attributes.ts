@@ -5,6 +5,8 @@ export class Attributes {
   /** Four numbers for each: start and end of the name, start and end of the value. */
   private readonly offsets: number[] = [];
   private end = 0;
+  /** A bit for the first letter of each name, by which most questions are answered at once. */
+  private initials = 0;
 
   constructor(private readonly html: string) {}
 
@@ -14,13 +16,14 @@ export class Attributes {
 
   /** `name` is in lower case. As in a browser, the first of several counts. */
   get(name: string): string | undefined {
-    const { html, offsets } = this;
-    for (let i = 0; i < this.end; i += 4) {
-      if (offsets[i + 1] - offsets[i] !== name.length || !this.spells(offsets[i], name)) continue;
-      const value = html.slice(offsets[i + 2], offsets[i + 3]);
-      return value.includes('&') ? decodeHTMLAttribute(value) : value;
-    }
-    return undefined;
+    const at = this.indexOf(name);
+    if (at < 0) return undefined;
+    const value = this.html.slice(this.offsets[at + 2], this.offsets[at + 3]);
+    return value.includes('&') ? decodeHTMLAttribute(value) : value;
+  }
+
+  has(name: string): boolean {
+    return this.indexOf(name) >= 0;
   }
 
   /** A keyword attribute such as `type`, trimmed and in lower case; empty when absent. */
@@ -39,10 +42,11 @@ export class Attributes {
   }
 
   clear(): void {
-    this.end = 0;
+    this.end = this.initials = 0;
   }
 
-  addName(start: number, end: number): void {
+  addName(start: number, end: number, initial: number): void {
+    this.initials |= 1 << initial;
     this.offsets[this.end++] = start;
     this.offsets[this.end++] = end;
     this.offsets[this.end++] = 0;
@@ -52,6 +56,15 @@ export class Attributes {
   setLastValue(start: number, end: number): void {
     this.offsets[this.end - 2] = start;
     this.offsets[this.end - 1] = end;
+  }
+
+  private indexOf(name: string): number {
+    const { offsets } = this;
+    const end = this.initials & (1 << name.charCodeAt(0)) ? this.end : 0;
+    for (let at = 0; at < end; at += 4) {
+      if (offsets[at + 1] - offsets[at] === name.length && this.spells(offsets[at], name)) return at;
+    }
+    return -1;
   }
 
   private spells(start: number, name: string): boolean {

@@ -1,8 +1,8 @@
 import { decodeHTML } from 'entities/decode';
-import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
 import { PageRefusedError } from '../errors.js';
 import { Attributes } from './Attributes.js';
 import { HEADINGS, type Tag } from './tags.js';
+import { type TagListener, TagScanner } from './TagScanner.js';
 import { TagTable } from './TagTable.js';
 
 export const MAX_NESTING = 5000;
@@ -15,25 +15,19 @@ export interface ElementVisitor {
 }
 
 export function walkElements(html: string, visitor: ElementVisitor): void {
-  const tokenizer = new Tokenizer(
-    { decodeEntities: false, recognizeSelfClosing: true },
-    new ElementWalker(html, visitor),
-  );
-  tokenizer.write(html);
-  tokenizer.end();
+  new ElementWalker(html, visitor).walk();
 }
 
-/**
- * Pairs the tokenizer's tags much as a browser does, in constant time for each. The Parser of htmlparser2
- * takes time in proportion to the depth for each tag, and never closes a paragraph that holds an unclosed element.
- */
-class ElementWalker implements TokenizerCallbacks {
+/** Pairs tags much as a browser does, in constant time for each. */
+class ElementWalker implements TagListener {
   private readonly tags = TagTable.forNextPage();
+  /** By depth, up to `depth`: the open elements, and for each the next outer one of its name and the innermost barrier. */
   private readonly stack: Tag[] = [];
+  private readonly outerNamesakes: number[] = [];
   private readonly barriers: number[] = [];
+  private depth = 0;
   private readonly attributes: Attributes;
   private readonly paragraph = this.tags.named('p');
-  private starting = this.paragraph;
   private foreignElements = 0;
 
   constructor(
@@ -43,32 +37,23 @@ class ElementWalker implements TokenizerCallbacks {
     this.attributes = new Attributes(html);
   }
 
-  onopentagname(start: number, end: number): void {
-    this.starting = this.tags.at(this.html, start, end);
-    this.attributes.clear();
+  get isInForeignContent(): boolean {
+    return this.foreignElements > 0;
   }
 
-  onattribname(start: number, end: number): void {
-    this.attributes.addName(start, end);
-  }
-
-  onattribdata(start: number, end: number): void {
-    this.attributes.setLastValue(start, end);
-  }
-
-  onopentagend(): void {
-    this.open(this.starting, this.starting.isVoid);
+  walk(): void {
+    new TagScanner(this.html, this.tags, this.attributes, this).scan();
+    this.closeFrom(0);
   }
 
   /** XHTML means `<script/>` and `<nav/>` to be empty. Reading HTML that way too can lose no text. */
-  onselfclosingtag(): void {
-    this.open(this.starting, true);
+  startTag(tag: Tag, isSelfClosing: boolean): void {
+    this.open(tag, isSelfClosing || tag.isVoid);
   }
 
-  onclosetag(start: number, end: number): void {
-    const tag = this.tags.at(this.html, start, end);
+  endTag(tag: Tag): void {
     if (tag.name === 'body' || tag.name === 'html') return;
-    const depth = tag.isHeading ? this.innermost(HEADINGS) : last(tag.openAt);
+    const depth = tag.isHeading ? this.tags.innermost(HEADINGS) : tag.openAt;
     if (depth >= 0 && (tag.isTablePart || tag.name === 'template' || depth >= this.barrier())) {
       this.closeFrom(depth);
     } else if (tag === this.paragraph || tag.name === 'br') {
@@ -77,70 +62,50 @@ class ElementWalker implements TokenizerCallbacks {
     }
   }
 
-  ontext(start: number, end: number): void {
+  text(start: number, end: number, mayHaveAmpersand: boolean): void {
     const text = this.html.slice(start, end);
-    this.visitor.text(text.includes('&') && !this.stack.at(-1)?.hasRawText ? decodeHTML(text) : text);
+    this.visitor.text(mayHaveAmpersand && !this.parent()?.hasRawText ? decodeHTML(text) : text);
   }
-
-  onend(): void {
-    this.closeFrom(0);
-  }
-
-  isInForeignContext(): boolean {
-    return this.foreignElements > 0;
-  }
-
-  onattribend(): void {}
-  onattribentity(): void {}
-  ontextentity(): void {}
-  oncdata(): void {}
-  oncomment(): void {}
-  ondeclaration(): void {}
-  onprocessinginstruction(): void {}
 
   private open(tag: Tag, isEmpty: boolean): void {
     this.closeImpliedBy(tag);
-    const depth = this.stack.length;
+    const { depth } = this;
     if (depth >= MAX_NESTING) throw new PageRefusedError(`its elements nest more than ${MAX_NESTING} deep`);
     this.visitor.open(tag, this.attributes, depth);
     if (isEmpty) return this.visitor.close(tag, depth);
-    this.stack.push(tag);
-    tag.openAt.push(depth);
-    if (tag.isBarrier) this.barriers.push(depth);
+    this.stack[depth] = tag;
+    this.outerNamesakes[depth] = tag.openAt;
+    this.barriers[depth] = tag.isBarrier ? depth : this.barrier();
+    tag.openAt = this.depth++;
     if (tag.isForeign) this.foreignElements++;
   }
 
   private closeImpliedBy(tag: Tag): void {
     if (tag.closesParagraph) {
-      const depth = last(this.paragraph.openAt);
+      const depth = this.paragraph.openAt;
       if (depth > this.barrier()) this.closeFrom(depth);
     }
-    if (tag.isHeading && this.stack.at(-1)?.isHeading) this.closeFrom(this.stack.length - 1);
+    if (tag.isHeading && this.parent()?.isHeading) this.closeFrom(this.depth - 1);
     if (tag.siblings) {
-      const depth = this.innermost(tag.siblings.closes);
-      if (depth >= 0 && depth > this.innermost(tag.siblings.within)) this.closeFrom(depth);
+      const depth = this.tags.innermost(tag.siblings.closes);
+      if (depth >= 0 && depth > this.tags.innermost(tag.siblings.within)) this.closeFrom(depth);
     }
   }
 
   private closeFrom(depth: number): void {
-    while (this.stack.length > depth) {
-      const tag = this.stack.pop() as Tag;
-      tag.openAt.pop();
-      if (tag.isBarrier) this.barriers.pop();
+    while (this.depth > depth) {
+      const tag = this.stack[--this.depth];
+      tag.openAt = this.outerNamesakes[this.depth];
       if (tag.isForeign) this.foreignElements--;
-      this.visitor.close(tag, this.stack.length);
+      this.visitor.close(tag, this.depth);
     }
   }
 
-  private innermost(names: readonly string[]): number {
-    let depth = -1;
-    for (const name of names) depth = Math.max(depth, last(this.tags.named(name).openAt));
-    return depth;
+  private parent(): Tag | undefined {
+    return this.depth > 0 ? this.stack[this.depth - 1] : undefined;
   }
 
   private barrier(): number {
-    return last(this.barriers);
+    return this.depth > 0 ? this.barriers[this.depth - 1] : -1;
   }
 }
-
-const last = (depths: readonly number[]): number => (depths.length > 0 ? depths[depths.length - 1] : -1);

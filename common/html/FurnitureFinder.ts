@@ -17,14 +17,16 @@ interface Region {
   end: number;
   depth: number;
   hint: RegionHint;
+  outer?: Region;
 }
+
+const isOutside = (line: number, region?: Region): boolean => !!region && (line < region.first || line >= region.end);
 
 /** Guesses from one page alone which of its lines are menus, footers, banners and comments. */
 export class FurnitureFinder {
   private readonly lengths: number[] = [];
   private readonly linkedLengths: number[] = [];
-  private readonly isHeading: boolean[] = [];
-  private readonly unclosed: Region[] = [];
+  private innermost?: Region;
   /** Inner ones come before those around them. */
   private readonly regions: Region[] = [];
   private contentBlocks = 0;
@@ -33,21 +35,21 @@ export class FurnitureFinder {
     let hint = regionHint(tag, attributes);
     if (hint === 'header') hint = this.contentBlocks > 0 ? 'none' : 'header';
     if (hint === 'main' || hint === 'article') this.contentBlocks++;
-    this.unclosed.push({ first: this.lengths.length, end: 0, depth, hint });
+    this.innermost = { first: this.lengths.length, end: 0, depth, hint, outer: this.innermost };
   }
 
   close(depth: number): void {
-    if (this.unclosed.at(-1)?.depth !== depth) return;
-    const region = this.unclosed.pop() as Region;
+    const region = this.innermost;
+    if (region?.depth !== depth) return;
+    this.innermost = region.outer;
     region.end = this.lengths.length;
     if (region.hint === 'main' || region.hint === 'article') this.contentBlocks--;
     if (region.end - region.first > (region.hint === 'none' ? 1 : 0)) this.regions.push(region);
   }
 
-  addLine(text: string, linkedLength: number, isHeading: boolean): void {
+  addLine(text: string, linkedLength: number): void {
     this.lengths.push(text.length);
     this.linkedLengths.push(Math.min(linkedLength, text.length));
-    this.isHeading.push(isHeading);
   }
 
   find(): number[] {
@@ -60,8 +62,8 @@ export class FurnitureFinder {
       total < LEAST_CORE_PROSE ? undefined : this.regions.find((each) => proseIn(each) >= total * CORE_SHARE);
     const furniture: number[] = [];
     for (let line = 0; line < this.lengths.length; line++) {
-      const isOutside = (region?: Region): boolean => !!region && (line < region.first || line >= region.end);
-      if (isFurniture[line] || isOutside(main) || (isOutside(core) && this.isLinked(line))) furniture.push(line);
+      if (isFurniture[line] || isOutside(line, main) || (isOutside(line, core) && this.isLinked(line)))
+        furniture.push(line);
     }
     // A page always has content.
     return furniture.length < this.lengths.length ? furniture : [];
@@ -83,12 +85,12 @@ export class FurnitureFinder {
   }
 
   /** For each line, how much prose comes before it. */
-  private proseBefore(isLeftOut: Uint8Array): Float64Array {
-    const sums = new Float64Array(this.lengths.length + 1);
-    this.lengths.forEach((length, line) => {
-      const unlinked = length - this.linkedLengths[line];
+  private proseBefore(isLeftOut: Uint8Array): Int32Array {
+    const sums = new Int32Array(this.lengths.length + 1);
+    for (let line = 0; line < this.lengths.length; line++) {
+      const unlinked = this.lengths[line] - this.linkedLengths[line];
       sums[line + 1] = sums[line] + (isLeftOut[line] || unlinked < LEAST_PROSE_LENGTH ? 0 : unlinked);
-    });
+    }
     return sums;
   }
 

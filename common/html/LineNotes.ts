@@ -7,7 +7,6 @@ const NOWHERE = -1;
 /** Anything longer is a stressed sentence, not a name. */
 const MAX_NOTE_LENGTH = 100;
 const MAX_ANCHOR_LENGTH = 200;
-const STRESSING = new Set(['em', 'strong', 'b', 'i']);
 
 /** Notes, for each line of text, the terms that it defines or stresses and the fragment that leads to it. */
 export class LineNotes {
@@ -28,7 +27,7 @@ export class LineNotes {
     if (tag.name === 'dt' || tag.name === 'dd') this.inTerm = tag.name === 'dt';
     if (!attributes.isEmpty && (tag.isBlock || tag.name === 'a' || lineSoFar === '')) this.noteId(tag, attributes);
     if (tag.isBlock || this.spanDepth !== NOWHERE) return;
-    if (tag.name === 'dfn' || STRESSING.has(tag.name) || (tag.name === 'code' && lineSoFar === '')) {
+    if (tag.name === 'dfn' || tag.isStressing || (tag.name === 'code' && lineSoFar === '')) {
       this.spanDepth = depth;
       this.spanDefines = tag.name === 'dfn';
       this.span = '';

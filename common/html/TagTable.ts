@@ -1,6 +1,7 @@
 import { Tag } from './tags.js';
 
 const MAX_SHORT_NAME = 6;
+const SLOTS = 512;
 const MAX_SHARED_TAGS = 500;
 
 let shared: TagTable | undefined;
@@ -8,27 +9,42 @@ let shared: TagTable | undefined;
 /** One Tag for each name, however a page spells it. */
 export class TagTable {
   private readonly bySpelling = new Map<string, Tag>();
-  private readonly byCode = new Map<number, Tag>();
+  /** The short name that was last seen in each slot, as a number, and its tag. */
+  private readonly codes = new Int32Array(SLOTS).fill(-1);
+  private readonly bySlot = new Array<Tag>(SLOTS).fill(new Tag(''));
+  private readonly groups = new Map<readonly string[], Tag[]>();
 
   /** Pages are walked one at a time, so they share a table until one has filled it with names of its own. */
   static forNextPage(): TagTable {
     if (!shared || shared.bySpelling.size > MAX_SHARED_TAGS) shared = new TagTable();
     // A page that was refused has left its elements open.
-    for (const { openAt } of shared.bySpelling.values()) if (openAt.length > 0) openAt.length = 0;
+    for (const tag of shared.bySpelling.values()) tag.openAt = -1;
     return shared;
   }
 
   /** Most names are a few lower-case letters. Those are looked up as a number, with no string made. */
-  at(html: string, start: number, end: number): Tag {
+  at(html: string, units: Uint16Array, start: number, end: number): Tag {
     let code = end - start <= MAX_SHORT_NAME ? 0 : -1;
     for (let at = start; at < end && code >= 0; at++) {
-      const letter = html.charCodeAt(at) - 0x60;
+      const letter = units[at] - 0x60;
       code = letter > 0 && letter <= 26 ? code * 32 + letter : -1;
     }
     if (code < 0) return this.named(html.slice(start, end));
-    let tag = this.byCode.get(code);
-    if (!tag) this.byCode.set(code, (tag = this.named(html.slice(start, end))));
-    return tag;
+    const slot = (Math.imul(code, 0x9e3779b1) >>> 20) % SLOTS;
+    if (this.codes[slot] !== code) {
+      this.codes[slot] = code;
+      this.bySlot[slot] = this.named(html.slice(start, end));
+    }
+    return this.bySlot[slot];
+  }
+
+  /** The depth of the innermost open element with any of these names, or -1. */
+  innermost(names: readonly string[]): number {
+    let tags = this.groups.get(names);
+    if (!tags) this.groups.set(names, (tags = names.map((name) => this.named(name))));
+    let depth = -1;
+    for (const { openAt } of tags) if (openAt > depth) depth = openAt;
+    return depth;
   }
 
   named(spelling: string): Tag {

@@ -52,7 +52,7 @@ export class TextCollector implements ElementVisitor {
     this.notes.open(tag, attributes, depth, this.block);
     if (tag.isBlock) this.furniture.open(tag, attributes, depth);
     if (tag.isHeading && this.headingDepth === NOWHERE) this.headingDepth = depth;
-    else if (tag.name === 'a' && attributes.get('href') !== undefined) this.linkDepth = depth;
+    else if (tag.name === 'a' && attributes.has('href')) this.linkDepth = depth;
     else if (tag.name === 'br' || tag.name === 'img') this.block += ' ';
   }
 
@@ -98,7 +98,7 @@ export class TextCollector implements ElementVisitor {
       if (isHeading) this.headings.push(this.lines.length);
       if (this.keptDepth !== NOWHERE) this.keptLines.add(this.lines.length);
       this.notes.endLine(line, isHeading);
-      this.furniture.addLine(line, this.linkedLength, isHeading);
+      this.furniture.addLine(line, this.linkedLength);
       this.lines.push(line);
     }
     this.block = '';

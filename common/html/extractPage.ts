@@ -20,18 +20,6 @@ const MAX_TITLE_LENGTH = 500;
 const MAX_DESCRIPTION_LENGTH = 2000;
 /** With a longer wait than this, a page that refreshes to another is meant to be read. */
 export const MAX_REDIRECT_SECONDS = 5;
-const UNSHOWN = new Set([
-  'script',
-  'style',
-  'template',
-  'title',
-  'iframe',
-  'noembed',
-  'noframes',
-  'datalist',
-  'rp',
-  'rt',
-]);
 const NOWHERE = -1;
 
 export interface ExtractedPage extends ParsedPage {
@@ -99,9 +87,10 @@ class PageVisitor implements ElementVisitor {
 
   open(tag: Tag, attributes: Attributes, depth: number): void {
     if (this.unshownDepth !== NOWHERE) return;
+    if (tag.isPlainInline) return this.body.open(tag, attributes, depth);
     this.metadata.open(tag, attributes, this.noscripts > 0);
     this.links.open(tag, attributes);
-    if (UNSHOWN.has(tag.name)) {
+    if (tag.isUnshown) {
       this.unshownDepth = depth;
       this.inTitle = tag.name === 'title' && this.title === undefined && this.drawings === 0;
       return;

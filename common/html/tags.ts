@@ -21,6 +21,9 @@ const TABLE_PARTS = words('caption table tbody td tfoot th thead tr');
 /** Their text is not markup, and character references in it stay as written. */
 const RAW_TEXT = words('iframe noembed noframes plaintext script style xmp');
 
+/** Theirs is not markup either, but may have character references. */
+const PLAIN_TEXT = words('textarea title');
+
 /** Start tags that close an open element of the same kind, unless a container lies between the two. */
 const SIBLINGS: Record<string, { closes: string[]; within: string[] }> = {
   a: { closes: ['a'], within: ['td', 'th', 'template'] },
@@ -35,6 +38,13 @@ const SIBLINGS: Record<string, { closes: string[]; within: string[] }> = {
   rp: { closes: ['rt', 'rp'], within: ['ruby'] },
 };
 
+const UNSHOWN = words('datalist iframe noembed noframes rp rt script style template title');
+
+const STRESSING = words('b em i strong');
+
+/** Elements that only style their text, and are most of many pages. */
+const PLAIN_INLINE = words('abbr big cite font kbd samp small span sub sup tt u var');
+
 /** What HTML says about the elements of one name. */
 export class Tag {
   readonly isVoid: boolean;
@@ -44,10 +54,14 @@ export class Tag {
   readonly isTablePart: boolean;
   readonly isForeign: boolean;
   readonly hasRawText: boolean;
+  readonly holdsOnlyText: boolean;
   readonly closesParagraph: boolean;
   readonly siblings?: { closes: string[]; within: string[] };
-  /** The depths at which such elements are open in the page being walked. */
-  readonly openAt: number[] = [];
+  readonly isUnshown: boolean;
+  readonly isStressing: boolean;
+  readonly isPlainInline: boolean;
+  /** The depth of the innermost such element that is open in the page being walked, or -1. */
+  openAt = -1;
 
   constructor(readonly name: string) {
     this.isVoid = VOID.has(name);
@@ -58,6 +72,10 @@ export class Tag {
     this.isTablePart = TABLE_PARTS.has(name);
     this.isForeign = name === 'svg' || name === 'math';
     this.hasRawText = RAW_TEXT.has(name);
+    this.holdsOnlyText = this.hasRawText || PLAIN_TEXT.has(name);
+    this.isUnshown = UNSHOWN.has(name);
+    this.isStressing = STRESSING.has(name);
+    this.isPlainInline = PLAIN_INLINE.has(name);
     this.siblings = Object.hasOwn(SIBLINGS, name) ? SIBLINGS[name] : undefined;
   }
 }

@@ -3,12 +3,9 @@ import { errorCode } from '../errors.js';
 import type { DataFolder } from '../storage/DataFolder.js';
 import type { ReadableFile } from '../storage/FileSystem.js';
 import type { SnapshotFile } from '../storage/SnapshotFile.js';
-import { catalogFile, type LogCatalog, type LogFile, logFilePath } from './catalog.js';
-import { LogFileScanner } from './LogFileScanner.js';
+import { catalogFile, type LogCatalog, logFilePath } from './catalog.js';
+import { LogFileScanner, type PlacedFrame } from './LogFileScanner.js';
 import type { LogRecord } from './records.js';
-
-const SCAN_READ_AHEAD = 1 << 20;
-const SEEK_READ_AHEAD = 1024;
 
 export interface LogDamage {
   path: string;
@@ -31,17 +28,19 @@ export interface LogPosition {
   bytes: number;
 }
 
-/** Where the records of one file lie, as far as it has been walked. */
-interface OffsetTable {
-  sequences: number[];
-  offsets: number[];
-  end: number;
+interface OpenLogFile {
+  id: string;
+  path: string;
+  bytes: number;
+  file?: ReadableFile;
+  nextSequence: number;
 }
 
 /** Reads the page log while a crawler may be writing or compacting it. It holds no file open between calls. */
 export class PageLogReader {
   private readonly catalog: SnapshotFile<LogCatalog>;
-  private readonly offsetTables = new QuickLRU<string, OffsetTable>({ maxSize: 16 });
+  /** By path: the blocks of a file, as far as it has been walked. */
+  private readonly knownFrames = new QuickLRU<string, PlacedFrame[]>({ maxSize: 8 });
 
   constructor(private readonly data: DataFolder) {
     this.catalog = catalogFile(data);
@@ -58,21 +57,20 @@ export class PageLogReader {
     };
   }
 
-  /**
-   * Records in order. Numbers have gaps where superseded records were reclaimed.
-   * A page's bytes are views into a much larger buffer: copy them to keep them or to post them to a thread.
-   */
+  /** Records in order. Numbers have gaps where superseded records were reclaimed. */
   *read({ after = 0, through = Infinity, onDamage = () => {} }: ReadOptions = {}): Generator<LogRecord> {
     const last = Math.min(through, this.catalog.read()?.lastSequence ?? 0);
     for (let next = after + 1; next <= last;) {
       const { path, bytes, file, nextSequence } = this.openFileWith(next);
       if (file) {
         try {
-          const scanner = new LogFileScanner(file, bytes, SCAN_READ_AHEAD, (offset) => onDamage({ path, offset }));
+          const scanner = new LogFileScanner(file, bytes, (offset) => onDamage({ path, offset }));
           for (const frame of scanner.frames()) {
-            if (frame.sequence > last) return;
-            const record = frame.sequence >= next ? scanner.record(frame) : undefined;
-            if (record) yield record;
+            if (frame.lastSequence < next) continue;
+            for (const record of scanner.records(frame)) {
+              if (record.sequence >= next && record.sequence <= last) yield record;
+            }
+            if (frame.lastSequence >= last) return;
           }
         } finally {
           file.close();
@@ -86,29 +84,48 @@ export class PageLogReader {
 
   /** One record, or undefined if it was reclaimed or is damaged. */
   get(sequence: number): LogRecord | undefined {
-    const { path, bytes, file } = this.openFileWith(sequence);
-    if (!file) return undefined;
+    return this.blockAround(sequence).find((record) => record.sequence === sequence);
+  }
+
+  /** Those of the records that are there. With rising `sequences`, each block is read once. */
+  *getEach(sequences: Iterable<number>): Generator<LogRecord> {
+    let block: LogRecord[] = [];
+    for (const sequence of sequences) {
+      if (!(sequence >= block[0]?.sequence && sequence <= block[block.length - 1].sequence))
+        block = this.blockAround(sequence);
+      const record = block.find((each) => each.sequence === sequence);
+      if (record) yield record;
+    }
+  }
+
+  private blockAround(sequence: number): LogRecord[] {
+    const { id, path, bytes, file } = this.openFileWith(sequence);
+    if (!file) return [];
     try {
-      const scanner = new LogFileScanner(file, bytes, SEEK_READ_AHEAD);
-      const table = this.offsetTables.get(path) ?? { sequences: [], offsets: [], end: 0 };
-      this.offsetTables.set(path, table);
-      if ((table.sequences.at(-1) ?? 0) < sequence) extendTable(table, scanner, sequence);
-      const slot = table.sequences.indexOf(sequence);
-      const frame = slot < 0 ? undefined : scanner.frameAt(table.offsets[slot]);
-      return frame?.sequence === sequence ? scanner.record(frame) : undefined;
+      const scanner = new LogFileScanner(file, bytes);
+      const frames = this.knownFrames.get(id + path) ?? [];
+      this.knownFrames.set(id + path, frames);
+      const last = frames.at(-1);
+      if ((last?.lastSequence ?? 0) < sequence) {
+        for (const frame of scanner.frames(last ? last.offset + last.totalBytes : 0)) {
+          if (frames.push(frame) && frame.lastSequence >= sequence) break;
+        }
+      }
+      const frame = frames.find(({ lastSequence }) => lastSequence >= sequence);
+      return frame ? scanner.records(frame) : [];
     } finally {
       file.close();
     }
   }
 
   /** Looks again when a file has vanished, since the crawler may just have rewritten it. */
-  private openFileWith(sequence: number): { path: string; bytes: number; file?: ReadableFile; nextSequence: number } {
+  private openFileWith(sequence: number): OpenLogFile {
     for (let missingPath = ''; ;) {
-      const files: LogFile[] = this.catalog.read()?.files ?? [];
+      const { id = '', files = [] } = this.catalog.read() ?? {};
       const slot = files.findLastIndex((file) => file.firstSequence <= sequence);
       const nextSequence = files.at(slot + 1)?.firstSequence ?? Infinity;
-      if (slot < 0) return { path: '', bytes: 0, nextSequence };
-      const place = { path: logFilePath(this.data, files[slot]), bytes: files[slot].bytes, nextSequence };
+      if (slot < 0) return { id, path: '', bytes: 0, nextSequence };
+      const place = { id, path: logFilePath(this.data, files[slot]), bytes: files[slot].bytes, nextSequence };
       if (place.path === missingPath) return place;
       try {
         return { ...place, file: this.data.fileSystem.openForReading(place.path) };
@@ -117,14 +134,5 @@ export class PageLogReader {
         missingPath = place.path;
       }
     }
-  }
-}
-
-function extendTable(table: OffsetTable, scanner: LogFileScanner, wantedSequence: number): void {
-  for (const frame of scanner.frames(table.end)) {
-    table.sequences.push(frame.sequence);
-    table.offsets.push(frame.offset);
-    table.end = frame.offset + frame.totalBytes;
-    if (frame.sequence >= wantedSequence) return;
   }
 }

@@ -3,13 +3,16 @@ import { join } from 'node:path';
 import type { DataFolder } from '../storage/DataFolder.js';
 import type { WritableFile } from '../storage/FileSystem.js';
 import type { SnapshotFile } from '../storage/SnapshotFile.js';
+import { FILE_SIGNATURE } from './blockCodec.js';
+import { BlockPacker } from './BlockPacker.js';
 import { catalogFile, type LogCatalog, type LogFile, logFileName, logFilePath } from './catalog.js';
-import { encodeRecord, FILE_SIGNATURE } from './recordCodec.js';
 import type { LogEntry } from './records.js';
 import { recoverCatalog } from './recovery.js';
-import { type RewritePolicy, rewriteLogFile } from './rewriting.js';
+import { needsRewriting, type RewritePolicy, rewriteLogFile } from './rewriting.js';
 
 const DEFAULT_FILE_BYTES = 32 << 20;
+/** A file is packed anew when loose blocks are this share of it, and of the size of a sealed file. */
+const LOOSE_SHARE = { ofFile: 1 / 3, ofSealed: 1 / 64 };
 
 export interface WriterOptions {
   /** The last record that the writer's own database has recorded. It may be ahead of the synced mark after a crash. */
@@ -24,7 +27,7 @@ export interface WriterOptions {
  * After a failed call the writer can only be closed.
  */
 export class PageLogWriter {
-  private pending: Uint8Array[] = [];
+  private readonly packer = new BlockPacker();
   private appendedSequence: number;
   private activeFile?: WritableFile;
 
@@ -61,15 +64,16 @@ export class PageLogWriter {
   }
 
   append(entry: LogEntry): number {
-    this.pending.push(...encodeRecord(entry, ++this.appendedSequence));
+    this.packer.add(entry, ++this.appendedSequence);
     return this.appendedSequence;
   }
 
   /** Covers exactly the entries appended before the call. Calls must not overlap. */
   async sync(): Promise<void> {
-    const { pending: chunks, appendedSequence, catalog } = this;
-    if (chunks.length === 0) return;
-    this.pending = [];
+    const { appendedSequence, catalog } = this;
+    const blocks = await this.packer.takeAll();
+    if (blocks.length === 0) return;
+    const chunks: Uint8Array[] = blocks.map(({ bytes }) => bytes);
     if ((catalog.files.at(-1)?.bytes ?? 0) >= this.fileBytes) await this.close();
     if (!this.activeFile) {
       const file = { firstSequence: catalog.lastSequence + 1, revision: 0, bytes: 0 };
@@ -79,7 +83,9 @@ export class PageLogWriter {
     }
     await this.activeFile.append(chunks);
     await this.activeFile.sync();
-    catalog.files[catalog.files.length - 1].bytes += chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+    const file = catalog.files[catalog.files.length - 1];
+    for (const chunk of chunks) file.bytes += chunk.length;
+    for (const { bytes, isLoose } of blocks) if (isLoose) file.looseBytes = (file.looseBytes ?? 0) + bytes.length;
     catalog.lastSequence = appendedSequence;
   }
 
@@ -87,18 +93,25 @@ export class PageLogWriter {
     return this.snapshot.publish(this.catalog);
   }
 
-  /** Rewrites the files that the policy finds wasteful. Call it between commits, with nothing appended. */
+  /** Rewrites the files that the policy finds wasteful. Call it between commits. */
   async reclaim(policy: RewritePolicy): Promise<void> {
-    const { files } = this.catalog;
-    for (const file of [...files]) {
-      const rewritten: LogFile | undefined = await rewriteLogFile(this.data, file, policy);
-      if (!rewritten) continue;
-      if (file === files.at(-1)) await this.close();
-      files.splice(files.indexOf(file), 1, ...(rewritten.bytes > FILE_SIGNATURE.length ? [rewritten] : []));
-      // Twice, so that the catalog a power cut might fall back on does not name the old file either.
-      await this.publish();
-      await this.publish();
-      await this.removeUnlistedFiles();
+    for (const file of [...this.catalog.files]) {
+      if (needsRewriting(this.data, file, policy))
+        await this.replace(file, await rewriteLogFile(this.data, file, policy));
+    }
+  }
+
+  /** Packs the files that a slow crawl has written into full blocks. Call it between commits. */
+  async repack(which: 'sealed' | 'all'): Promise<void> {
+    for (const file of this.catalog.files.slice(0, which === 'all' ? undefined : -1)) {
+      const { bytes, looseBytes = 0 } = file;
+      if (looseBytes < Math.max(bytes * LOOSE_SHARE.ofFile, this.fileBytes * LOOSE_SHARE.ofSealed)) continue;
+      let isDamaged = false;
+      const onDamage = (): unknown => (isDamaged = true);
+      const repacked = await rewriteLogFile(this.data, file, () => 'keep', onDamage);
+      // Damage stays where it is reported, until a refresh has fetched the lost pages again.
+      file.looseBytes = undefined;
+      await (isDamaged ? this.removeUnlistedFiles() : this.replace(file, repacked));
     }
   }
 
@@ -106,6 +119,16 @@ export class PageLogWriter {
     const file = this.activeFile;
     this.activeFile = undefined;
     await file?.close();
+  }
+
+  private async replace(file: LogFile, rewritten: LogFile): Promise<void> {
+    const { files } = this.catalog;
+    if (file === files.at(-1)) await this.close();
+    files.splice(files.indexOf(file), 1, ...(rewritten.bytes > FILE_SIGNATURE.length ? [rewritten] : []));
+    // Twice, so that the catalog a power cut might fall back on does not name the old file either.
+    await this.publish();
+    await this.publish();
+    await this.removeUnlistedFiles();
   }
 
   private async removeUnlistedFiles(): Promise<void> {

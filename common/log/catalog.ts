@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { DataFolder } from '../storage/DataFolder.js';
 import { SnapshotFile } from '../storage/SnapshotFile.js';
-import { LOG_VERSION } from './recordCodec.js';
+import { LOG_VERSION } from './blockCodec.js';
 
 export interface LogFile {
   /** No record in the file is older. It is exact until the file is rewritten. */
@@ -10,6 +10,8 @@ export interface LogFile {
   revision: number;
   /** The synced length. What lies beyond it does not count. */
   bytes: number;
+  /** How much of that is in blocks of few pages, as a slow crawl writes them. */
+  looseBytes?: number;
 }
 
 /** The synced mark: the part of the log that readers may see. */

@@ -25,9 +25,9 @@ export interface PageEntry {
   kind: 'page';
   key: string;
   header: PageHeader;
-  /** For `unpackParsedPage`. */
+  /** For `decodeParsedPage`. */
   parsed: Uint8Array;
-  /** The bytes of the HTML, for `unpack`. */
+  /** The bytes of the HTML. */
   raw: Uint8Array;
 }
 
@@ -61,5 +61,16 @@ export interface OutcomeEntry {
 /** Of the page, alias and deletion entries with one URL key, the last one holds. */
 export type LogEntry = PageEntry | AliasEntry | DeletionEntry | OutcomeEntry;
 
-export type LogRecord = LogEntry & { sequence: number };
-export type PageRecord = PageEntry & { sequence: number };
+export interface NumberedEntry {
+  entry: LogEntry;
+  sequence: number;
+}
+
+/** Its bytes are unpacked on first use, as views of a much larger buffer. Their lengths are known without that. */
+export interface PageRecord extends Readonly<PageEntry> {
+  sequence: number;
+  parsedLength: number;
+  rawLength: number;
+}
+
+export type LogRecord = PageRecord | (Exclude<LogEntry, PageEntry> & { sequence: number });

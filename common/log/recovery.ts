@@ -2,8 +2,6 @@ import type { DataFolder } from '../storage/DataFolder.js';
 import { type LogCatalog, type LogFile, logFileName, logFilePath } from './catalog.js';
 import { LogFileScanner } from './LogFileScanner.js';
 
-const READ_AHEAD = 1 << 20;
-
 /**
  * Extends the catalog over the records that were committed but not yet published when the writer stopped.
  * Returns false if the log ends before them: its last file must then be left as it is.
@@ -44,10 +42,10 @@ function extend(data: DataFolder, catalog: LogCatalog, entry: LogFile, committed
   const file = data.fileSystem.openForReading(logFilePath(data, entry));
   try {
     if (file.size() < entry.bytes) return false;
-    for (const frame of new LogFileScanner(file, file.size(), READ_AHEAD).frames(entry.bytes)) {
-      if (frame.sequence > committedSequence) break;
+    for (const frame of new LogFileScanner(file, file.size()).frames(entry.bytes)) {
+      if (frame.lastSequence > committedSequence) break;
       entry.bytes = frame.offset + frame.totalBytes;
-      catalog.lastSequence = Math.max(catalog.lastSequence, frame.sequence);
+      catalog.lastSequence = Math.max(catalog.lastSequence, frame.lastSequence);
     }
     return entry.bytes > 0;
   } finally {

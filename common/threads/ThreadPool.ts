@@ -1,8 +1,17 @@
-import { createRequire } from 'node:module';
 import type { Worker } from 'node:worker_threads';
 import type { Piscina } from 'piscina';
+import { loadLate } from '../loadLate.js';
 
 type PoolOptions = NonNullable<ConstructorParameters<typeof Piscina>[0]>;
+
+export interface RunOptions {
+  /** Of the export to call. */
+  name?: string;
+  /** It counts from when the threads have loaded, so give it only when one is free. */
+  timeoutMs?: number;
+  /** Buffers of the job that move to the thread uncopied. */
+  transferList?: ArrayBuffer[];
+}
 
 /** The job took too long, and its thread was ended. */
 export class JobTimeoutError extends Error {}
@@ -17,17 +26,15 @@ export class ThreadPool<Job, Result> {
   private loaded: Promise<unknown> = Promise.resolve();
 
   constructor(module: URL, options: PoolOptions) {
-    // Not imported above, since every thread loads this layer.
-    const piscina = createRequire(import.meta.url)('piscina') as { Piscina: typeof Piscina };
+    const piscina = loadLate<{ Piscina: typeof Piscina }>('piscina');
     this.pool = new piscina.Piscina({ filename: module.href, recordTiming: false, ...options });
     this.pool.on('error', () => this.watchNewThreads());
     this.watchNewThreads();
   }
 
-  /** `timeoutMs` counts from when the threads have loaded, so call it only when one is free. */
-  async run(job: Job, { name, timeoutMs }: { name?: string; timeoutMs?: number } = {}): Promise<Result> {
+  async run(job: Job, { name, timeoutMs, transferList }: RunOptions = {}): Promise<Result> {
     const limit = timeoutMs === undefined ? undefined : new AbortController();
-    const result = this.pool.run(job, { name, signal: limit?.signal });
+    const result = this.pool.run(job, { name, transferList, signal: limit?.signal });
     this.watchNewThreads();
     const timer = limit && this.loaded.then(() => setTimeout(() => limit.abort(), timeoutMs));
     try {

@@ -5,8 +5,7 @@ import {
   type LogDamage,
   type PageEntry,
   PageLogReader,
-  unpack,
-  unpackParsedPage,
+  decodeParsedPage,
   VERSION,
 } from '../../common/index.js';
 import { currentRecords } from './currentRecords.js';
@@ -23,7 +22,7 @@ export class Exporter {
     for (const record of this.records()) {
       if (record.kind !== 'page') continue;
       const { url, fetchedAt, private: isPrivate = false } = record.header;
-      const { content, links } = unpackParsedPage(record.parsed);
+      const { content, links } = decodeParsedPage(record.parsed);
       const { title, description, language, text } = content;
       const lines = text.split('\n');
       const headings = content.headings.map((line) => lines[line]);
@@ -79,8 +78,7 @@ interface Response {
 }
 
 /** The original headers are not stored, so these say what Dowser took from them. */
-function pageResponse({ header, raw }: PageEntry): Response {
-  const body = unpack(raw);
+function pageResponse({ header, raw: body }: PageEntry): Response {
   const robots = (['nofollow', 'noarchive'] as const).filter((directive) => header[directive]).join(', ');
   return {
     url: header.url,

@@ -1,6 +1,6 @@
 import QuickLRU from 'quick-lru';
-import { CookieJar } from 'tough-cookie';
-import { hostOf, originOf } from '../../common/index.js';
+import type { CookieJar } from 'tough-cookie';
+import { hostOf, loadLate, originOf } from '../../common/index.js';
 import type { Login, Sites } from '../plan/Sites.js';
 import { registrableDomain } from '../scope/hosts.js';
 
@@ -41,7 +41,7 @@ export class Credentials {
       const jarName = this.jarName(url);
       let jar = this.jars.get(jarName);
       if (!jar || jar.names.size >= MAX_COOKIES) {
-        this.jars.set(jarName, (jar = { cookies: new CookieJar(undefined, { looseMode: true }), names: new Set() }));
+        this.jars.set(jarName, (jar = { cookies: newCookieJar(), names: new Set() }));
       }
       const cookie = jar.cookies.setCookieSync(setCookie, url, { ignoreError: true });
       if (cookie) jar.names.add(`${cookie.domain} ${cookie.path} ${cookie.key}`);
@@ -63,6 +63,11 @@ export class Credentials {
   private jarName(url: string): string {
     return this.sites.login(originOf(url)) ? originOf(url) : registrableDomain(hostOf(url));
   }
+}
+
+function newCookieJar(): CookieJar {
+  const library = loadLate<typeof import('tough-cookie')>('tough-cookie');
+  return new library.CookieJar(undefined, { looseMode: true });
 }
 
 function loginHeaders({ username, password, headers = {}, cookies = {} }: Login): Record<string, string> {

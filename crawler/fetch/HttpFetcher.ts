@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { createSecureContext, rootCertificates } from 'node:tls';
-import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
-import { InputError, parseWebUrl } from '../../common/index.js';
+import type { Dispatcher } from 'undici';
+import { InputError, loadLate, parseWebUrl } from '../../common/index.js';
 import { hostnameOf } from '../scope/hosts.js';
 import type { AddressGuard } from './AddressGuard.js';
 import { BodyBudget } from './BodyBudget.js';
@@ -83,6 +83,7 @@ export class HttpFetcher implements Fetcher {
   }
 
   private createDispatcher(mayBePrivate: boolean): Dispatcher {
+    const { Agent, EnvHttpProxyAgent } = loadLate<typeof import('undici')>('undici');
     const { authorities } = this.options;
     const tls =
       authorities.length > 0

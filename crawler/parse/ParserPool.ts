@@ -1,5 +1,5 @@
-import { errorMessage, JobTimeoutError, ThreadPool } from '../../common/index.js';
-import { type Digest, type ParseJob, rejection } from './digest.js';
+import { errorMessage, intoOneBuffer, JobTimeoutError, ThreadPool } from '../../common/index.js';
+import { type Digest, type ParseJob, rejection, SAME_AS_BODY } from './digest.js';
 
 const MAX_WAITING_BYTES = 32 << 20;
 const MAX_WAITING_JOBS_PER_THREAD = 16;
@@ -60,6 +60,8 @@ export class ParserPool implements Parsers {
       this.dispatch();
     });
     this.heldBytes -= job.body.length;
+    if (digest.kind === 'page' && digest.version.entry.raw.length === SAME_AS_BODY.length)
+      digest.version.entry.raw = job.body;
     return digest;
   }
 
@@ -80,11 +82,11 @@ export class ParserPool implements Parsers {
     const { timeoutMs } = this.options;
     this.busyThreads++;
     try {
-      const digests = await this.threads.run(
-        batch.map(({ job }) => job),
-        { timeoutMs },
-      );
-      batch.forEach(({ resolve }, index) => resolve(digests[index]));
+      const { buffer, copies } = intoOneBuffer(batch.map(({ job }) => job.body));
+      const jobs = batch.map(({ job }, index) => ({ ...job, body: copies[index] }));
+      const digests = await this.threads.run(jobs, { timeoutMs, transferList: [buffer] });
+      digests.forEach((digest, index) => batch[index].resolve(digest));
+      this.waiting.unshift(...batch.slice(digests.length));
     } catch (error) {
       const reason = error instanceof JobTimeoutError ? `not done after ${timeoutMs / 1000} s` : errorMessage(error);
       if (batch.length === 1) batch[0].resolve(rejection('failed', `parser failed: ${reason}`));

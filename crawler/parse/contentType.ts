@@ -18,7 +18,15 @@ const KINDS: Record<string, ContentType['kind']> = {
 const HTML_START =
   /^\s*(?:<\?xml[^>]*>\s*)?<(?:!--|(?:!doctype html|html|head|body|meta|title|link|script|style|div|p|h[1-6]|table|font|a|b|br)[\s>/])/i;
 
-export function parseContentType(header = ''): ContentType {
+let last = { header: '', type: readContentType('') };
+
+/** A crawl meets the same header again and again, and reading it is slow. */
+export function parseContentType(header = ''): Readonly<ContentType> {
+  if (header !== last.header) last = { header, type: readContentType(header) };
+  return last.type;
+}
+
+function readContentType(header: string): ContentType {
   try {
     // A proxy may have joined a repeated header with a comma.
     const type = new MIMEType(header.replace(/,\s*[\w-]+\/.*$/, ''));

@@ -53,6 +53,9 @@ export interface Rejection {
 
 export type Digest = PageDigest | SitemapDigest | Rejection;
 
+/** Stands in a digest for HTML that is just the job's body, which need not be sent back from the thread. */
+export const SAME_AS_BODY: Uint8Array = new Uint8Array(0);
+
 export const rejection = (status: Verdict['status'], detail: string): Rejection => ({
   kind: 'rejection',
   verdict: { status, detail },

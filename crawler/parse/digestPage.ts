@@ -6,8 +6,7 @@ import {
   EXTRACTOR_VERSION,
   extractPage,
   htmlEncoding,
-  pack,
-  packParsedPage,
+  encodeParsedPage,
   type PageHeader,
   readRobotsDirectives,
   targetOf,
@@ -52,13 +51,13 @@ export function digestPage(body: Uint8Array, job: ParseJob): PageDigest | Reject
   const allText = `${title}\n${description}\n${text}`;
   // Pages with no text, such as picture pages, are the same only if their markup is.
   const contentHash = shortHash(text === '' ? bytes : allText);
-  const parsed = packParsedPage(page);
+  const parsed = encodeParsedPage(page);
   const shapeText =
     text.length > MAX_SHAPED_TEXT || !mayBeInSeries(job.url) ? undefined : allText.replace(INCIDENTAL, '');
   return {
     kind: 'page',
     version: {
-      entry: { header, parsed, raw: pack(bytes) },
+      entry: { header, parsed, raw: bytes },
       facts: {
         hash: contentHash,
         digest: crc32(`${contentHash} ${header.private} ${header.noarchive} ${header.extractor}`, crc32(parsed)),

@@ -1,6 +1,14 @@
 import { decodeXML } from 'entities/decode';
-import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
-import { cleanUrl, decodeText, PageRefusedError, parseWebUrl, toListedUrl, toSourceUrl } from '../../common/index.js';
+import type { TokenizerCallbacks } from 'htmlparser2';
+import {
+  cleanUrl,
+  decodeText,
+  loadLate,
+  PageRefusedError,
+  parseWebUrl,
+  toListedUrl,
+  toSourceUrl,
+} from '../../common/index.js';
 import { decodeContent, isGzip } from '../fetch/contentCoding.js';
 import type { ParseJob, SitemapDigest } from './digest.js';
 
@@ -22,6 +30,7 @@ export function digestSitemap(body: Uint8Array, { url, mirror, limits }: ParseJo
     }
   };
   if (root) {
+    const { Tokenizer } = loadLate<typeof import('htmlparser2')>('htmlparser2');
     const tokenizer = new Tokenizer({ xmlMode: true, decodeEntities: false }, new LocationReader(text, add));
     tokenizer.write(text);
     tokenizer.end();

@@ -1,13 +1,26 @@
 import { PageRefusedError } from '../../common/index.js';
 import { CorruptBodyError, decodeContent, describeSizeLimit } from '../fetch/contentCoding.js';
 import { parseContentType } from './contentType.js';
-import { type Digest, type ParseJob, rejection } from './digest.js';
+import { type Digest, type ParseJob, rejection, SAME_AS_BODY } from './digest.js';
 import { digestPage } from './digestPage.js';
 import { digestSitemap } from './digestSitemap.js';
 
-/** What a parser thread does. */
+/** A few compressed bytes can hold a huge page, so a batch ends once it has unpacked this much. */
+const MAX_UNPACKED_BYTES = 8 << 20;
+
+/** What a parser thread does. It may leave the last jobs undone. */
 export default function digestAll(jobs: ParseJob[]): Digest[] {
-  return jobs.map(digest);
+  const digests: Digest[] = [];
+  for (let unpacked = 0; digests.length < jobs.length && unpacked < MAX_UNPACKED_BYTES;) {
+    const job = jobs[digests.length];
+    const result = digest(job);
+    digests.push(result);
+    if (result.kind !== 'page') continue;
+    const { entry } = result.version;
+    if (entry.raw === job.body) entry.raw = SAME_AS_BODY;
+    unpacked += entry.raw.length;
+  }
+  return digests;
 }
 
 export function digest(job: ParseJob): Digest {

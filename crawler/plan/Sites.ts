@@ -17,15 +17,17 @@ export interface Manners {
 export class Sites {
   private readonly byHost = new Map<string, SiteSettings>();
   private readonly loginsByOrigin = new Map<string, Login>();
+  private readonly overridden: ReadonlySet<string>;
   private readonly robotsIgnored: Set<string>;
 
   /** `overridesSites` tells whether a flag or variable gave a setting, which then wins over a site's own. */
   constructor(
     private readonly settings: CrawlSettings,
-    private readonly overridesSites: (name: string) => boolean,
+    overridesSites: (name: string) => boolean,
     seeds: readonly NamedSeed[],
     seedLogins: readonly SeedLogin[],
   ) {
+    this.overridden = new Set(['scope', 'delay', 'perHost', 'budget'].filter((name) => overridesSites(name)));
     const seedOrigins = new Set(seeds.map((seed) => new URL(seed.mirror?.source ?? seed.url).origin));
     for (const [name, site] of Object.entries(settings.sites)) this.addSite(name, site, seedOrigins);
     for (const { origin, ...login } of seedLogins)
@@ -50,7 +52,7 @@ export class Sites {
   }
 
   scope(url: string): Scope | undefined {
-    return this.overridesSites('scope') ? undefined : this.byHost.get(hostOf(url))?.scope;
+    return this.overridden.has('scope') ? undefined : this.byHost.get(hostOf(url))?.scope;
   }
 
   ignoresRobots(host: string): boolean {
@@ -63,7 +65,7 @@ export class Sites {
   }
 
   private valueFor(host: string, name: 'delay' | 'perHost' | 'budget'): number | undefined {
-    return (this.overridesSites(name) ? undefined : this.byHost.get(host)?.[name]) ?? this.settings[name];
+    return (this.overridden.has(name) ? undefined : this.byHost.get(host)?.[name]) ?? this.settings[name];
   }
 
   private addSite(name: string, site: SiteSettings, seedOrigins: ReadonlySet<string>): void {

@@ -1,5 +1,7 @@
 import ipaddr from 'ipaddr.js';
-import { getDomain } from 'tldts';
+import { loadLate } from '../../common/index.js';
+
+let suffixes: typeof import('tldts') | undefined;
 
 /** `example.org` of `example.org:8080`, and `::1` of `[::1]`. */
 export function hostnameOf(host: string): string {
@@ -9,6 +11,7 @@ export function hostnameOf(host: string): string {
 /** What one owner registers: `example.co.uk`, or `name.github.io`. An address or a bare name stands for itself. */
 export function registrableDomain(host: string): string {
   const hostname = hostnameOf(host);
+  const { getDomain } = (suffixes ??= loadLate<typeof import('tldts')>('tldts'));
   return getDomain(hostname, { allowPrivateDomains: true }) ?? hostname;
 }
 

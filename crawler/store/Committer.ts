@@ -38,9 +38,10 @@ export class Committer {
       this.hurry = new AbortController();
       this.writing = this.waiting;
       this.waiting = 0;
-      await this.store.commit();
+      await this.store.commitInStream();
       this.writing = 0;
       this.onCommitted();
+      if (this.waiting === 0) await this.store.commit();
     }
     this.running = false;
   }

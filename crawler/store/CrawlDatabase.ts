@@ -3,6 +3,7 @@ import { DamagedDataError, type DataFolder, type KeyValueStore, SnapshotFile } f
 
 const FORMAT = { name: 'format', version: 1, remedy: 'Delete it; the next crawl writes it anew.' };
 const SCAN_CHUNK = 1000;
+const REMEMBERED_READS = 2000;
 /** Sorts after every character that a key can hold. */
 const KEY_END = '\u{10ffff}';
 
@@ -13,6 +14,8 @@ const KEY_END = '\u{10ffff}';
 export class CrawlDatabase {
   private changes = new Map<string, unknown>();
   private committing = new Map<string, unknown>();
+  /** Committed values, and missing ones, that were read lately. A visit asks for each of its keys several times. */
+  private reads = new Map<string, unknown>();
 
   constructor(private readonly level: KeyValueStore) {}
 
@@ -26,8 +29,12 @@ export class CrawlDatabase {
   }
 
   getCommitted<Value>(key: string): Value | undefined {
+    if (this.reads.has(key)) return this.reads.get(key) as Value | undefined;
     const json = this.level.getSync(key);
-    return json === undefined ? undefined : (JSON.parse(json) as Value);
+    const value = json === undefined ? undefined : (JSON.parse(json) as Value);
+    if (this.reads.size >= REMEMBERED_READS) this.reads = new Map();
+    this.reads.set(key, value);
+    return value;
   }
 
   put(key: string, value: unknown): void {
@@ -49,6 +56,7 @@ export class CrawlDatabase {
         else batch.put(key, JSON.stringify(value));
       }
       await batch.write({ sync: true });
+      for (const key of changes.keys()) this.reads.delete(key);
       this.committing = new Map();
     };
   }

@@ -9,6 +9,8 @@ import { Tallies } from './Tallies.js';
 import type { UrlState } from './UrlState.js';
 import { STATE_PREFIX, UrlTable } from './UrlTable.js';
 
+const SHOW_INTERVAL_MS = 250;
+
 /** Work that takes many commits, and is taken up again after a crash. */
 export interface Chores {
   refresh?: 'queueing' | 'visiting';
@@ -33,6 +35,8 @@ export class CrawlStore {
   private currentRules: ScopeRules;
   private readonly writes = new PQueue({ concurrency: 1 });
   private failure?: Error;
+  private hasUnshownRecords = false;
+  private shownAt = -Infinity;
 
   private constructor(
     readonly data: DataFolder,
@@ -86,17 +90,14 @@ export class CrawlStore {
 
   /** Makes every change so far durable and visible. Once a commit has failed, all later ones do. */
   commit(): Promise<void> {
+    return this.write(() => this.save().then(() => this.show()));
+  }
+
+  /** The same for a commit that another follows at once. Readers may have to wait for that one. */
+  commitInStream(): Promise<void> {
     return this.write(async () => {
-      if (this.database.uncommittedChanges === 0) return;
-      const hasRecords = this.database.get('sequence') !== this.log.lastSequence;
-      this.database.put('sequence', this.log.lastSequence);
-      this.tallies.prepareCommit();
-      const announceEntries = this.frontier.prepareCommit();
-      const writeDatabase = this.database.prepareCommit();
-      await this.log.sync();
-      await writeDatabase();
-      announceEntries();
-      if (hasRecords) await this.log.publish();
+      await this.save();
+      if (performance.now() - this.shownAt >= SHOW_INTERVAL_MS) await this.show();
     });
   }
 
@@ -120,6 +121,12 @@ export class CrawlStore {
     await this.commit();
   }
 
+  /** For the end of a run, when no more pages will join the log's last file. */
+  async repack(): Promise<void> {
+    await this.commit();
+    await this.write(() => this.log.repack('all'));
+  }
+
   /** Makes sure that the changes since the last commit are never written. */
   abandon(reason: Error): void {
     this.failure ??= reason;
@@ -139,6 +146,26 @@ export class CrawlStore {
     if (state?.status === 'removed') return 'erase';
     const proposal = this.database.getCommitted<Proposal>(PROPOSAL_PREFIX + key);
     return proposal?.kind === 'change' && proposal.previous?.sequence === sequence ? 'keep' : 'drop';
+  }
+
+  private async save(): Promise<void> {
+    if (this.database.uncommittedChanges === 0) return;
+    this.hasUnshownRecords ||= this.database.get('sequence') !== this.log.lastSequence;
+    this.database.put('sequence', this.log.lastSequence);
+    this.tallies.prepareCommit();
+    const announceEntries = this.frontier.prepareCommit();
+    const writeDatabase = this.database.prepareCommit();
+    await this.log.sync();
+    await writeDatabase();
+    announceEntries();
+  }
+
+  private async show(): Promise<void> {
+    if (!this.hasUnshownRecords) return;
+    await this.log.publish();
+    this.hasUnshownRecords = false;
+    this.shownAt = performance.now();
+    await this.log.repack('sealed');
   }
 
   private write(work: () => Promise<void>): Promise<void> {

@@ -3,7 +3,7 @@ import { errorCode, JobTimeoutError, ThreadPool } from '../../common/index.js';
 import { HttpError, overloaded } from '../http/HttpError.js';
 import type { Options } from '../options.js';
 import type { ArchivedPage } from './Archive.js';
-import type { Copy, CopyJob, CopyOutcome } from './copyJob.js';
+import type { Copy, CopyJob } from './copyJob.js';
 
 const MAX_WAITING = 8;
 const MAX_HEAP_MB = 768;
@@ -15,34 +15,32 @@ const IDLE_MS = 60_000;
  */
 export class CopyBuilder {
   private readonly queue = new PQueue({ concurrency: 1 });
-  private thread?: ThreadPool<CopyJob, CopyOutcome>;
+  private thread?: ThreadPool<CopyJob, Copy>;
 
   constructor(private readonly options: Pick<Options, 'maxCachedSize' | 'cachedTimeout' | 'synonyms'>) {}
 
   async build({ page, record }: ArchivedPage, query: string): Promise<Copy> {
     if (this.queue.size >= MAX_WAITING) throw overloaded('requests for cached copies');
     const { maxCachedSize, cachedTimeout, synonyms } = this.options;
+    if (record.rawLength > maxCachedSize * 2 ** 20) throw tooCostly(`is larger than ${maxCachedSize} MiB`);
     const job: CopyJob = {
       url: page.url,
       // A view would take the whole buffer behind it across.
-      packed: new Uint8Array(record.raw),
+      html: new Uint8Array(record.raw),
       encoding: record.header.encoding,
       language: page.language,
       query,
       synonyms,
-      maxBytes: maxCachedSize * 2 ** 20,
     };
     const startBy = performance.now() + cachedTimeout * 1000;
     const isBehindOthers = this.queue.pending > 0;
-    const outcome = await this.queue.add(() => {
+    return this.queue.add(() => {
       if (isBehindOthers && performance.now() > startBy) throw overloaded('requests for cached copies');
       return this.run(job);
     });
-    if (outcome === 'too-large') throw tooCostly(`is larger than ${maxCachedSize} MiB`);
-    return outcome;
   }
 
-  private async run(job: CopyJob): Promise<CopyOutcome> {
+  private async run(job: CopyJob): Promise<Copy> {
     const resourceLimits = { maxOldGenerationSizeMb: MAX_HEAP_MB };
     this.thread ??= new ThreadPool(new URL('./copyThread.js', import.meta.url), {
       minThreads: 0,

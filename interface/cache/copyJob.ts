@@ -3,13 +3,11 @@ import type { SearchSettings } from '../../ranker/index.js';
 /** What crosses to the thread that builds cached copies. */
 export interface CopyJob {
   url: string;
-  /** The HTML as the page log packs it. */
-  packed: Uint8Array;
+  html: Uint8Array;
   encoding: string;
   language: string;
   query: string;
   synonyms: SearchSettings['synonyms'];
-  maxBytes: number;
 }
 
 export interface Copy {
@@ -19,5 +17,3 @@ export interface Copy {
   matches: number;
   direction: 'ltr' | 'rtl' | 'auto';
 }
-
-export type CopyOutcome = Copy | 'too-large';

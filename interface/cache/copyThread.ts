@@ -1,6 +1,6 @@
-import { decodeText, unpack } from '../../common/index.js';
+import { decodeText } from '../../common/index.js';
 import { type IndexSource, SearchService } from '../../ranker/index.js';
-import type { CopyJob, CopyOutcome } from './copyJob.js';
+import type { Copy, CopyJob } from './copyJob.js';
 import { markMatches } from './markMatches.js';
 import { sanitisedBody } from './sanitise.js';
 
@@ -9,11 +9,12 @@ const { JSDOM, VirtualConsole } = await import('jsdom');
 
 const NO_INDEX: IndexSource = { acquire: () => undefined, close: () => {} };
 
-export default function buildCopy(job: CopyJob): CopyOutcome {
-  const bytes = unpack(job.packed);
-  if (bytes.length > job.maxBytes) return 'too-large';
+export default function buildCopy(job: CopyJob): Copy {
   // jsdom runs no script and loads no resource unless it is told to.
-  const { window } = new JSDOM(decodeText(bytes, job.encoding), { url: job.url, virtualConsole: new VirtualConsole() });
+  const { window } = new JSDOM(decodeText(job.html, job.encoding), {
+    url: job.url,
+    virtualConsole: new VirtualConsole(),
+  });
   try {
     const declared = window.document.body.dir || window.document.dir;
     const body = sanitisedBody(window);

@@ -1,4 +1,5 @@
-import { createLogUpdate } from 'log-update';
+import type { createLogUpdate } from 'log-update';
+import { loadLate } from '../../common/index.js';
 
 const PLAIN_PROGRESS_INTERVAL_MS = 2000;
 const LIVE_PROGRESS_INTERVAL_MS = 100;
@@ -19,7 +20,9 @@ export class Terminal {
     private readonly output: NodeJS.WriteStream,
     private readonly errors: NodeJS.WriteStream,
   ) {
-    if (errors.isTTY && process.env.TERM !== 'dumb') this.live = createLogUpdate(errors, { showCursor: true });
+    if (!errors.isTTY || process.env.TERM === 'dumb') return;
+    const library = loadLate<typeof import('log-update')>('log-update');
+    this.live = library.createLogUpdate(errors, { showCursor: true });
   }
 
   print(lines: readonly string[]): void {

@@ -7,8 +7,7 @@ import {
   PageLogReader,
   SettingSources,
   targetOf,
-  unpack,
-  unpackParsedPage,
+  decodeParsedPage,
 } from '#dist/common/index.js';
 import { crawl, parseSeeds, UrlNarrator } from '#dist/crawler/index.js';
 import { digest } from '#dist/crawler/parse/parserThread.js';
@@ -59,8 +58,8 @@ export class TestCrawl {
       if (record.kind === 'page')
         entries.set(record.key, {
           ...record.header,
-          ...unpackParsedPage(record.parsed).content,
-          html: unpack(record.raw).toString(),
+          ...decodeParsedPage(record.parsed).content,
+          html: Buffer.from(record.raw).toString(),
         });
       else if (record.kind === 'alias') entries.set(record.key, { target: record.target });
       else if (record.kind === 'deletion') entries.delete(record.key);

@@ -1,4 +1,4 @@
-import { EXTRACTOR_VERSION, extractPage, pack, packParsedPage, PageLogWriter, urlKey } from '#dist/common/index.js';
+import { EXTRACTOR_VERSION, extractPage, encodeParsedPage, PageLogWriter, urlKey } from '#dist/common/index.js';
 
 /** The log entry that the crawler writes for a page. */
 export function pageEntry(url, html, header = {}) {
@@ -8,8 +8,8 @@ export function pageEntry(url, html, header = {}) {
     kind: 'page',
     key: urlKey(url),
     header: fullHeader,
-    parsed: packParsedPage(extractPage(bytes, fullHeader)),
-    raw: pack(bytes),
+    parsed: encodeParsedPage(extractPage(bytes, fullHeader)),
+    raw: bytes,
   };
 }
 

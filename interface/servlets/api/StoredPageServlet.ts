@@ -1,4 +1,4 @@
-import { unpackParsedPage } from '../../../common/index.js';
+import { decodeParsedPage } from '../../../common/index.js';
 import type { Archive } from '../../cache/Archive.js';
 import type { SearchQueue } from '../../http/SearchQueue.js';
 import type { Servlet, Visit } from '../../http/Servlet.js';
@@ -17,7 +17,7 @@ export class StoredPageServlet implements Servlet {
     visit.http.body = await this.queue.run(async () => {
       const { page, record } = await this.archive.open(visit);
       const { url, title, description, host, language, fetchedAt } = page;
-      const { text } = unpackParsedPage(record.parsed).content;
+      const { text } = decodeParsedPage(record.parsed).content;
       return { url, title, description, host, language, fetchedAt, private: page.private, text };
     });
   }

@@ -1,6 +1,8 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { DataFolder, MemoryFileSystem, PageLogReader, PageLogWriter, unpack } from '#dist/common/index.js';
+import { DataFolder, MemoryFileSystem, PageLogReader, PageLogWriter } from '#dist/common/index.js';
+import { filesIn } from '../../support/crawling.js';
 import { temporaryFolder } from '../../support/folders.js';
 import { appendToLog, deletionEntry, pageEntry } from '../../support/pageLog.js';
 
@@ -14,7 +16,7 @@ describe('the page log', () => {
     for (const entry of pages(5)) await appendToLog(data, [entry], { fileBytes: 400 });
     const reader = new PageLogReader(data);
     expect(sequencesOf(reader, { after: 1, through: 4 })).to.eql([2, 3, 4]);
-    expect(unpack(reader.get(4).raw).toString()).to.equal('<p>page 3');
+    expect(reader.get(4).raw.toString()).to.equal('<p>page 3');
     expect(reader.get(6)).to.equal(undefined);
   });
 
@@ -41,6 +43,36 @@ describe('the page log', () => {
     await writer.reclaim(({ sequence }) => (sequence < 6 ? 'drop' : 'keep'));
     await writer.close();
     expect([...records].map(({ sequence }) => sequence)).to.eql([2, 6]);
+  });
+
+  it('packs what was written page by page into full blocks, unless that would hide damage', async () => {
+    const written = async () => {
+      const data = new DataFolder(temporaryFolder());
+      for (const entry of pages(40)) await appendToLog(data, [entry]);
+      return data;
+    };
+    const repacked = async (data) => {
+      const writer = await PageLogWriter.open(data, { fileBytes: 20_000 });
+      await writer.repack('all');
+      await writer.close();
+      return new PageLogReader(data);
+    };
+    const contentsOf = (reader) => [...reader.read()].map(({ sequence, key, raw }) => `${sequence} ${key} ${raw}`);
+    const [intact, damaged] = [await written(), await written()];
+    const before = new PageLogReader(intact);
+    const [contents, { bytes }] = [contentsOf(before), before.position()];
+    const after = await repacked(intact);
+    expect(contentsOf(after)).to.eql(contents);
+    expect(after.position().bytes).to.be.below(bytes / 4);
+
+    const [log] = filesIn(damaged.pages).filter((path) => path.endsWith('.log'));
+    writeFileSync(log, readFileSync(log).fill(0, 2000, 2010));
+    const damage = [];
+    expect(sequencesOf(await repacked(damaged), { onDamage: ({ path }) => damage.push(path) }).length).to.be.within(
+      38,
+      39,
+    );
+    expect(damage).to.include(log);
   });
 
   it('agrees with a plain list through appends, reopenings and reclaiming', async () => {

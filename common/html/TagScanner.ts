@@ -1,0 +1,155 @@
+import type { Attributes } from './Attributes.js';
+import type { Tag } from './tags.js';
+import type { TagTable } from './TagTable.js';
+
+const BANG = 0x21;
+const QUOTE = 0x22;
+const AMPERSAND = 0x26;
+const APOSTROPHE = 0x27;
+const SLASH = 0x2f;
+const LESS = 0x3c;
+const EQUALS = 0x3d;
+const GREATER = 0x3e;
+const QUESTION = 0x3f;
+const COMMENT_END = /--!?>/g;
+/** The buffer for the code units of a page is kept for the next, up to this size. */
+const MAX_KEPT_UNITS = 1 << 20;
+
+const isSpace = (code: number): boolean =>
+  code === 0x20 || (code < 0x0e && (code === 0x0a || code === 0x09 || code === 0x0d || code === 0x0c));
+const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
+const endsName = (code: number): boolean => code <= GREATER && (code === GREATER || code === SLASH || isSpace(code));
+
+export interface TagListener {
+  /** Inside SVG and MathML, no element holds raw text. */
+  readonly isInForeignContent: boolean;
+  startTag(tag: Tag, isSelfClosing: boolean): void;
+  endTag(tag: Tag): void;
+  text(start: number, end: number, mayHaveAmpersand: boolean): void;
+}
+
+let keptUnits: Uint16Array = new Uint16Array(1 << 16);
+
+/** Splits a whole page into tags and text. It takes a fifth of the time of a tokenizer that can pause at any character. */
+export class TagScanner {
+  /** A `>` follows the page, so that no loop over a name needs to look for the end. */
+  private readonly units: Uint16Array;
+
+  constructor(
+    private readonly html: string,
+    private readonly tags: TagTable,
+    private readonly attributes: Attributes,
+    private readonly listener: TagListener,
+  ) {
+    this.units = html.length < keptUnits.length ? keptUnits : new Uint16Array(html.length + 1);
+    if (html.length < MAX_KEPT_UNITS) keptUnits = this.units;
+    Buffer.from(this.units.buffer).write(html, 'utf16le');
+    this.units[html.length] = GREATER;
+  }
+
+  scan(): void {
+    const { units, listener } = this;
+    const { length } = this.html;
+    let textStart = 0;
+    let hasAmpersand = false;
+    for (let at = 0; at < length;) {
+      const unit = units[at++];
+      if (unit === AMPERSAND) hasAmpersand = true;
+      if (unit !== LESS) continue;
+      const next = units[at];
+      if (!isLetter(next) && next !== SLASH && next !== BANG && next !== QUESTION) continue;
+      if (at - 1 > textStart) listener.text(textStart, at - 1, hasAmpersand);
+      if (isLetter(next)) at = this.startTag(at);
+      else if (next === SLASH && isLetter(units[at + 1])) at = this.endTag(at + 1);
+      else at = this.endOfComment(at);
+      textStart = at;
+      hasAmpersand = false;
+    }
+    if (length > textStart) listener.text(textStart, length, hasAmpersand);
+  }
+
+  /** Gives where it ends. A tag that the page breaks off in is none. */
+  private startTag(start: number): number {
+    const { units, attributes, listener } = this;
+    const { length } = this.html;
+    let at = this.endOfName(start);
+    const tag = this.tags.at(this.html, units, start, at);
+    let isSelfClosing = false;
+    attributes.clear();
+    while (at < length && units[at] !== GREATER) {
+      if (isSpace(units[at])) at++;
+      else at = (isSelfClosing = units[at] === SLASH) ? at + 1 : this.attribute(at);
+    }
+    if (at >= length) return length;
+    const holdsText = tag.holdsOnlyText && !isSelfClosing && !listener.isInForeignContent;
+    listener.startTag(tag, isSelfClosing);
+    return holdsText ? this.rawText(tag, at + 1) : at + 1;
+  }
+
+  private attribute(start: number): number {
+    const { units, attributes } = this;
+    let at = start + 1;
+    while (!endsName(units[at]) && units[at] !== EQUALS) at++;
+    attributes.addName(start, at, units[start]);
+    while (isSpace(units[at])) at++;
+    if (units[at] !== EQUALS) return at;
+    do at++;
+    while (isSpace(units[at]));
+    const first = units[at];
+    if (first === QUOTE || first === APOSTROPHE) {
+      const end = this.find(first, at + 1);
+      attributes.setLastValue(at + 1, end);
+      return end + 1;
+    }
+    let end = at;
+    while (units[end] !== GREATER && !isSpace(units[end])) end++;
+    attributes.setLastValue(at, end);
+    return end;
+  }
+
+  private endTag(start: number): number {
+    const end = this.endOfName(start);
+    if (end < this.html.length) this.listener.endTag(this.tags.at(this.html, this.units, start, end));
+    return this.find(GREATER, end) + 1;
+  }
+
+  /** Gives the start of the element's end tag. */
+  private rawText({ name }: Tag, start: number): number {
+    const { html, units } = this;
+    const closesAt = (at: number): boolean =>
+      at + name.length < html.length &&
+      endsName(units[at + name.length]) &&
+      html.slice(at, at + name.length).toLowerCase() === name;
+    let end = name === 'plaintext' ? -1 : html.indexOf('</', start);
+    while (end >= 0 && !closesAt(end + 2)) end = html.indexOf('</', end + 2);
+    if (end < 0) end = html.length;
+    if (end > start) this.listener.text(start, end, true);
+    return end;
+  }
+
+  /** Also of a doctype, and of whatever else begins like a tag and is none. */
+  private endOfComment(start: number): number {
+    const { html } = this;
+    if (html.startsWith('![CDATA[', start)) return (html.indexOf(']]>', start) + 1 || html.length) + 2;
+    const isComment =
+      html.startsWith('!--', start) && !html.startsWith('>', start + 3) && !html.startsWith('->', start + 3);
+    if (!isComment) return this.find(GREATER, start) + 1;
+    COMMENT_END.lastIndex = start + 3;
+    return COMMENT_END.test(html) ? COMMENT_END.lastIndex : html.length;
+  }
+
+  private endOfName(start: number): number {
+    let at = start;
+    while (!endsName(this.units[at])) at++;
+    return at;
+  }
+
+  /** The page's length, or more, if the unit does not come. */
+  private find(unit: number, from: number): number {
+    const { units } = this;
+    const { length } = this.html;
+    let at = from;
+    while (at < length && units[at] !== unit) at++;
+    return at;
+  }
+}
