@@ -4,12 +4,15 @@ export * from './manual.js';
 export type * from './reports.js';
 export * from './version.js';
 
+export { endOfUnspacedUnits } from './analysis/characters.js';
 export * from './analysis/folding.js';
 export * from './analysis/hashing.js';
 export * from './analysis/language.js';
 export * from './analysis/InitialFilter.js';
+export * from './analysis/IntList.js';
 export * from './analysis/Lexicon.js';
-export { stemmingLanguage } from './analysis/stemmers.js';
+export * from './analysis/SpellingTable.js';
+export { readStemTerm, stemmingLanguage } from './analysis/stemmers.js';
 export * from './analysis/terms.js';
 export * from './analysis/Tokenizer.js';
 export * from './analysis/wordParts.js';

@@ -14,10 +14,10 @@ for (const [form, base] of IRREGULAR_FORMS) {
 export class InitialFilter {
   private initials = 0;
 
-  /** `terms` are those that are looked for, each with its mark or language in front. */
+  /** `terms` are those that are looked for, each with its mark in front. */
   constructor(terms: Iterable<string>) {
     for (const term of terms) {
-      const initial = bitOf(term.charCodeAt(term.indexOf(':') + 1 || 1));
+      const initial = bitOf(term.charCodeAt(1));
       this.initials |= initial | (IRREGULAR_INITIALS.get(initial) ?? 0);
     }
   }

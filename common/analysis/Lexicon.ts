@@ -1,136 +1,169 @@
+import { foldAccents, foldCase } from './folding.js';
 import { mixBits } from './hashing.js';
-import { termsOf } from './terms.js';
+import { IntList } from './IntList.js';
+import { SpellingTable } from './SpellingTable.js';
+import { PLAIN_WORD } from './stemmers.js';
+import { EXACT_MARK, exactTerm, looseTerms } from './terms.js';
 import { MAX_TOKEN_LENGTH, type Tokenizer } from './Tokenizer.js';
+import { wordParts } from './wordParts.js';
 
 /** Past this many words its owner starts a new lexicon, which bounds its memory. */
-const ROOMY_SIZE = 250_000;
-const SLOT = 4;
+const ROOMY_SIZE = 600_000;
+const SHORT_WORD_BITS = 15;
+const LITERAL_TAG = 0;
+
+/** Makes one term of the forms of several words, if they have one. Each kind has its own small `tag` above 0. */
+export interface Compound {
+  tag: number;
+  termOf(forms: string[]): string | undefined;
+}
 
 /**
  * Numbers the distinct tokens of texts, and analyses each only once. A token that it has seen before costs
- * a hash and a comparison, with no string made.
+ * a comparison, with no string made.
+ *
+ * A token's terms are its exact form, its stems, and the stems of its parts.
  */
 export class Lexicon {
-  /** By term number. */
-  readonly terms: string[] = [];
-  /** The terms of word `w` are `wordTerms[wordStarts[w]]` up to `wordStarts[w + 1]`; its exact form is first. */
-  readonly wordTerms: number[] = [];
-  readonly wordStarts: number[] = [0];
-  /** By word number: the same for the same spelling in any lexicon. */
-  readonly hashes: number[] = [];
-  private readonly termNumbers = new Map<string, number>();
-  private readonly literals = new Map<string, number>();
-  private readonly pairs = new Map<number, number>();
-  /** Open addressing, with SLOT numbers each: a hash, a word number plus one, and where its spelling starts and ends. */
-  private slots = new Int32Array(SLOT << 10);
-  /** The code units of every word, each after one for its language. Flat arrays keep a look-up to two cache misses. */
-  private spellings = new Uint16Array(1 << 12);
-  private spellingsEnd = 0;
+  readonly terms = new SpellingTable();
+  /** The terms of word `w` are those in `wordTerms` from `wordStarts[w]` up to `wordStarts[w + 1]`. Its form is first. */
+  readonly wordTerms = new IntList();
+  readonly wordStarts = new IntList();
+  /** By word. All but the lowest bit are the same for a spelling in any lexicon; that one says that it `hasOwnStem`. */
+  readonly traits = new IntList();
+  private readonly spellings = new SpellingTable();
+  /** The word of each spelling. */
+  private readonly words = new IntList();
+  /** The short tokens that were seen lately, in four numbers each: their two, their language and their word. */
+  private readonly shortWords = new Int32Array(4 << SHORT_WORD_BITS);
+  private readonly key = new Uint16Array(MAX_TOKEN_LENGTH);
+
+  constructor(private readonly roomySize = ROOMY_SIZE) {
+    this.wordStarts.push(0);
+  }
+
+  get size(): number {
+    return this.traits.length;
+  }
 
   get isFull(): boolean {
-    return this.hashes.length > ROOMY_SIZE;
+    return this.size > this.roomySize;
   }
 
   /** A task that is under way may go on until this is false. */
   get hasRoom(): boolean {
-    return this.hashes.length <= ROOMY_SIZE * 2;
+    return this.size <= this.roomySize * 2;
   }
 
   /** The word for the tokenizer's current token, on a page whose Latin words are stemmed as `latinLanguage`. */
-  word({ units, start, end }: Tokenizer, latinLanguage: string): number {
-    const length = Math.min(end - start, MAX_TOKEN_LENGTH);
-    let hash = 0;
-    for (let i = 0; i < length; i++) hash = (Math.imul(hash, 31) + units[start + i]) | 0;
-    hash = mixBits(hash) >>> 4;
-    const { slots, spellings } = this;
-    const mask = slots.length - 1;
-    const language = languageCode(latinLanguage);
-    let slot = (hash * SLOT) & mask;
-    for (; slots[slot + 1] !== 0; slot = (slot + SLOT) & mask) {
-      const from = slots[slot + 2];
-      if (slots[slot] !== hash || slots[slot + 3] - from !== length || spellings[from - 1] !== language) continue;
-      let same = 0;
-      while (same < length && spellings[from + same] === units[start + same]) same++;
-      if (same === length) return slots[slot + 1] - 1;
+  word(token: Tokenizer, latinLanguage: string): number {
+    const { low, high } = token;
+    if (low === 0) return this.lookUp(token, latinLanguage);
+    const { shortWords } = this;
+    const tag = languageTag(latinLanguage);
+    const slot = (Math.imul(Math.imul(high ^ tag, 0x9e3779b1) ^ low, 0x85ebca6b) >>> (32 - SHORT_WORD_BITS)) << 2;
+    if (shortWords[slot] !== low || shortWords[slot + 1] !== high || shortWords[slot + 2] !== tag) {
+      shortWords[slot + 3] = this.lookUp(token, latinLanguage);
+      shortWords[slot] = low;
+      shortWords[slot + 1] = high;
+      shortWords[slot + 2] = tag;
     }
-    const from = this.spell(units, start, length, language);
-    // Not a slice of the text, which would keep all of it alive.
-    const surface = String.fromCharCode.apply(
-      null,
-      this.spellings.subarray(from, from + length) as unknown as number[],
-    );
-    const word = this.add(termsOf(surface, latinLanguage), hash);
-    slots.set([hash, word + 1, from, from + length], slot);
-    if (this.hashes.length * SLOT * 2 > slots.length) this.grow();
-    return word;
+    return shortWords[slot + 3];
   }
 
-  /** The word for two unspaced characters in a row. */
-  pair(first: number, second: number): number {
-    const key = first * 2 ** 26 + second;
-    let word = this.pairs.get(key);
-    if (word === undefined) {
-      word = this.literal(this.exactTermOf(first) + this.exactTermOf(second).slice(1));
-      this.pairs.set(key, word);
+  /** The word for the forms of a few words in a row. It may have no term. */
+  compound(kind: Compound, parts: IntList): number {
+    const { key, spellings } = this;
+    for (let at = 0; at < parts.length; at++) {
+      const term = this.formOf(parts.values[at]);
+      key[at * 2] = term;
+      key[at * 2 + 1] = term >> 16;
     }
-    return word;
+    const spelling = spellings.numberOf(key, 0, parts.length * 2, kind.tag);
+    if (spelling < this.words.length) return this.words.values[spelling];
+    const forms: string[] = [];
+    for (let at = 0; at < parts.length; at++) forms.push(this.exactTermOf(parts.values[at]).slice(EXACT_MARK.length));
+    return this.addLiteral(kind.termOf(forms));
   }
 
   /** A word that stands for just this term. */
   literal(term: string): number {
-    let word = this.literals.get(term);
-    if (word === undefined) this.literals.set(term, (word = this.add([term], 0)));
-    return word;
+    const spelling = this.spellings.numberOfText(term, LITERAL_TAG);
+    return spelling < this.words.length ? this.words.values[spelling] : this.addLiteral(term);
+  }
+
+  /** Its second term is the one stem of its form, so wherever the form stands, that stem does too. */
+  hasOwnStem(word: number): boolean {
+    return (this.traits.values[word] & 1) === 1;
   }
 
   termsOf(word: number): string[] {
-    return this.wordTerms.slice(this.wordStarts[word], this.wordStarts[word + 1]).map((term) => this.terms[term]);
-  }
-
-  numberOf(term: string): number {
-    return this.termNumbers.get(term) as number;
+    const { values } = this.wordStarts;
+    const terms: string[] = [];
+    for (let at = values[word]; at < values[word + 1]; at++) terms.push(this.terms.textOf(this.wordTerms.values[at]));
+    return terms;
   }
 
   exactTermOf(word: number): string {
-    return this.terms[this.wordTerms[this.wordStarts[word]]];
+    return this.terms.textOf(this.formOf(word));
   }
 
-  private add(terms: string[], hash: number): number {
-    for (const term of terms) {
-      let number = this.termNumbers.get(term);
-      if (number === undefined) this.termNumbers.set(term, (number = this.terms.push(term) - 1));
-      this.wordTerms.push(number);
-    }
+  private lookUp({ units, start, end }: Tokenizer, language: string): number {
+    const known = Math.min(end, start + MAX_TOKEN_LENGTH);
+    const spelling = this.spellings.numberOf(units, start, known, languageTag(language));
+    return spelling < this.words.length ? this.words.values[spelling] : this.learn(spelling, language);
+  }
+
+  private formOf(word: number): number {
+    return this.wordTerms.values[this.wordStarts.values[word]];
+  }
+
+  private learn(spelling: number, language: string): number {
+    // Its parts may become words first.
+    this.words.push(-1);
+    const surface = this.spellings.textOf(spelling);
+    // Most words need neither folding nor splitting.
+    const isPlain = PLAIN_WORD.test(surface);
+    const folded = isPlain ? surface : foldCase(surface);
+    const form = isPlain ? surface : foldAccents(folded);
+    const stems = isPlain ? this.termNumbers(form, language) : this.looseNumbers(form, language);
+    const terms = [this.terms.numberOfText(exactTerm(form)), ...stems];
+    if (folded !== form) terms.push(...this.looseNumbers(folded, language));
+    if (!isPlain) for (const part of wordParts(surface)) terms.push(...this.looseNumbers(foldCase(part), language));
+
+    terms.forEach((term, at) => terms.indexOf(term) === at && this.wordTerms.push(term));
+    let hash = 0;
+    for (let at = 0; at < surface.length; at++) hash = (Math.imul(hash, 31) + surface.charCodeAt(at)) | 0;
+    const hasOwnStem = stems.length === 1 && stems[0] !== terms[0];
+    return (this.words.values[spelling] = this.endWord(((mixBits(hash) >>> 4) << 1) | Number(hasOwnStem)));
+  }
+
+  /** Stemming is slow, so a plain spelling goes by way of its own word. */
+  private looseNumbers(folded: string, language: string): number[] {
+    if (!PLAIN_WORD.test(folded)) return this.termNumbers(folded, language);
+    const spelling = this.spellings.numberOfText(folded, languageTag(language));
+    const word = spelling < this.words.length ? this.words.values[spelling] : this.learn(spelling, language);
+    return [this.wordTerms.values[this.wordStarts.values[word + 1] - 1]];
+  }
+
+  private termNumbers(folded: string, language: string): number[] {
+    return looseTerms(folded, language).map((term) => this.terms.numberOfText(term));
+  }
+
+  private addLiteral(term: string | undefined): number {
+    if (term !== undefined) this.wordTerms.push(this.terms.numberOfText(term));
+    this.words.push(this.size);
+    return this.endWord(0);
+  }
+
+  private endWord(traits: number): number {
     this.wordStarts.push(this.wordTerms.length);
-    return this.hashes.push(hash) - 1;
-  }
-
-  private spell(units: Uint16Array, start: number, length: number, language: number): number {
-    if (this.spellingsEnd + length + 1 > this.spellings.length) {
-      const larger = new Uint16Array(this.spellings.length * 2);
-      larger.set(this.spellings);
-      this.spellings = larger;
-    }
-    this.spellings[this.spellingsEnd++] = language;
-    for (let i = 0; i < length; i++) this.spellings[this.spellingsEnd++] = units[start + i];
-    return this.spellingsEnd - length;
-  }
-
-  private grow(): void {
-    const old = this.slots;
-    const slots = new Int32Array(SLOT * 2 ** Math.ceil(Math.log2(this.hashes.length * 3)));
-    const mask = slots.length - 1;
-    for (let from = 0; from < old.length; from += SLOT) {
-      if (old[from + 1] === 0) continue;
-      let slot = (old[from] * SLOT) & mask;
-      while (slots[slot + 1] !== 0) slot = (slot + SLOT) & mask;
-      for (let i = 0; i < SLOT; i++) slots[slot + i] = old[from + i];
-    }
-    this.slots = slots;
+    this.traits.push(traits);
+    return this.size - 1;
   }
 }
 
 /** The stemming languages all have names of two letters. */
-function languageCode(language: string): number {
+function languageTag(language: string): number {
   return (language.charCodeAt(0) << 8) | language.charCodeAt(1);
 }

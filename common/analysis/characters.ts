@@ -14,11 +14,24 @@ const UNSPACED_SCRIPT = /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Th
 const WORD = /[\p{L}\p{N}_\uff3f]/u;
 const EMOJI = /\p{Emoji_Presentation}/u;
 
-const kinds = new Uint8Array(0x110000);
+/** By code point, with 0 for those that were not asked for yet and for surrogates. */
+export const KNOWN_KINDS = new Uint8Array(0x110000);
 
 /** Each code point is looked up in the Unicode tables once. */
 export function characterKind(codePoint: number): CharacterKind {
-  return kinds[codePoint] || (kinds[codePoint] = classify(String.fromCodePoint(codePoint)));
+  if ((codePoint & ~0x7ff) === 0xd800) return CharacterKind.Separator;
+  return KNOWN_KINDS[codePoint] || (KNOWN_KINDS[codePoint] = classify(String.fromCodePoint(codePoint)));
+}
+
+const unspacedEnds = new Map<number, number>();
+
+/** The first code unit from this one on that is no unspaced character. */
+export function endOfUnspacedUnits(unit: number): number {
+  if (characterKind(unit) !== CharacterKind.Unspaced) return unit;
+  let end = unspacedEnds.get(unit) ?? unit;
+  while (characterKind(end) === CharacterKind.Unspaced) end++;
+  unspacedEnds.set(unit, end);
+  return end;
 }
 
 function classify(character: string): CharacterKind {

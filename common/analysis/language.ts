@@ -27,9 +27,11 @@ const COMMON_WORDS: Record<string, string> = {
   vi: 'và của là các có được trong cho không một những với này',
 };
 
-const LANGUAGES_OF_WORD = new Map<string, string[]>();
+const LONGEST_COMMON_WORD = 7;
+/** By the codes of `codesOf`, which spare a string for each word of a sample. */
+const LANGUAGES_OF_WORD = new Map<number, string[]>();
 for (const [language, words] of Object.entries(COMMON_WORDS)) {
-  for (const word of words.split(' ')) LANGUAGES_OF_WORD.set(word, [...(LANGUAGES_OF_WORD.get(word) ?? []), language]);
+  for (const code of codesOf(words)) LANGUAGES_OF_WORD.set(code, [...(LANGUAGES_OF_WORD.get(code) ?? []), language]);
 }
 
 /** The first whose letters make up its share of the sample decides. Kana and Persian letters mark a larger script. */
@@ -56,8 +58,8 @@ export function guessLanguage(text: string): string {
     if (script) return script[0];
   }
   const evidence = new Map<string, number>();
-  for (const word of new Set(sample.split(/[ \n]/))) {
-    for (const language of LANGUAGES_OF_WORD.get(word) ?? []) evidence.set(language, (evidence.get(language) ?? 0) + 1);
+  for (const code of new Set(codesOf(sample).filter((each) => LANGUAGES_OF_WORD.has(each)))) {
+    for (const language of LANGUAGES_OF_WORD.get(code) ?? []) evidence.set(language, (evidence.get(language) ?? 0) + 1);
   }
   let best = '';
   let most = 0;
@@ -67,6 +69,22 @@ export function guessLanguage(text: string): string {
     if (count >= LEAST_EVIDENCE && weight > most) [best, most] = [language, weight];
   }
   return best;
+}
+
+/** A hash of each short word. */
+function codesOf(text: string): number[] {
+  const codes: number[] = [];
+  for (let at = 0, start = 0, hash = 0; at <= text.length; at++) {
+    const unit = at < text.length ? text.charCodeAt(at) : 0;
+    if (unit > 0x20) {
+      hash = Math.imul(hash ^ unit ^ (hash >>> 15), 0x01000193);
+      continue;
+    }
+    if (at > start && at - start <= LONGEST_COMMON_WORD) codes.push(hash >> 2);
+    start = at + 1;
+    hash = 0;
+  }
+  return codes;
 }
 
 function sampleOf(text: string): string {

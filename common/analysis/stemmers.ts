@@ -32,16 +32,35 @@ const BY_SCRIPT = [
   { language: 'ta', name: 'tamil', letters: /^(?:(?=\P{N})\p{scx=Tamil})+$/u },
 ];
 
+export const PLAIN_WORD = /^[a-z]+$/;
+const NOT_A_LETTER = /[\d_]/;
+/** The Porter stemmer is slow, and changes no word that ends in another way. */
+const PORTER_ENDING = /(?:[eisy]|ed|ng|[alu]l|[eo]r|o[nu]|sm|ic|nt)$/;
 const LATIN_WORD = /^[\p{sc=Latin}\p{M}]+$/u;
 const MAX_STEMMED_LENGTH = 48;
 
 // Stemmers are loaded on first use, since most indexes need one and the crawler needs none.
 const loaded = new Map<string, Stem>();
 
-function stemmerIn(module: string): Stem {
-  let stem = loaded.get(module);
-  if (!stem) loaded.set(module, (stem = loadLate<{ stemmer: Stem }>(module).stemmer));
+function stemmerOf(name: string): Stem {
+  let stem = loaded.get(name);
+  if (!stem) {
+    stem = loadLate<{ stemmer: Stem }>(name === 'porter' ? 'porter-stemmer' : `@orama/stemmers/${name}`).stemmer;
+    loaded.set(name, stem);
+  }
   return stem;
+}
+
+function englishStem(word: string): string {
+  return PORTER_ENDING.test(word.slice(-2)) ? stemmerOf('porter')(word) : word;
+}
+
+/** The language comes last, so that a word's stems in all languages lie together in an index. */
+const stemTerm = (stem: string, language: string): string => `+${stem}:${language}`;
+
+/** Undefined for any other kind of term. */
+export function readStemTerm(term: string): { stem: string; language: string } | undefined {
+  return term.startsWith('+') ? { stem: term.slice(1, -3), language: term.slice(-2) } : undefined;
 }
 
 /** Whose stemmer takes the Latin words of a page in this language. Latin words amid other scripts are mostly English. */
@@ -51,21 +70,21 @@ export function stemmingLanguage(languageTag: string): string {
 }
 
 /**
- * The stems of a word from `foldCase`, each as `language:stem`; none if no stemmer reads it.
+ * The stems of a word from `foldCase`, each as a term; none if no stemmer reads it.
  * An accented word is stemmed with and without its accents, so that typing either finds it.
  */
 export function stemsOf(word: string, latinLanguage: string): string[] {
   if (word.length > MAX_STEMMED_LENGTH) return [];
-  const plain = foldAccents(word);
-  const isLatin = LATIN_WORD.test(word);
-  if (isLatin && latinLanguage === 'en') {
-    return [`en:${stemmerIn('porter-stemmer')(IRREGULAR_FORMS.get(plain) ?? plain)}`];
-  }
+  const isPlain = PLAIN_WORD.test(word);
+  if (!isPlain && NOT_A_LETTER.test(word)) return [];
+  const plain = isPlain ? word : foldAccents(word);
+  const isLatin = isPlain || LATIN_WORD.test(word);
+  if (isLatin && latinLanguage === 'en') return [stemTerm(englishStem(IRREGULAR_FORMS.get(plain) ?? plain), 'en')];
   const choice = isLatin
     ? { language: latinLanguage, name: BY_LANGUAGE[latinLanguage] }
     : BY_SCRIPT.find(({ letters }) => letters.test(plain));
   if (!choice) return [];
-  const stem = stemmerIn(`@orama/stemmers/${choice.name}`);
-  const spellings = isLatin && word !== plain ? [word, plain] : [plain];
-  return [...new Set(spellings.map((spelling) => `${choice.language}:${foldAccents(stem(spelling) || spelling)}`))];
+  const stem = stemmerOf(choice.name);
+  const termOf = (spelling: string): string => stemTerm(foldAccents(stem(spelling) || spelling), choice.language);
+  return isLatin && word !== plain ? [...new Set([termOf(word), termOf(plain)])] : [termOf(plain)];
 }

@@ -1,47 +1,54 @@
-import { EXACT_MARK, type Lexicon, Tokenizer } from '../../common/index.js';
-import {
-  BLOCK_GAP,
-  BODY,
-  FIELD_COUNT,
-  FURNITURE_MARK,
-  lengthCode,
-  MAX_NAME_WORDS,
-  nameTerm,
-  POSITION_BITS,
-  POSITION_MASK,
-} from '../format/fields.js';
-import type { PostingWriter } from '../format/PostingWriter.js';
+import { type Compound, exactTerm, IntList, type Lexicon, Tokenizer } from '../../common/index.js';
+import { BLOCK_GAP, BODY, FIELD_COUNT, lengthCode, MAX_NAME_WORDS, nameTerm, POSITION_MASK } from '../format/fields.js';
 import type { TermWriter } from '../format/TermWriter.js';
+import { Occurrences, SPANS_PER_DOC } from './Occurrences.js';
 import type { Sketch } from './sketch.js';
+import type { Workbench } from './Workbench.js';
 
 /** A document is cut short after about this many distinct words, which only generated noise reaches. */
 export const MAX_DISTINCT_WORDS = 400_000;
 /** Words are counted only past this many tokens, so ordinary documents pay nothing for it. */
 const UNCOUNTED_TOKENS = 100_000;
 
+const PAIR: Compound = { tag: 1, termOf: (forms) => exactTerm(forms.join('')) };
+const NAME: Compound = { tag: 2, termOf: nameTerm };
+
 /**
- * Records the tokens of documents in order, then sorts them by term in two linear passes.
- * Within a document, fields must come in the order of their numbers.
+ * Records the tokens of documents in order. All their fields lie end to end as spans of one row of spots, so one number
+ * tells document, field and position. Within a document, fields must come in the order of their numbers.
  */
 export class Inverter {
-  /** Two numbers for each token: twice its word's number (plus one for furniture), and its place. */
-  private tokens = new Int32Array(1 << 10);
-  private used = 0;
+  /** Two numbers for each token: twice its word's number (plus one for furniture), and its spot. */
+  private readonly tokens: IntList;
+  private readonly spanStarts = new IntList();
   private readonly tokenizer = new Tokenizer();
-  private readonly docEnds: number[] = [];
+  private readonly parts = new IntList();
   private readonly fieldLengths = new Int32Array(FIELD_COUNT);
   private readonly lateWords = new Set<number>();
   private countsFrom = 0;
   private language = 'en';
+  private docCount = 0;
   private field = 0;
   private furniture = 0;
-  /** Of the next token in the current field. */
-  position = 0;
+  private spanStart = 0;
+  private spot = 0;
 
-  constructor(private readonly lexicon: Lexicon) {}
+  private readonly lexicon: Lexicon;
+
+  /** It has the workbench to itself until its terms are written. */
+  constructor(private readonly bench: Workbench) {
+    this.lexicon = bench.lexicon;
+    this.tokens = bench.tokens;
+    this.tokens.length = 0;
+  }
 
   get tokenCount(): number {
-    return this.used / 2;
+    return this.tokens.length / 2;
+  }
+
+  /** Of the next token in the current field. */
+  get position(): number {
+    return this.spot - this.spanStart;
   }
 
   /** Some of the current document's text was left out. */
@@ -50,154 +57,112 @@ export class Inverter {
   }
 
   startDocument(latinLanguage: string): void {
-    this.lateWords.clear();
-    this.countsFrom = this.used + UNCOUNTED_TOKENS * 2;
+    if (this.lateWords.size > 0) this.lateWords.clear();
+    this.countsFrom = this.tokens.length + UNCOUNTED_TOKENS * 2;
     this.language = latinLanguage;
     this.fieldLengths.fill(0);
   }
 
   startField(field: number): void {
+    this.startSpan(field);
     this.field = field;
-    this.position = this.furniture = 0;
+    this.furniture = 0;
   }
 
   /** Furniture has terms of its own, and adds to no field's length. */
   startFurniture(): void {
-    this.startField(BODY);
+    this.startSpan(FIELD_COUNT);
+    this.field = BODY;
     this.furniture = 1;
   }
 
-  /** Goes on in the current block of text. */
-  addText(text: string, sketch?: Sketch): void {
-    const { lexicon, tokenizer, language, furniture } = this;
-    const base = this.field << POSITION_BITS;
-    tokenizer.reset(text);
-    let { position } = this;
-    for (let previous = 0; position < POSITION_MASK && tokenizer.next(); position++) {
-      if (this.used > this.countsFrom && this.isCutShort) break;
-      const word = lexicon.word(tokenizer, language);
-      if (tokenizer.continuesRun) this.push(lexicon.pair(previous, word) * 2 + furniture, base + position - 1);
-      this.push(word * 2 + furniture, base + position);
-      sketch?.add(lexicon.hashes[word]);
-      previous = word;
-    }
-    if (!furniture) this.fieldLengths[this.field] += position - this.position;
-    this.position = position;
+  /** Goes on in the current block of text. A name also gets a term as a whole, which a query of just its words finds. */
+  addText(text: string, isName = false): void {
+    this.tokenizer.reset(text);
+    this.addTokens(isName);
+  }
+
+  /** The same for a stretch of a page's code units. */
+  addUnits(units: Uint16Array, start: number, end: number, isName: boolean, sketch?: Sketch): void {
+    this.tokenizer.resetTo(units, start, end);
+    this.addTokens(isName, sketch);
   }
 
   endBlock(): void {
-    this.position += BLOCK_GAP;
+    this.spot += BLOCK_GAP;
   }
 
-  addBlock(text: string, sketch?: Sketch): void {
-    this.addText(text, sketch);
+  addBlock(text: string, isName = false): void {
+    this.addText(text, isName);
     this.endBlock();
-  }
-
-  /** Text that may be the name of something. It also gets a term as a whole, which a query of just those words finds. */
-  addName(text: string, sketch?: Sketch): void {
-    const { used, position } = this;
-    this.addText(text, sketch);
-    if (this.position - position > MAX_NAME_WORDS + 1) return;
-    const forms: string[] = [];
-    // A pair of characters repeats the place of the first of them.
-    for (let at = used, place = -1; at < this.used; at += 2) {
-      if (this.tokens[at + 1] <= place) continue;
-      place = this.tokens[at + 1];
-      forms.push(this.lexicon.exactTermOf(this.tokens[at] >> 1).slice(EXACT_MARK.length));
-    }
-    const term = nameTerm(forms);
-    if (term !== undefined) this.push(this.lexicon.literal(term) * 2, this.tokens[used + 1]);
   }
 
   /** A term that only filters. */
   addLiteral(term: string): void {
-    this.push(this.lexicon.literal(term) * 2, BODY << POSITION_BITS);
+    this.push(this.lexicon.literal(term) * 2, this.spanStart);
   }
 
   /** Gives the length code of each field. */
   endDocument(): Uint8Array {
-    this.docEnds.push(this.used);
-    return Uint8Array.from(this.fieldLengths, lengthCode);
+    this.spot++;
+    this.startSpan(SPANS_PER_DOC);
+    this.docCount++;
+    const codes = new Uint8Array(FIELD_COUNT);
+    for (let field = 0; field < FIELD_COUNT; field++) codes[field] = lengthCode(this.fieldLengths[field]);
+    return codes;
   }
 
   writeTerms(writer: TermWriter): void {
-    const ends = this.countBySlot();
-    const { docs, places } = this.sortBySlot(ends);
-    const { terms } = this.lexicon;
-    const startOf = (slot: number): number => (slot === 0 ? 0 : ends[slot - 1]);
-    // FURNITURE_MARK sorts after the first character of every term.
-    for (const [furniture, mark] of ['', FURNITURE_MARK].entries()) {
-      const present: string[] = [];
-      for (let slot = furniture; slot < ends.length; slot += 2) {
-        if (ends[slot] > startOf(slot)) present.push(terms[slot >> 1]);
-      }
-      // The default order is that of code units, and needs no call for each comparison.
-      for (const term of present.sort()) {
-        const slot = this.lexicon.numberOf(term) * 2 + furniture;
-        addOccurrences(writer.postings, docs, places, startOf(slot), ends[slot]);
-        writer.endTerm(mark + term);
-      }
-    }
-    writer.finish();
+    new Occurrences(this.bench, this.spanStarts).writeTo(writer);
   }
 
-  /** A slot is twice a term's number, plus one for furniture. Gives the count of occurrences of each. */
-  private countBySlot(): Int32Array {
-    const { wordStarts, wordTerms, terms } = this.lexicon;
-    const byWord = new Int32Array(wordStarts.length * 2);
-    for (let i = 0; i < this.used; i += 2) byWord[this.tokens[i]]++;
-    const bySlot = new Int32Array(terms.length * 2);
-    for (let token = 0; token < byWord.length; token++) {
-      if (byWord[token] === 0) continue;
-      for (let at = wordStarts[token >> 1]; at < wordStarts[(token >> 1) + 1]; at++) {
-        bySlot[wordTerms[at] * 2 + (token & 1)] += byWord[token];
-      }
-    }
-    return bySlot;
+  private startSpan(span: number): void {
+    while (this.spanStarts.length <= this.docCount * SPANS_PER_DOC + span) this.spanStarts.push(this.spot);
+    this.spanStart = this.spot;
   }
 
-  /** Turns `counts` into the end of each slot's occurrences. */
-  private sortBySlot(counts: Int32Array): { docs: Int32Array; places: Int32Array } {
-    const { wordStarts, wordTerms } = this.lexicon;
-    const { tokens, docEnds } = this;
-    let total = 0;
-    for (let slot = 0; slot < counts.length; slot++) {
-      const count = counts[slot];
-      counts[slot] = total;
-      total += count;
+  private addTokens(isName: boolean, sketch?: Sketch): void {
+    const { lexicon, tokenizer, language, furniture, spot: first, tokens } = this;
+    const firstToken = tokens.length;
+    const limit = this.spanStart + POSITION_MASK;
+    let spot = first;
+    for (let previous = 0; spot < limit && tokenizer.next(); spot++) {
+      const word = lexicon.word(tokenizer, language);
+      if (tokenizer.continuesRun) this.addPair(previous, word, spot - 1);
+      if (tokens.length > this.countsFrom && this.lateWords.add(word).size >= MAX_DISTINCT_WORDS) break;
+      this.push(word * 2 + furniture, spot);
+      sketch?.add(lexicon.traits.values[word] >> 1);
+      previous = word;
     }
-    const docs = new Int32Array(total);
-    const places = new Int32Array(total);
-    for (let doc = 0, i = 0; doc < docEnds.length; doc++) {
-      for (; i < docEnds[doc]; i += 2) {
-        const token = tokens[i];
-        for (let at = wordStarts[token >> 1], end = wordStarts[(token >> 1) + 1]; at < end; at++) {
-          const target = counts[wordTerms[at] * 2 + (token & 1)]++;
-          docs[target] = doc;
-          places[target] = tokens[i + 1];
-        }
-      }
-    }
-    return { docs, places };
+    if (!furniture) this.fieldLengths[this.field] += spot - first;
+    this.spot = spot;
+    if (isName && spot > first && spot - first <= MAX_NAME_WORDS + 1) this.addName(firstToken, first);
   }
 
-  private push(token: number, place: number): void {
-    if (this.used === this.tokens.length) {
-      const larger = new Int32Array(this.used * 2);
-      larger.set(this.tokens);
-      this.tokens = larger;
-    }
-    if (this.used > this.countsFrom) this.lateWords.add(token);
-    this.tokens[this.used++] = token;
-    this.tokens[this.used++] = place;
+  private addPair(first: number, second: number, spot: number): void {
+    const { parts } = this;
+    parts.length = 0;
+    parts.push(first);
+    parts.push(second);
+    const pair = this.lexicon.compound(PAIR, parts);
+    if (this.tokens.length > this.countsFrom) this.lateWords.add(pair);
+    this.push(pair * 2 + this.furniture, spot);
   }
-}
 
-function addOccurrences(postings: PostingWriter, docs: Int32Array, places: Int32Array, from: number, to: number): void {
-  for (let start = from, end = from; start < to; start = end) {
-    const doc = docs[start];
-    while (end < to && docs[end] === doc) end++;
-    postings.addPlaces(doc, places, start, end);
+  private addName(firstToken: number, firstSpot: number): void {
+    const { parts, tokens } = this;
+    parts.length = 0;
+    // A pair of characters repeats the spot of the first of them.
+    for (let at = firstToken; at < tokens.length; at += 2) {
+      if (tokens.values[at + 1] === firstSpot + parts.length) parts.push(tokens.values[at] >> 1);
+    }
+    this.push(this.lexicon.compound(NAME, parts) * 2, firstSpot);
+  }
+
+  private push(token: number, spot: number): void {
+    const { tokens } = this;
+    if (tokens.length === tokens.values.length) tokens.reserve(tokens.length + 2);
+    tokens.values[tokens.length++] = token;
+    tokens.values[tokens.length++] = spot;
   }
 }

@@ -1,11 +1,12 @@
+import { transcode } from 'node:buffer';
 import {
   guessLanguage,
   hashText,
   hostOf,
-  type Lexicon,
-  type Link,
-  type PageContent,
-  type ParsedPage,
+  IntList,
+  type PageRecord,
+  type PageUnits,
+  SpellingTable,
   stemmingLanguage,
   targetOf,
   urlKey,
@@ -14,30 +15,40 @@ import { ColumnWriter, NOARCHIVE_FLAG, PRIVATE_FLAG } from '../format/ColumnWrit
 import { Field } from '../format/fields.js';
 import { IndexFileWriter } from '../format/IndexFileWriter.js';
 import { LinkChunkWriter } from '../format/linkChunk.js';
-import { type PartStart, type Passage, writeStoredPage } from '../format/storedPage.js';
+import type { PartStart, Passage } from '../format/storedPage.js';
+import { StoredPageWriter } from '../format/StoredPageWriter.js';
 import { TermWriter } from '../format/TermWriter.js';
 import { Inverter, MAX_DISTINCT_WORDS } from './Inverter.js';
-import { layOut, type PageLayout, type Part } from './pageLayout.js';
-import type { PackedPage } from './readPage.js';
+import { layOut, type PageLayout, type Part, type Piece } from './pageLayout.js';
 import { Sketch } from './sketch.js';
 import { siteTerms, urlWords } from './urlTerms.js';
+import type { Workbench } from './Workbench.js';
 
 /** What parts the name of a page from that of its site. */
 const TITLE_DIVIDER = / [-–—|·»] /;
+const LINE_BREAK = 0x0a;
+
+export type PageLabel = Pick<PageRecord, 'key' | 'sequence' | 'header'>;
 
 /** Turns pages into the bytes of one segment. */
 export class SegmentBuilder {
   private readonly file = new IndexFileWriter();
   private readonly columns = new ColumnWriter(this.file);
+  private readonly stored = new StoredPageWriter(this.file);
   private readonly links = new LinkChunkWriter();
-  private readonly targetHashes = new Map<string, number>();
+  /** Each distinct URL with its text has the same number here as in `links`. */
+  private readonly knownLinks = new SpellingTable();
+  private readonly pageLinks = new IntList();
   private readonly sketch = new Sketch();
   private readonly inverter: Inverter;
-  /** A line for each page that was not indexed in full. */
-  readonly problems: string[] = [];
+  private joined = new Uint16Array(1 << 14);
 
-  constructor(lexicon: Lexicon) {
-    this.inverter = new Inverter(lexicon);
+  /** `problems` gets a line for each page that was not indexed in full. */
+  constructor(
+    bench: Workbench,
+    private readonly problems: string[],
+  ) {
+    this.inverter = new Inverter(bench);
   }
 
   get pageCount(): number {
@@ -46,16 +57,16 @@ export class SegmentBuilder {
 
   /** Roughly what building holds in memory. */
   get heldBytes(): number {
-    return this.inverter.tokenCount * 32 + this.file.offset + this.targetHashes.size * 400;
+    return this.inverter.tokenCount * 20 + this.file.offset + this.knownLinks.units.byteLength;
   }
 
-  add({ key, sequence, header }: PackedPage, { content, links }: ParsedPage, template: ReadonlySet<number>): void {
+  add({ key, sequence, header }: PageLabel, page: PageUnits, template: ReadonlySet<number>): void {
     const { url, fetchedAt } = header;
-    const { title, description } = content;
-    const language = content.language || guessLanguage(content.text || title);
-    const layout = layOut(content, template);
+    const { title, description, text } = page.content;
+    const language = page.content.language || guessLanguage(text || title);
+    const layout = layOut(page, template);
     this.inverter.startDocument(stemmingLanguage(language));
-    const starts = this.invert(url, content, layout);
+    const starts = this.invert(url, page, layout);
     if (this.inverter.isCutShort)
       this.problems.push(`${url} has over ${MAX_DISTINCT_WORDS} distinct words, so its end is not searchable.`);
     this.columns.add({
@@ -68,40 +79,37 @@ export class SegmentBuilder {
       lengths: this.inverter.endDocument(),
       sketch: this.sketch.take(),
     });
-    const furniture: Passage[] =
-      layout.furniture.length > 0 ? [{ text: layout.furniture.join('\n'), sections: [] }] : [];
-    writeStoredPage(this.file.body, { url, title, description, fetchedAt, starts }, [...layout.parts, ...furniture]);
-    this.addLinks(links);
+    this.stored.addPage({ url, title, description, fetchedAt, sequence }, starts);
+    for (const { pieces, sections } of layout.parts) this.addPassage(page, pieces, sections);
+    if (layout.furniture.length > 0) this.addPassage(page, layout.furniture, []);
+    this.addLinks(page);
   }
 
   finish(): Uint8Array[] {
     const { file } = this;
-    const lengths = this.columns.finish();
+    this.columns.finish(this.stored.finish());
     const offset = file.offset;
     this.links.writeTo(file.body);
     file.section('linkChunks', Float64Array.of(0, offset, file.offset - offset));
-    this.inverter.writeTerms(new TermWriter(file, lengths));
+    this.inverter.writeTerms(new TermWriter(file, this.pageCount));
     return file.finish();
   }
 
-  private invert(url: string, content: PageContent, { parts, emphasis, furniture }: PageLayout): PartStart[] {
-    const { inverter } = this;
+  private invert(url: string, { content, units }: PageUnits, { parts, emphasis, furniture }: PageLayout): PartStart[] {
+    const { inverter, sketch } = this;
     inverter.startField(Field.title);
-    for (const name of content.title.split(TITLE_DIVIDER)) inverter.addName(name);
+    for (const name of content.title.split(TITLE_DIVIDER)) inverter.addText(name, true);
     this.addBlocks(Field.description, [content.description]);
     this.addBlocks(Field.url, [urlWords(targetOf(url))]);
-    const headings = this.addParts(Field.headings, parts, (part) => this.addPieces(part, true));
+    const headings = this.addParts(Field.headings, parts, (part) => this.addPieces(units, part.pieces, true, sketch));
     const definitions = this.addParts(Field.definitions, parts, (part) => {
-      for (const text of part.definitions) {
-        inverter.addName(text);
-        inverter.endBlock();
-      }
+      for (const text of part.definitions) inverter.addBlock(text, true);
     });
     this.addBlocks(Field.emphasis, emphasis);
-    const body = this.addParts(Field.body, parts, (part) => this.addPieces(part, false));
+    const body = this.addParts(Field.body, parts, (part) => this.addPieces(units, part.pieces, false, sketch));
     inverter.startFurniture();
     // A page that is all furniture must still differ from other such pages.
-    for (const line of furniture) inverter.addBlock(line, parts.length === 0 ? this.sketch : undefined);
+    this.addPieces(units, furniture, false, parts.length === 0 ? sketch : undefined);
     for (const term of siteTerms(url)) inverter.addLiteral(term);
     return parts.map((_, part) => [headings[part], definitions[part], body[part]]);
   }
@@ -121,22 +129,43 @@ export class SegmentBuilder {
     });
   }
 
-  private addPieces({ pieces }: Part, wantsHeadings: boolean): void {
-    for (const { text, isHeading, endsLine } of pieces) {
+  private addPieces(units: Uint16Array, pieces: Piece[], wantsHeadings: boolean, sketch?: Sketch): void {
+    for (const { start, end, isHeading, endsLine } of pieces) {
       if (isHeading !== wantsHeadings) continue;
-      if (isHeading) this.inverter.addName(text, this.sketch);
-      else this.inverter.addText(text, this.sketch);
+      this.inverter.addUnits(units, start, end, isHeading, sketch);
       if (endsLine) this.inverter.endBlock();
     }
   }
 
-  private addLinks(links: Link[]): void {
-    this.links.addDocument(
-      links.map(({ url, text }) => {
-        let target = this.targetHashes.get(url);
-        if (target === undefined) this.targetHashes.set(url, (target = hashText(urlKey(url))));
-        return this.links.link(target, text);
-      }),
-    );
+  /** Most pieces follow each other in the page, and are copied in one go. */
+  private addPassage({ units }: PageUnits, pieces: Piece[], sections: Passage['sections']): void {
+    const most = pieces[pieces.length - 1].end - pieces[0].start + 1;
+    if (most > this.joined.length) this.joined = new Uint16Array(most);
+    let length = 0;
+    for (let at = 0; at < pieces.length; at++) {
+      const { start } = pieces[at];
+      while (at + 1 < pieces.length && pieces[at + 1].start === pieces[at].end + 1) at++;
+      const { end, endsLine } = pieces[at];
+      this.joined.set(units.subarray(start, end), length);
+      length += end - start;
+      if (endsLine) this.joined[length++] = LINE_BREAK;
+    }
+    const text = transcode(new Uint8Array(this.joined.buffer, 0, length * 2), 'utf16le', 'utf8');
+    this.stored.addPassage(Buffer.from(`${JSON.stringify(sections)}\n`), text);
+  }
+
+  private addLinks({ content, all, units }: PageUnits): void {
+    const { knownLinks, pageLinks } = this;
+    pageLinks.length = 0;
+    for (let start = content.text.length + 1; start < units.length;) {
+      const urlEnd = all.indexOf('\t', start);
+      const end = all.indexOf('\t', urlEnd + 1);
+      const known = knownLinks.size;
+      const link = knownLinks.numberOf(units, start, end, 0);
+      if (link === known) this.links.addLink(hashText(urlKey(all.slice(start, urlEnd))), all.slice(urlEnd + 1, end));
+      pageLinks.push(link);
+      start = end + 1;
+    }
+    this.links.addDocument(pageLinks);
   }
 }

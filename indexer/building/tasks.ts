@@ -1,52 +1,62 @@
 /** The work that is done in threads. Tasks take and give bytes, and open no file. */
-import { type ContentSelectors, hostOf, Lexicon, PageRefusedError } from '../../common/index.js';
+import { type ContentSelectors, hostOf, PageRefusedError } from '../../common/index.js';
 import { invertLinkTexts, type LinkTermsTask } from '../links/linkTerms.js';
-import { type PackedPage, readPage } from './readPage.js';
-import { SegmentBuilder } from './SegmentBuilder.js';
+import { readPage } from './readPage.js';
+import { type PageLabel, SegmentBuilder } from './SegmentBuilder.js';
+import { Workbench } from './Workbench.js';
 
-/** A segment ends early past this much memory, since a few packed bytes can hold a huge page. */
-const MAX_HELD_BYTES = 64 << 20;
+/** A segment ends early past this much memory, since some text has a token for every byte or two. */
+const MAX_HELD_BYTES = 128 << 20;
 const NO_TEMPLATE: ReadonlySet<number> = new Set();
 
 export interface SegmentTask {
-  pages: PackedPage[];
+  /** The bytes of each page go from the `end` of the one before to its own. */
+  pages: (PageLabel & { end: number })[];
+  bytes: Uint8Array;
   selectors: ContentSelectors;
   /** By host. */
   templates: Map<string, ReadonlySet<number>>;
 }
 
-export interface BuiltSegment {
-  /** How many of the task's pages were dealt with, from its start. */
-  consumed: number;
-  /** None if every page was refused. */
-  chunks: Uint8Array[];
+export interface BuiltSegments {
+  /** The chunks of each. There is mostly one, and none if every page was refused. */
+  segments: Uint8Array[][];
   problems: string[];
 }
 
-let lexicon = new Lexicon();
+let bench: Workbench | undefined;
 
-/** It lasts from one task to the next, so that a thread stems each word once. */
-function threadLexicon(): Lexicon {
-  return lexicon.isFull ? (lexicon = new Lexicon()) : lexicon;
+function threadBench(): Workbench {
+  return !bench || bench.lexicon.isFull ? (bench = new Workbench()) : bench;
 }
 
-export function segment({ pages, selectors, templates }: SegmentTask): BuiltSegment {
-  const words = threadLexicon();
-  const builder = new SegmentBuilder(words);
-  const { problems } = builder;
-  let consumed = 0;
-  while (consumed < pages.length && builder.heldBytes < MAX_HELD_BYTES && words.hasRoom) {
-    const page = pages[consumed++];
-    try {
-      builder.add(page, readPage(page, selectors), templates.get(hostOf(page.header.url)) ?? NO_TEMPLATE);
-    } catch (error) {
-      if (!(error instanceof PageRefusedError)) throw error;
-      problems.push(`${page.header.url} was skipped, since ${error.message}.`);
+export function segments({ pages, bytes, selectors, templates }: SegmentTask): BuiltSegments {
+  const built: BuiltSegments = { segments: [], problems: [] };
+  for (let next = 0, start = 0; next < pages.length;) {
+    const own = threadBench();
+    const builder = new SegmentBuilder(own, built.problems);
+    for (
+      ;
+      next < pages.length && builder.heldBytes < MAX_HELD_BYTES && own.lexicon.hasRoom;
+      start = pages[next++].end
+    ) {
+      const { header, end } = pages[next];
+      try {
+        const page = readPage(header, bytes.subarray(start, end), selectors);
+        builder.add(pages[next], page, templates.get(hostOf(header.url)) ?? NO_TEMPLATE);
+      } catch (error) {
+        if (!(error instanceof PageRefusedError)) throw error;
+        built.problems.push(`${header.url} was skipped, since ${error.message}.`);
+      }
     }
+    if (builder.pageCount > 0) built.segments.push(builder.finish());
   }
-  return { consumed, problems, chunks: builder.pageCount > 0 ? builder.finish() : [] };
+  return built;
 }
 
 export function linkTerms(task: LinkTermsTask): Uint8Array[] {
-  return invertLinkTexts(task, threadLexicon());
+  return invertLinkTexts(task, threadBench());
 }
+
+/** Only has a thread start. */
+export function wake(): void {}

@@ -1,5 +1,6 @@
 import { ByteWriter } from './bytes.js';
 import type { IndexFileWriter } from './IndexFileWriter.js';
+import { KeyTable } from './KeyTable.js';
 
 export const PRIVATE_FLAG = 1;
 export const NOARCHIVE_FLAG = 2;
@@ -37,7 +38,6 @@ export class ColumnWriter {
   private readonly sequences: number[] = [];
   private readonly flags: number[] = [];
   private readonly titleHashes: number[] = [];
-  private readonly storedOffsets: number[] = [];
   private readonly hosts = new NameTable();
   private readonly languages = new NameTable();
   private readonly lengths = new ByteWriter();
@@ -49,34 +49,32 @@ export class ColumnWriter {
     return this.keys.length;
   }
 
-  /** The caller writes the document's stored page to the file next. */
   add(row: DocumentRow): void {
     this.keys.push(row.key);
     this.sequences.push(row.sequence);
     this.flags.push(row.flags);
     this.titleHashes.push(row.titleHash);
-    this.storedOffsets.push(this.file.offset);
     this.hosts.add(row.host);
     this.languages.add(row.language);
     this.lengths.bytes(row.lengths);
     this.sketches.bytes(row.sketch);
   }
 
-  /** To be called right after the last stored page. Gives the lengths, which the postings' bounds are made from. */
-  finish(): Uint8Array {
+  /** To be called right after the stored pages, with the offsets of their heads. */
+  finish(storedOffsets: number[]): void {
     const { file } = this;
-    const lengths = this.lengths.take();
-    file.section('storedOffsets', Uint32Array.from([...this.storedOffsets, file.offset]));
-    file.section('keys', Float64Array.from(this.keys));
+    const keys = Float64Array.from(this.keys);
+    file.section('storedOffsets', new Uint32Array(storedOffsets.concat(file.offset)));
+    file.section('keys', keys);
+    file.section('keySlots', new KeyTable(keys).slots);
     file.section('sequences', Float64Array.from(this.sequences));
     file.section('flags', Uint8Array.from(this.flags));
     file.section('titleHashes', Uint32Array.from(this.titleHashes));
-    file.section('hosts', Uint32Array.from(this.hosts.column));
+    file.numberSection('hosts', this.hosts.column, this.hosts.numbers.size);
     file.jsonSection('hostNames', [...this.hosts.numbers.keys()]);
-    file.section('languages', Uint32Array.from(this.languages.column));
+    file.numberSection('languages', this.languages.column, this.languages.numbers.size);
     file.jsonSection('languageNames', [...this.languages.numbers.keys()]);
-    file.section('lengths', lengths);
+    file.section('lengths', this.lengths.take());
     file.section('sketches', this.sketches.take());
-    return lengths;
   }
 }

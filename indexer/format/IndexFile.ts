@@ -7,20 +7,24 @@ import {
   readBytes,
   UnknownFormatError,
 } from '../../common/index.js';
-import { decodeJson, NO_BYTES } from './bytes.js';
+import { decodeJson, fixedAt, NO_BYTES } from './bytes.js';
+import { FileScanner, SCAN_BYTES } from './FileScanner.js';
 import { FOOTER_BYTES, INDEX_VERSION, PAGE_BYTES, type Range, SIGNATURE } from './IndexFileWriter.js';
-import type { ReadCache } from './ReadCache.js';
+import type { CachedRanges, ReadCache } from './ReadCache.js';
 
 export const REBUILD_REMEDY = 'Run index with --rebuild to restore it from the stored pages.';
 
-const SCAN_BYTES = 1 << 18;
-/** Cache keys are a file's serial number times this, plus an offset. */
-const MAX_FILE_BYTES = 2 ** 34;
+const COLUMN_PIECE_BYTES = 4096;
+
+/** Reads of up to this size are kept, for a next one nearby. */
+const MAX_LAST_READ_BYTES = 1 << 16;
 
 export interface ByteSource {
   /** The result must not be changed. */
   read(offset: number, length: number): Uint8Array;
 }
+
+export type NumberColumn = Uint8Array | Uint16Array | Uint32Array;
 
 interface ColumnType<Column> {
   new (buffer: ArrayBuffer): Column;
@@ -28,13 +32,13 @@ interface ColumnType<Column> {
 
 /** An open index file. No byte leaves it unverified: a bad one throws DamagedDataError. */
 export class IndexFile implements ByteSource {
-  private static opened = 0;
   readonly bytes: number;
-  private readonly cacheBase = (IndexFile.opened++ % 2 ** 19) * MAX_FILE_BYTES;
+  private readonly cache?: CachedRanges;
   private readonly bodyBytes: number;
   private readonly checksums: Buffer;
   private readonly sections: Record<string, Range>;
   private readonly loaded = new Map<string, unknown>();
+  private lastRead = { start: 0, pages: NO_BYTES };
   private holders = 1;
 
   static open(fileSystem: FileSystem, path: string, cache?: ReadCache): IndexFile {
@@ -52,7 +56,7 @@ export class IndexFile implements ByteSource {
   private constructor(
     private readonly file: ReadableFile,
     readonly path: string,
-    private readonly cache?: ReadCache,
+    cache?: ReadCache,
   ) {
     this.bytes = file.size();
     const footer = readBytes(file, Math.max(0, this.bytes - FOOTER_BYTES), FOOTER_BYTES);
@@ -67,19 +71,23 @@ export class IndexFile implements ByteSource {
     if (version !== INDEX_VERSION) throw new UnknownFormatError(path, version, INDEX_VERSION);
     this.checksums = tail;
     this.sections = decodeJson(tail.subarray(checksumBytes, -FOOTER_BYTES));
+    this.cache = cache?.forFile();
   }
 
   read(offset: number, length: number): Uint8Array {
-    const cached = this.cache?.get(this.cacheBase + offset);
+    const cached = this.cache?.get(offset);
     if (cached?.length === length) return cached;
     const pages = this.readUncached(offset, length);
     // A short range would keep its whole pages in the cache.
-    const bytes = this.cache && length < PAGE_BYTES ? pages.slice() : pages;
-    this.cache?.set(this.cacheBase + offset, bytes);
+    const bytes = this.cache && length < PAGE_BYTES * 4 ? pages.slice() : pages;
+    this.cache?.set(offset, bytes);
     return bytes;
   }
 
   readUncached(offset: number, length: number): Uint8Array {
+    const { start: lastStart, pages: last } = this.lastRead;
+    if (offset >= lastStart && offset + length <= lastStart + last.length)
+      return last.subarray(offset - lastStart, offset - lastStart + length);
     const start = offset - (offset % PAGE_BYTES);
     const end = Math.min(Math.ceil((offset + length) / PAGE_BYTES) * PAGE_BYTES, this.bodyBytes);
     const pages = new Uint8Array(Buffer.allocUnsafeSlow(end - start).buffer);
@@ -88,22 +96,21 @@ export class IndexFile implements ByteSource {
       const expected = this.checksums.readUInt32LE(((start + at) / PAGE_BYTES) * 4);
       if (crc32(pages.subarray(at, at + PAGE_BYTES)) !== expected) throw this.damage();
     }
+    if (pages.length <= MAX_LAST_READ_BYTES) this.lastRead = { start, pages };
     return pages.subarray(offset - start, offset - start + length);
   }
 
   /** A source for reading forwards through the file in large steps, past the cache. */
-  scanner(): ByteSource {
-    let window = NO_BYTES;
-    let start = 0;
-    return {
-      read: (offset, length) => {
-        if (offset < start || offset + length > start + window.length) {
-          window = this.readUncached(offset, Math.max(length, Math.min(SCAN_BYTES, this.bodyBytes - offset)));
-          start = offset;
-        }
-        return window.subarray(offset - start, offset - start + length);
-      },
-    };
+  scanner(): FileScanner {
+    return new FileScanner(this, this.bodyBytes);
+  }
+
+  hasSection(name: string): boolean {
+    return name in this.sections;
+  }
+
+  sectionBytes(name: string): number {
+    return this.sections[name][1];
   }
 
   section(name: string): Uint8Array {
@@ -112,7 +119,28 @@ export class IndexFile implements ByteSource {
 
   /** A section of numbers, read on first use and then kept. */
   column<Column>(name: string, type: ColumnType<Column>): Column {
-    return this.once(name, () => new type(this.section(name).slice().buffer));
+    return this.once(name, () => this.readColumn(name, type));
+  }
+
+  /** The same, but not kept. */
+  readColumn<Column>(name: string, type: ColumnType<Column>): Column {
+    return new type(this.section(name).slice().buffer);
+  }
+
+  /** What `numberSection` wrote for `count` values. It is not kept. */
+  readNumbers(name: string, count: number): NumberColumn {
+    const width = this.sectionBytes(name) / count;
+    return this.readColumn<NumberColumn>(name, width === 1 ? Uint8Array : width === 2 ? Uint16Array : Uint32Array);
+  }
+
+  /** One value of a section of numbers, by way of the cache, so that the section need not be in memory. */
+  valueAt(name: string, index: number, width: 4 | 8): number {
+    const [start, length] = this.sections[name];
+    const inPiece = (index * width) % COLUMN_PIECE_BYTES;
+    const piece = index * width - inPiece;
+    const bytes = this.read(start + piece, Math.min(COLUMN_PIECE_BYTES, length - piece));
+    if (width === 4) return fixedAt(bytes, inPiece) >>> 0;
+    return new DataView(bytes.buffer, bytes.byteOffset).getFloat64(inPiece, true);
   }
 
   json<Value>(name: string): Value {
@@ -121,8 +149,9 @@ export class IndexFile implements ByteSource {
 
   /** Keeps something derived from this file for as long as the file is open. */
   once<Value>(name: string, load: () => Value): Value {
-    if (!this.loaded.has(name)) this.loaded.set(name, load());
-    return this.loaded.get(name) as Value;
+    let value = this.loaded.get(name);
+    if (value === undefined) this.loaded.set(name, (value = load()));
+    return value as Value;
   }
 
   verify(): void {
@@ -138,7 +167,9 @@ export class IndexFile implements ByteSource {
   }
 
   release(): void {
-    if (--this.holders === 0) this.file.close();
+    if (--this.holders > 0) return;
+    this.cache?.release();
+    this.file.close();
   }
 
   private damage(): DamagedDataError {

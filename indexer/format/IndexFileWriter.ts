@@ -11,7 +11,7 @@ import { crc32 } from 'node:zlib';
 import { bytesOf, ByteWriter, encodeJson } from './bytes.js';
 
 export const INDEX_VERSION = 1;
-export const PAGE_BYTES = 4096;
+export const PAGE_BYTES = 8192;
 export const FOOTER_BYTES = 24;
 export const SIGNATURE = 0x58495744;
 
@@ -32,6 +32,12 @@ export class IndexFileWriter {
   section(name: string, content: ArrayBufferView): void {
     this.sections[name] = [this.offset, content.byteLength];
     this.body.bytes(bytesOf(content));
+  }
+
+  /** In as few bytes each as the highest needs. */
+  numberSection(name: string, values: ArrayLike<number>, highest: number): void {
+    const type = highest < 2 ** 8 ? Uint8Array : highest < 2 ** 16 ? Uint16Array : Uint32Array;
+    this.section(name, new type(values));
   }
 
   jsonSection(name: string, value: unknown): void {

@@ -1,7 +1,7 @@
 /** Finds a key hash in an array of them, for 8 to 16 bytes a key. Of equal keys the last is found. */
 export class KeyTable {
   /** Open addressing; each slot holds an index plus one. */
-  private readonly slots: Int32Array;
+  readonly slots: Int32Array;
 
   constructor(
     private readonly keys: Float64Array,

@@ -1,122 +1,111 @@
-/*
- * The postings of one term, all in varints, then apart from them its positions.
- *
- *   postings    skip table, then blocks of up to BLOCK_DOCS documents
- *   skip table  for each block: its last document less the one before, its length, the length of its positions
- *   block       bounds, each document less the one before, each document's counts
- *   bounds      their length, a mask of fields, and for each field the most counts and the least length per count
- *   counts      twice the count in the body, plus one if a mask of other fields follows, with a count for each
- *   positions   for each document, twice its only position; or twice the length of several plus one, and then
- *               field by field each position less the one before
- *
- * A term in fewer than LEAST_SKIPPED_DOCS documents has neither skip table nor bounds. Bounds are raw facts,
- * not scores, so they hold for any weights and any mix of segments.
- */
-import { ByteWriter, varintLength } from './bytes.js';
-import { BODY, FIELD_COUNT, LENGTH_OF_CODE, POSITION_BITS, POSITION_MASK } from './fields.js';
+import { IntList } from '../../common/index.js';
+import { lowestBit } from './bitmaps.js';
+import { ByteReader, ByteWriter, varintLength } from './bytes.js';
+import { BODY, FIELD_COUNT, POSITION_BITS, POSITION_MASK } from './fields.js';
+import {
+  bitmapWords,
+  BLOCK_DOCS,
+  CODE_VALUE,
+  countBytesOf,
+  HAS_FIELDS,
+  isDense,
+  SHARES_PLACES,
+  skipPositions,
+} from './postingLayout.js';
 
-export const BLOCK_DOCS = 128;
-export const LEAST_SKIPPED_DOCS = 32;
+const MAX_VARINT_BYTES = 5;
 
+/** Gathers the parts of one term after another, as postingLayout.ts describes them. */
 export class PostingWriter {
-  docCount = 0;
-  /** The positions of the term so far. */
+  readonly docs = new IntList();
+  readonly codes = new ByteWriter();
+  readonly counts = new ByteWriter();
   readonly positions = new ByteWriter();
-  private readonly skips = new ByteWriter();
-  private readonly blocks = new ByteWriter();
-  private readonly bounds = new ByteWriter();
-  private readonly docs = new ByteWriter();
-  private readonly counts = new ByteWriter();
-  private readonly mostCounts = new Int32Array(FIELD_COUNT);
-  private readonly leastRatios = new Int32Array(FIELD_COUNT);
-  private readonly scratchCounts = new Int32Array(FIELD_COUNT);
-  private blockMask = 0;
-  private lastDoc = 0;
-  private blockBase = 0;
-  private blockPositions = 0;
+  private readonly fieldCounts = new Int32Array(FIELD_COUNT);
+  private readonly reader = new ByteReader();
 
-  /** `lengths` holds FIELD_COUNT length codes for each document. */
-  constructor(private readonly lengths: Uint8Array) {}
+  constructor(private readonly fileDocs: number) {}
 
-  /** Adds a document from the places of the term in it, which are `places[start..end)` in rising order. */
-  addPlaces(doc: number, places: Int32Array, start: number, end: number): void {
-    const counts = this.scratchCounts;
-    let mask = 0;
-    let bytes = 0;
-    for (let i = start, previous = 0; i < end; previous = places[i++]) {
-      const field = places[i] >> POSITION_BITS;
-      const isFirst = (mask & (1 << field)) === 0;
-      counts[field] = isFirst ? 1 : counts[field] + 1;
-      mask |= 1 << field;
-      bytes += varintLength(isFirst ? places[i] & POSITION_MASK : places[i] - previous);
+  /** Adds a document from the first `count` of `places`, which rise. */
+  add(doc: number, places: Int32Array, count: number, sharesPlaces: boolean): void {
+    this.docs.push(doc);
+    const isPlain = count <= CODE_VALUE && places[0] >> POSITION_BITS === BODY;
+    this.codes.byte(
+      (isPlain ? count : HAS_FIELDS | this.addCounts(places, count)) | (sharesPlaces ? SHARES_PLACES : 0),
+    );
+    if (sharesPlaces) return;
+    const { positions } = this;
+    if (count === 1) return positions.varint((places[0] & POSITION_MASK) * 2);
+    // Their length mostly fits in one byte, which is kept free for it.
+    positions.reserve((count + 2) * MAX_VARINT_BYTES);
+    const { buffer, length: start } = positions;
+    let end = start + 1;
+    for (let at = 0, previous = 0; at < count; previous = places[at++]) {
+      // Each field counts its positions from 0.
+      let rest = (places[at] ^ previous) > POSITION_MASK ? places[at] & POSITION_MASK : places[at] - previous;
+      for (; rest > 0x7f; rest >>= 7) buffer[end++] = rest | 0x80;
+      buffer[end++] = rest;
     }
-    this.addCounts(doc, mask, counts);
-    if (end - start === 1) return this.positions.varint((places[start] & POSITION_MASK) * 2);
-    this.positions.varint(bytes * 2 + 1);
-    for (let i = start, previous = -1; i < end; previous = places[i++]) {
-      const sameField = places[i] >> POSITION_BITS === previous >> POSITION_BITS;
-      this.positions.varint(sameField ? places[i] - previous : places[i] & POSITION_MASK);
-    }
+    const bytes = end - start - 1;
+    const headBytes = varintLength(bytes * 2 + 1);
+    if (headBytes > 1) buffer.copyWithin(start + headBytes, start + 1, end);
+    positions.varint(bytes * 2 + 1);
+    positions.length += bytes;
   }
 
-  /** Adds a document, whose positions the caller writes next. Only the counts of the fields in `mask` are read. */
-  addCounts(doc: number, mask: number, counts: Int32Array): void {
-    if (this.docCount > 0 && this.docCount % BLOCK_DOCS === 0) this.endBlock();
-    this.docCount++;
-    this.docs.varint(doc - this.lastDoc);
-    this.lastDoc = doc;
-    const others = mask & ~(1 << BODY);
-    this.counts.varint((others === mask ? 0 : counts[BODY] * 2) + (others === 0 ? 0 : 1));
-    if (others !== 0) this.counts.varint(others);
-    for (let rest = mask; rest !== 0; rest &= rest - 1) {
-      const bit = rest & -rest;
-      const field = 31 - Math.clz32(bit);
-      const count = counts[field];
-      if (field !== BODY) this.counts.varint(count);
-      const ratio = (LENGTH_OF_CODE[this.lengths[doc * FIELD_COUNT + field]] / count) | 0;
-      const isFirst = (this.blockMask & bit) === 0;
-      if (isFirst || count > this.mostCounts[field]) this.mostCounts[field] = count;
-      if (isFirst || ratio < this.leastRatios[field]) this.leastRatios[field] = ratio;
-    }
-    this.blockMask |= mask;
-  }
-
-  /** Writes the term's postings and positions, and gives the length of the postings. The writer is then ready for another. */
+  /** Writes the term, and gives the length of its postings. The writer is then ready for another. */
   flush(target: ByteWriter): number {
+    const { docs, codes, counts, positions } = this;
     const start = target.length;
-    if (this.docCount >= LEAST_SKIPPED_DOCS) {
-      this.endBlock();
-      target.append(this.skips);
-      target.append(this.blocks);
-    } else {
-      target.append(this.docs);
-      target.append(this.counts);
-    }
+    if (isDense(docs.length, this.fileDocs)) this.writeBitmap(target);
+    else
+      for (let at = 0, previous = 0; at < docs.length; previous = docs.values[at++])
+        target.varint(docs.values[at] - previous);
+    target.append(codes);
+    target.append(counts);
+    if (docs.length > BLOCK_DOCS) this.writeSkips(target);
     const postingBytes = target.length - start;
-    target.append(this.positions);
-    this.skips.length = this.blocks.length = this.docs.length = this.counts.length = this.positions.length = 0;
-    this.docCount = this.lastDoc = this.blockBase = this.blockPositions = this.blockMask = 0;
+    target.append(positions);
+    docs.length = codes.length = counts.length = positions.length = 0;
     return postingBytes;
   }
 
-  private endBlock(): void {
-    const { blocks, bounds } = this;
-    const start = blocks.length;
-    bounds.varint(this.blockMask);
-    for (let field = 0; field < FIELD_COUNT; field++) {
-      if ((this.blockMask & (1 << field)) === 0) continue;
-      bounds.varint(this.mostCounts[field]);
-      bounds.varint(this.leastRatios[field]);
+  /** Gives their length. */
+  private addCounts(places: Int32Array, count: number): number {
+    const { counts, fieldCounts } = this;
+    const start = counts.length;
+    let mask = 0;
+    for (let at = 0; at < count; at++) {
+      const field = places[at] >> POSITION_BITS;
+      fieldCounts[field] = mask & (1 << field) ? fieldCounts[field] + 1 : 1;
+      mask |= 1 << field;
     }
-    blocks.varint(bounds.length);
-    blocks.append(bounds);
-    blocks.append(this.docs);
-    blocks.append(this.counts);
-    this.skips.varint(this.lastDoc - this.blockBase);
-    this.skips.varint(blocks.length - start);
-    this.skips.varint(this.positions.length - this.blockPositions);
-    this.blockBase = this.lastDoc;
-    this.blockPositions = this.positions.length;
-    bounds.length = this.docs.length = this.counts.length = this.blockMask = 0;
+    counts.byte(mask);
+    for (let rest = mask; rest !== 0; rest &= rest - 1) counts.varint(fieldCounts[lowestBit(rest)]);
+    return counts.length - start;
+  }
+
+  private writeBitmap(target: ByteWriter): void {
+    const { values, length } = this.docs;
+    const bytes = bitmapWords(this.fileDocs) * 4;
+    target.reserve(bytes);
+    const { buffer, length: start } = target;
+    buffer.fill(0, start, (target.length += bytes));
+    for (let at = 0; at < length; at++) buffer[start + (values[at] >> 3)] |= 1 << (values[at] & 7);
+  }
+
+  private writeSkips(target: ByteWriter): void {
+    const { reader } = this;
+    const { buffer: codes, length } = this.codes;
+    reader.bytes = this.positions.buffer;
+    reader.at = 0;
+    for (let at = 0, countBytes = 0; at + BLOCK_DOCS < length;) {
+      for (const end = at + BLOCK_DOCS; at < end; at++) {
+        countBytes += countBytesOf(codes[at]);
+        skipPositions(reader, codes[at]);
+      }
+      target.fixed(countBytes);
+      target.fixed(reader.at);
+    }
   }
 }

@@ -1,5 +1,9 @@
-import { ByteReader, NO_BYTES } from './bytes.js';
+import { IntList, textOfUnits } from '../../common/index.js';
+import { ByteReader, fixedAt } from './bytes.js';
 import type { ByteSource, IndexFile } from './IndexFile.js';
+import { TERMS_PER_GROUP } from './TermWriter.js';
+
+const NEAR_TERMS = 8;
 
 export interface TermEntry {
   /** Deleted documents included. */
@@ -15,13 +19,16 @@ export class TermScanner implements TermEntry {
   offset = 0;
   postingBytes = 0;
   positionBytes = 0;
+  /** The code units of the current term. */
+  readonly units = new IntList();
   private readonly blocks: Float64Array;
   private readonly firstTerms: Uint16Array;
   private readonly firstTermEnds: Uint32Array;
   private readonly reader = new ByteReader();
-  private readonly units: number[] = [];
-  private length = 0;
   private block = -1;
+  /** Where the block's terms end, and its table of groups starts. */
+  private termsEnd = 0;
+  private leftInGroup = 0;
 
   constructor(
     file: IndexFile,
@@ -33,21 +40,25 @@ export class TermScanner implements TermEntry {
   }
 
   term(): string {
-    this.units.length = this.length;
-    return String.fromCharCode.apply(null, this.units);
+    return textOfUnits(this.units.values, 0, this.units.length);
   }
 
   /** False after the last term. */
   next(): boolean {
     const { reader, units } = this;
-    if (!reader.hasMore) {
+    if (reader.at >= this.termsEnd) {
       if (this.block + 1 >= this.firstTermEnds.length) return false;
       this.enterBlock(this.block + 1);
     }
-    let length = reader.varint();
-    for (let count = reader.varint(); count > 0; count--) units[length++] = reader.varint();
-    this.length = length;
-    this.offset += this.postingBytes + this.positionBytes;
+    if (this.leftInGroup-- === 0) {
+      this.offset = reader.wide();
+      this.leftInGroup = TERMS_PER_GROUP - 1;
+    } else {
+      this.offset += this.postingBytes + this.positionBytes;
+    }
+    const shared = reader.varint();
+    units.reserve((units.length = shared + reader.varint()));
+    for (let at = shared; at < units.length; at++) units.values[at] = reader.varint();
     this.docCount = reader.varint();
     this.postingBytes = reader.varint();
     this.positionBytes = reader.varint();
@@ -56,22 +67,34 @@ export class TermScanner implements TermEntry {
 
   /** Moves to the first term that is not less than `term`. False if there is none. */
   seek(term: string): boolean {
+    if (this.firstTermEnds.length === 0) return false;
     const block = this.blockFor(term);
-    // Going on within a block is cheaper than decoding it again.
-    if (block !== this.block || compare(this.units, 0, this.length, term) >= 0) {
-      this.block = block - 1;
-      this.reader.bytes = NO_BYTES;
+    // Walks through the dictionary mostly leap only a few terms ahead.
+    if (block === this.block && this.compareTo(term) < 0) {
+      for (let step = 0; step < NEAR_TERMS && this.next(); step++) if (this.compareTo(term) >= 0) return true;
     }
-    while (this.next()) {
-      if (compare(this.units, 0, this.length, term) >= 0) return true;
+    if (block !== this.block) this.enterBlock(block);
+    let low = 0;
+    for (let high = this.reader.bytes[this.reader.bytes.length - 1] - 1; low < high;) {
+      const middle = (low + high + 1) >> 1;
+      this.enterGroup(middle);
+      this.next();
+      if (this.compareTo(term) <= 0) low = middle;
+      else high = middle - 1;
     }
+    this.enterGroup(low);
+    while (this.next()) if (this.compareTo(term) >= 0) return true;
     return false;
   }
 
   find(term: string): TermEntry | undefined {
-    if (!this.seek(term) || compare(this.units, 0, this.length, term) !== 0) return undefined;
+    if (!this.seek(term) || this.compareTo(term) !== 0) return undefined;
     const { docCount, offset, postingBytes, positionBytes } = this;
     return { docCount, offset, postingBytes, positionBytes };
+  }
+
+  private compareTo(term: string): number {
+    return compare(this.units.values, 0, this.units.length, term);
   }
 
   private blockFor(term: string): number {
@@ -86,15 +109,19 @@ export class TermScanner implements TermEntry {
   }
 
   private enterBlock(block: number): void {
+    const bytes = (this.reader.bytes = this.source.read(this.blocks[block * 2], this.blocks[block * 2 + 1]));
     this.block = block;
-    this.reader.bytes = this.source.read(this.blocks[block * 2], this.blocks[block * 2 + 1]);
-    this.reader.at = 0;
-    this.offset = this.reader.wide();
-    this.postingBytes = this.positionBytes = 0;
+    this.termsEnd = bytes.length - 1 - bytes[bytes.length - 1] * 4;
+    this.enterGroup(0);
+  }
+
+  private enterGroup(group: number): void {
+    this.reader.at = fixedAt(this.reader.bytes, this.termsEnd + group * 4);
+    this.leftInGroup = 0;
   }
 }
 
-function compare(units: ArrayLike<number>, start: number, end: number, term: string): number {
+function compare(units: Int32Array | Uint16Array, start: number, end: number, term: string): number {
   const shorter = Math.min(end - start, term.length);
   for (let i = 0; i < shorter; i++) {
     const difference = units[start + i] - term.charCodeAt(i);

@@ -1,10 +1,21 @@
 /** A growing buffer of bytes and of varints: seven bits to a byte, the lowest first. */
 export class ByteWriter {
   length = 0;
-  private buffer: Uint8Array;
+  /** What was written, and more. It is replaced as it grows. */
+  buffer: Uint8Array;
 
   constructor(capacity = 256) {
     this.buffer = new Uint8Array(capacity);
+  }
+
+  byte(value: number): void {
+    if (this.length === this.buffer.length) this.reserve(1);
+    this.buffer[this.length++] = value;
+  }
+
+  /** In four bytes, the lowest first. */
+  fixed(value: number): void {
+    for (let shift = 0; shift < 32; shift += 8) this.byte(value >>> shift);
   }
 
   /** For a whole number below 2^31. */
@@ -22,10 +33,19 @@ export class ByteWriter {
     this.varint(Math.floor(value / 2 ** 28));
   }
 
-  /** The count of UTF-16 code units from `start` on, then each as a varint. */
-  text(text: string, start = 0): void {
-    this.varint(text.length - start);
-    for (let i = start; i < text.length; i++) this.varint(text.charCodeAt(i));
+  /** The length of its UTF-8, then that. */
+  text(text: string): void {
+    let ascii = 0;
+    while (ascii < text.length && text.charCodeAt(ascii) < 0x80) ascii++;
+    if (ascii < text.length) return this.sized(bytesOf(Buffer.from(text)));
+    this.varint(text.length);
+    for (let at = 0; at < text.length; at++) this.byte(text.charCodeAt(at));
+  }
+
+  /** Their length, then the bytes. */
+  sized(source: Uint8Array): void {
+    this.varint(source.length);
+    this.bytes(source);
   }
 
   bytes(source: Uint8Array, start = 0, end = source.length): void {
@@ -35,7 +55,9 @@ export class ByteWriter {
       buffer.set(source.subarray(start, end), this.length);
       this.length += end - start;
     } else {
-      for (let i = start; i < end; i++) buffer[this.length++] = source[i];
+      let { length } = this;
+      for (let i = start; i < end; i++) buffer[length++] = source[i];
+      this.length = length;
     }
   }
 
@@ -50,7 +72,7 @@ export class ByteWriter {
     return bytes;
   }
 
-  private reserve(count: number): void {
+  reserve(count: number): void {
     if (this.length + count <= this.buffer.length) return;
     const larger = new Uint8Array(Math.max(this.length + count, this.buffer.length * 2));
     larger.set(this.buffer);
@@ -91,14 +113,23 @@ export class ByteReader {
   }
 
   text(): string {
-    const codes: number[] = [];
-    for (let count = this.varint(); count > 0; count--) codes.push(this.varint());
-    return String.fromCharCode(...codes);
+    const length = this.varint();
+    return decodeUtf8(this.bytes, this.at, (this.at += length));
   }
 
   skipText(): void {
-    for (let count = this.varint(); count > 0; count--) this.varint();
+    const length = this.varint();
+    this.at += length;
   }
+}
+
+/** Reads what `fixed` wrote, if that is below 2^31. */
+export function fixedAt(bytes: Uint8Array, at: number): number {
+  return bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
+}
+
+export function decodeUtf8(bytes: Uint8Array, start: number, end: number): string {
+  return Buffer.from(bytes.buffer, bytes.byteOffset + start, end - start).toString();
 }
 
 export function bytesOf(array: ArrayBufferView): Uint8Array {
@@ -108,5 +139,5 @@ export function bytesOf(array: ArrayBufferView): Uint8Array {
 export const encodeJson = (value: unknown): Uint8Array => bytesOf(Buffer.from(JSON.stringify(value)));
 
 export function decodeJson<Value>(bytes: Uint8Array): Value {
-  return JSON.parse(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString()) as Value;
+  return JSON.parse(decodeUtf8(bytes, 0, bytes.length)) as Value;
 }

@@ -4,30 +4,24 @@
  *   the count of distinct links, and for each the hash of its target's key and its text
  *   for each document: the count of its links, and the number of each
  */
+import { IntList } from '../../common/index.js';
 import { ByteReader, ByteWriter } from './bytes.js';
 
 export class LinkChunkWriter {
-  private readonly numbers = new Map<number, Map<string, number>>();
   private readonly table = new ByteWriter();
   private readonly docs = new ByteWriter();
   private linkCount = 0;
 
-  /** The number by which documents name this link. */
-  link(target: number, text: string): number {
-    let byText = this.numbers.get(target);
-    if (!byText) this.numbers.set(target, (byText = new Map<string, number>()));
-    let number = byText.get(text);
-    if (number === undefined) {
-      byText.set(text, (number = this.linkCount++));
-      this.table.wide(target);
-      this.table.text(text);
-    }
-    return number;
+  /** Gives the number by which documents name it. */
+  addLink(target: number, text: string): number {
+    this.table.wide(target);
+    this.table.text(text);
+    return this.linkCount++;
   }
 
-  addDocument(links: readonly number[]): void {
-    this.docs.varint(links.length);
-    for (const link of links) this.docs.varint(link);
+  addDocument({ values, length }: IntList): void {
+    this.docs.varint(length);
+    for (let at = 0; at < length; at++) this.docs.varint(values[at]);
   }
 
   writeTo(target: ByteWriter): void {
@@ -68,9 +62,9 @@ export class LinkChunk {
   }
 
   /** `links` is valid only during the call. */
-  forEachDocument(visit: (doc: number, links: readonly number[]) => void): void {
+  forEachDocument(visit: (doc: number, links: IntList) => void): void {
     const reader = new ByteReader(this.bytes, this.docsStart);
-    const links: number[] = [];
+    const links = new IntList();
     for (let doc = this.firstDoc; reader.hasMore; doc++) {
       links.length = 0;
       for (let count = reader.varint(); count > 0; count--) links.push(reader.varint());

@@ -1,9 +1,5 @@
-/*
- * A stored page is the length of its head (a varint), the head as JSON, then its parts, each packed by itself.
- * A snippet thus unpacks a few kilobytes, however long the page is.
- */
-import { pack, unpack } from '../../common/index.js';
-import { ByteReader, type ByteWriter, decodeJson, encodeJson } from './bytes.js';
+import { unpack } from '../../common/index.js';
+import { ByteReader, decodeUtf8, NO_BYTES } from './bytes.js';
 import type { ByteSource } from './IndexFile.js';
 
 const HEAD_GUESS_BYTES = 512;
@@ -24,57 +20,99 @@ export interface PageHead {
   title: string;
   description: string;
   fetchedAt: number;
-  /** One for each part of the content. A last part holds the furniture, if there is any. */
-  starts: PartStart[];
+  sequence: number;
 }
 
-type StoredHead = PageHead & { partBytes: number[] };
+interface PassagePlace {
+  /** Of its block, in the file. */
+  offset: number;
+  packedBytes: number;
+  /** In its block. */
+  start: number;
+  end: number;
+}
 
-export function writeStoredPage(target: ByteWriter, head: PageHead, passages: Passage[]): void {
-  const parts = passages.map(({ text, sections }) => pack(Buffer.from(`${JSON.stringify(sections)}\n${text}`)));
-  const json = encodeJson({ ...head, partBytes: parts.map((part) => part.length) } satisfies StoredHead);
-  target.varint(json.length);
-  target.bytes(json);
-  for (const part of parts) target.bytes(part);
+/** Reads what StoredPageWriter wrote. It keeps the last block unpacked, for a walk through the pages in order. */
+export class PageStore {
+  private block = { offset: -1, bytes: NO_BYTES };
+
+  constructor(
+    readonly heads: ByteSource,
+    private readonly blocks: ByteSource = heads,
+  ) {}
+
+  unpack(offset: number, packedBytes: number): Uint8Array {
+    if (this.block.offset !== offset) this.block = { offset, bytes: unpack(this.blocks.read(offset, packedBytes)) };
+    return this.block.bytes;
+  }
 }
 
 export class StoredPage {
   readonly head: Readonly<PageHead>;
-  private readonly partBytes: number[];
-  private readonly partsOffset: number;
+  private readonly reader: ByteReader;
+  private readonly headEnd: number;
+  private readonly firstBlock: number;
+  private readonly firstStart: number;
+  private layout?: { starts: PartStart[]; places: PassagePlace[] };
 
+  /** The head takes at most `mostBytes`. */
   constructor(
-    private readonly source: ByteSource,
+    private readonly store: PageStore,
     offset: number,
-    length: number,
+    mostBytes: number,
   ) {
-    const reader = new ByteReader(source.read(offset, Math.min(length, HEAD_GUESS_BYTES)));
-    const headBytes = reader.varint();
-    const end = reader.at + headBytes;
-    const json =
-      end > reader.bytes.length ? source.read(offset + reader.at, headBytes) : reader.bytes.subarray(reader.at, end);
-    const head = decodeJson<StoredHead>(json);
-    this.head = head;
-    this.partBytes = head.partBytes;
-    this.partsOffset = offset + end;
+    const reader = (this.reader = new ByteReader(store.heads.read(offset, Math.min(mostBytes, HEAD_GUESS_BYTES))));
+    this.headEnd = reader.varint() + reader.at;
+    if (this.headEnd > reader.bytes.length) {
+      // From another offset, so that the cache keeps both reads.
+      reader.bytes = store.heads.read(offset + reader.at, (this.headEnd -= reader.at));
+      reader.at = 0;
+    }
+    this.firstBlock = offset - reader.varint();
+    this.firstStart = reader.varint();
+    const [url, title, description, fetchedAt, sequence] = reader.text().split('\n');
+    this.head = { url, title, description, fetchedAt: Number(fetchedAt), sequence: Number(sequence) };
   }
 
-  get partCount(): number {
-    return this.partBytes.length;
+  /** One for each part of the content. */
+  get starts(): PartStart[] {
+    return (this.layout ??= this.readLayout()).starts;
   }
 
-  passage(part: number): Passage {
-    const offset = this.partBytes.slice(0, part).reduce((sum, bytes) => sum + bytes, this.partsOffset);
-    const stored = unpack(this.source.read(offset, this.partBytes[part])).toString();
+  get passageCount(): number {
+    return (this.layout ??= this.readLayout()).places.length;
+  }
+
+  passageBytes(number: number): Uint8Array {
+    const { offset, packedBytes, start, end } = (this.layout ??= this.readLayout()).places[number];
+    return this.store.unpack(offset, packedBytes).subarray(start, end);
+  }
+
+  passage(number: number): Passage {
+    const bytes = this.passageBytes(number);
+    const stored = decodeUtf8(bytes, 0, bytes.length);
     const divide = stored.indexOf('\n');
     return { text: stored.slice(divide + 1), sections: JSON.parse(stored.slice(0, divide)) as Passage['sections'] };
   }
 
   /** Every line of the content and the furniture. */
   lines(): string[] {
-    return this.partBytes
-      .map((_, part) => this.passage(part).text)
-      .join('')
-      .split('\n');
+    const texts = Array.from({ length: this.passageCount }, (_, number) => this.passage(number).text);
+    return texts.join('').split('\n');
+  }
+
+  private readLayout(): { starts: PartStart[]; places: PassagePlace[] } {
+    const { reader } = this;
+    const starts: PartStart[] = [];
+    for (let count = reader.varint(); count > 0; count--)
+      starts.push([reader.varint(), reader.varint(), reader.varint()]);
+    const places: PassagePlace[] = [];
+    for (let offset = this.firstBlock, packedBytes = 0, start = this.firstStart; reader.at < this.headEnd;) {
+      const [length, newBlockBytes] = [reader.varint(), reader.varint()];
+      if (newBlockBytes > 0 && packedBytes > 0) [offset, start] = [offset + packedBytes, 0];
+      packedBytes = newBlockBytes || packedBytes;
+      places.push({ offset, packedBytes, start, end: (start += length) });
+    }
+    return { starts, places };
   }
 }

@@ -16,7 +16,7 @@ export class DocumentSpace {
       return base + segment.size;
     }, 0);
     this.isLive = this.join(Uint8Array, ({ deleted }) => deleted.map((isDeleted) => 1 - isDeleted));
-    this.keys = this.join(Float64Array, ({ keys }) => keys);
+    this.keys = this.join(Float64Array, (segment) => segment.readKeys());
     this.table = new KeyTable(this.keys, (page) => this.isLive[page] === 1);
   }
 

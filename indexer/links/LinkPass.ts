@@ -1,12 +1,14 @@
+import { IntList } from '../../common/index.js';
 import { bytesOf, ByteWriter } from '../format/bytes.js';
 import { PRIVATE_FLAG } from '../format/ColumnWriter.js';
 import type { LinkChunk } from '../format/linkChunk.js';
+import type { Segment } from '../reading/Segment.js';
 import type { IndexDraft } from '../updating/IndexDraft.js';
 import type { Pacer } from '../updating/Pacer.js';
 import { DocumentSpace } from './DocumentSpace.js';
 import { FEEDER_LINKS, findFarms } from './farms.js';
 import { foldGroups } from './foldGroups.js';
-import type { LinkFileWriter } from './LinkFileWriter.js';
+import type { LinkFileWriter, LinkFindings } from './LinkFileWriter.js';
 import { pageRank } from './pageRank.js';
 import type { Spill } from './Spill.js';
 
@@ -40,7 +42,8 @@ export class LinkPass {
     this.texts = this.space.segments.map(({ size }) => draft.spill((TEXT_BUDGET * size) / this.space.size));
   }
 
-  async run(): Promise<void> {
+  /** `toMerge` are segments that become one on the way. */
+  async run(toMerge: Segment[]): Promise<void> {
     const { space, pacer } = this;
     try {
       for (const [number, segment] of space.segments.entries()) {
@@ -49,16 +52,21 @@ export class LinkPass {
       const ranks = await pageRank(space.isLive, () => this.edgeRuns(), pacer);
       const { isFarmed, standings } = findFarms(ranks, () => this.edgeRuns());
       const folds = await foldGroups(space, pacer);
-      for (const [number, segment] of space.segments.entries()) {
+      const findings = space.segments.map((segment, number): LinkFindings => {
         const range = [space.bases[number], space.bases[number] + segment.size] as const;
-        await this.files.write(segment, this.texts[number], isFarmed.subarray(...range), {
+        return {
+          segment,
+          texts: this.texts[number],
+          isFarmed: isFarmed.subarray(...range),
           ranks: ranks.subarray(...range),
           standings: standings.subarray(...range),
           incoming: this.incoming.subarray(...range),
           folds: folds.subarray(...range),
-        });
-        await pacer.pause();
-      }
+        };
+      });
+      await this.edges.discard();
+      if (toMerge.length > 0) await this.files.writeMerged(findings.filter(({ segment }) => toMerge.includes(segment)));
+      for (const each of findings) if (!toMerge.includes(each.segment)) await this.files.write(each);
     } finally {
       for (const spill of [this.edges, ...this.texts]) await spill.discard();
     }
@@ -67,22 +75,26 @@ export class LinkPass {
   private async addLinks(chunk: LinkChunk, base: number): Promise<void> {
     const { space, flags, lastSources } = this;
     const { aliases } = this.draft;
-    const targets = Int32Array.from(chunk.targets, (key) => space.find(aliases.resolve(key)));
+    const targets = new Int32Array(chunk.targets.length);
+    for (let link = 0; link < targets.length; link++) targets[link] = space.find(aliases.resolve(chunk.targets[link]));
     // Two counts for each link: of the pages that have it, and of the feeders among them.
     const votes = new Uint32Array(targets.length * 2);
-    const run: number[] = [];
-    chunk.forEachDocument((doc, links) => {
+    const run = new IntList();
+    chunk.forEachDocument((doc, { values: links, length }) => {
       const source = base + doc;
       if (!space.isLive[source]) return;
-      const start = run.push(source, 0);
-      for (const link of links) {
-        const target = targets[link];
+      run.push(source);
+      run.push(0);
+      const start = run.length;
+      for (let at = 0; at < length; at++) {
+        const target = targets[links[at]];
         if (target < 0 || target === source || lastSources[target] === source) continue;
         lastSources[target] = source;
         this.incoming[target]++;
         run.push(target);
       }
-      for (const link of links) {
+      for (let at = 0; at < length; at++) {
+        const link = links[at];
         const target = targets[link];
         // The words of a private page must not be found through a public one.
         if (target < 0 || target === source || flags[source] & ~flags[target] & PRIVATE_FLAG) continue;
@@ -90,9 +102,9 @@ export class LinkPass {
         if (run.length - start <= FEEDER_LINKS) votes[link * 2 + 1]++;
       }
       if (run.length === start) run.length -= 2;
-      else run[start - 1] = run.length - start;
+      else run.values[start - 1] = run.length - start;
     });
-    await this.edges.add(bytesOf(Uint32Array.from(run)));
+    await this.edges.add(bytesOf(run.values.slice(0, run.length)));
     await this.addTexts(chunk, targets, votes);
     await this.pacer.pause();
   }

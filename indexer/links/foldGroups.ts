@@ -1,13 +1,15 @@
+import { IntList } from '../../common/index.js';
 import { areNearIdentical, SKETCH_BYTES } from '../building/sketch.js';
+import { KeyTable } from '../format/KeyTable.js';
 import type { Pacer } from '../updating/Pacer.js';
 import type { DocumentSpace } from './DocumentSpace.js';
 
 /** Among very many pages with one title, each is compared with only this many that sort near it. */
 const MAX_COMPARISONS = 64;
 
-/** For each page, a number that it shares with the near-identical pages of its title, or 0. */
+/** For each page, a number from 1 up that it shares with the near-identical pages of its title, or 0. */
 export async function foldGroups(space: DocumentSpace, pacer: Pacer): Promise<Uint32Array> {
-  const titles = space.join(Uint32Array, (segment) => segment.titleHashes);
+  const titles = space.join(Uint32Array, (segment) => segment.readTitleHashes());
   const pages = pagesWithSharedTitles(space, titles);
   const sketches = readSketches(space, pages);
   const sketchOf = (at: number): Uint8Array => sketches.subarray(at * SKETCH_BYTES, (at + 1) * SKETCH_BYTES);
@@ -19,12 +21,13 @@ export async function foldGroups(space: DocumentSpace, pacer: Pacer): Promise<Ui
       space.keys[pages[a]] - space.keys[pages[b]],
   );
   const folds = new Uint32Array(space.size);
+  let groups = 0;
   let leaders: number[] = [];
   for (const [step, at] of order.entries()) {
     if (leaders.length > 0 && titles[pages[leaders[0]]] !== titles[pages[at]]) leaders = [];
     const sketch = sketchOf(at);
     const leader = leaders.find((other) => areNearIdentical(sketch, sketchOf(other)));
-    if (leader !== undefined) folds[pages[at]] = folds[pages[leader]] = pages[leader] + 1;
+    if (leader !== undefined) folds[pages[at]] = folds[pages[leader]] ||= ++groups;
     else if (leaders.push(at) > MAX_COMPARISONS) leaders.shift();
     if (step % 1024 === 0) await pacer.pause();
   }
@@ -32,9 +35,17 @@ export async function foldGroups(space: DocumentSpace, pacer: Pacer): Promise<Ui
 }
 
 function pagesWithSharedTitles({ isLive }: DocumentSpace, titles: Uint32Array): Uint32Array {
-  const sorted = titles.filter((title, page) => title !== 0 && isLive[page] === 1).sort();
-  const shared = new Set(sorted.filter((title, at) => title === sorted[at + 1]));
-  return Uint32Array.from(titles.keys()).filter((page) => isLive[page] === 1 && shared.has(titles[page]));
+  // A typed array's own `filter` gathers its result on the heap.
+  const sorted = titles.map((title, page) => title * isLive[page]).sort();
+  const shared: number[] = [];
+  for (let at = 1; at < sorted.length; at++) {
+    if (sorted[at] !== 0 && sorted[at] === sorted[at - 1] && sorted[at] !== shared.at(-1)) shared.push(sorted[at]);
+  }
+  const table = new KeyTable(Float64Array.from(shared));
+  const pages = new IntList();
+  for (let page = 0; page < titles.length; page++)
+    if (isLive[page] && table.indexOf(titles[page]) >= 0) pages.push(page);
+  return new Uint32Array(pages.values.subarray(0, pages.length));
 }
 
 /** `pages` is in rising order. */

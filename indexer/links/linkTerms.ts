@@ -1,7 +1,9 @@
-import { compareText, type Lexicon, stemmingLanguage } from '../../common/index.js';
+import { compareText, stemmingLanguage } from '../../common/index.js';
 import { Inverter } from '../building/Inverter.js';
+import type { Workbench } from '../building/Workbench.js';
 import { ByteReader } from '../format/bytes.js';
-import { BODY, FIELD_COUNT } from '../format/fields.js';
+import { BODY } from '../format/fields.js';
+import type { NumberColumn } from '../format/IndexFile.js';
 import { IndexFileWriter } from '../format/IndexFileWriter.js';
 import { TermWriter } from '../format/TermWriter.js';
 
@@ -16,14 +18,14 @@ export interface LinkTermsTask {
   /** Where the records of each document end. */
   ends: Uint32Array;
   isFarmed: Uint8Array;
-  languages: Uint32Array;
+  languages: NumberColumn;
   languageNames: string[];
 }
 
 /** Gives a file of their terms and lengths. */
-export function invertLinkTexts(task: LinkTermsTask, lexicon: Lexicon): Uint8Array[] {
-  const inverter = new Inverter(lexicon);
-  const lengths = new Uint8Array(task.ends.length * FIELD_COUNT);
+export function invertLinkTexts(task: LinkTermsTask, bench: Workbench): Uint8Array[] {
+  const inverter = new Inverter(bench);
+  const lengths = new Uint8Array(task.ends.length);
   const latinLanguages = task.languageNames.map(stemmingLanguage);
   const reader = new ByteReader(task.texts);
   task.ends.forEach((end, doc) => {
@@ -31,15 +33,14 @@ export function invertLinkTexts(task: LinkTermsTask, lexicon: Lexicon): Uint8Arr
     inverter.startField(BODY);
     for (const [text, votes] of creditedTexts(reader, end, task.isFarmed[doc] === 1)) {
       for (let repeat = 0; repeat < MAX_REPEATS && 3 ** repeat <= votes; repeat++) {
-        inverter.addName(text);
-        inverter.endBlock();
+        inverter.addBlock(text, true);
       }
     }
-    lengths.set(inverter.endDocument(), doc * FIELD_COUNT);
+    lengths[doc] = inverter.endDocument()[BODY];
   });
   const file = new IndexFileWriter();
   file.section('lengths', lengths);
-  inverter.writeTerms(new TermWriter(file, lengths));
+  inverter.writeTerms(new TermWriter(file, lengths.length));
   return file.finish();
 }
 

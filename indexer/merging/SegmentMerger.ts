@@ -1,8 +1,19 @@
 import { ColumnWriter } from '../format/ColumnWriter.js';
+import { SCAN_BYTES } from '../format/FileScanner.js';
 import { type LinkChunk, LinkChunkWriter } from '../format/linkChunk.js';
+import { StoredPageWriter } from '../format/StoredPageWriter.js';
 import type { Segment } from '../reading/Segment.js';
 import { mergeTerms } from './mergeTerms.js';
 import type { StreamedFile } from './StreamedFile.js';
+
+/** Heads wait in memory until their run of this many pages ends. */
+const REPACKED_RUN = 2000;
+
+/** For each of the segments, the number that each of its documents gets when they are merged, or -1. */
+export function renumber(segments: readonly Segment[]): Int32Array[] {
+  let next = 0;
+  return segments.map(({ deleted }) => new Int32Array(deleted).map((isDeleted) => (isDeleted ? -1 : next++)));
+}
 
 /** Streams the live documents of several segments into one. Nothing of a deleted document is carried over. */
 export class SegmentMerger {
@@ -12,29 +23,50 @@ export class SegmentMerger {
   ) {}
 
   async merge(): Promise<void> {
-    const lengths = await this.copyPages();
+    await this.copyPages();
     await this.copyLinks();
-    let next = 0;
-    const sources = this.segments.map(({ file, deleted }) => ({
-      file,
-      newDocs: Int32Array.from(deleted, (isDeleted) => (isDeleted ? -1 : next++)),
-    }));
-    await mergeTerms(sources, this.file, lengths);
+    const newDocs = renumber(this.segments);
+    const sources = this.segments.map(({ file }, number) => ({ file, newDocs: newDocs[number] }));
+    await mergeTerms(
+      sources,
+      this.file,
+      this.segments.reduce((sum, { liveCount }) => sum + liveCount, 0),
+    );
   }
 
-  private async copyPages(): Promise<Uint8Array> {
+  private async copyPages(): Promise<void> {
     const columns = new ColumnWriter(this.file);
+    const heads: number[] = [];
     for (const segment of this.segments) {
-      const source = segment.file.scanner();
-      const sketches = segment.readSketches();
-      for (let doc = 0; doc < segment.size; doc++) {
-        if (segment.deleted[doc]) continue;
-        columns.add(segment.row(doc, sketches));
-        this.file.body.bytes(source.read(...segment.storedRange(doc)));
-        if (this.file.isFlushDue) await this.file.flush();
-      }
+      const rowOf = segment.readRows();
+      segment.forEachLive((doc) => columns.add(rowOf(doc)));
+      await (segment.deletedCount === 0 ? this.copyStored(segment, heads) : this.repackStored(segment, heads));
     }
-    return columns.finish();
+    columns.finish(heads);
+  }
+
+  /** They lie at the start of a segment. */
+  private async copyStored(segment: Segment, heads: number[]): Promise<void> {
+    const offsets = segment.readStoredOffsets();
+    const end = offsets[segment.size];
+    for (let doc = 0; doc < segment.size; doc++) heads.push(this.file.offset + offsets[doc]);
+    for (let offset = 0; offset < end; offset += SCAN_BYTES) {
+      this.file.body.bytes(segment.file.readUncached(offset, Math.min(SCAN_BYTES, end - offset)));
+      if (this.file.isFlushDue) await this.file.flush();
+    }
+  }
+
+  private async repackStored(segment: Segment, heads: number[]): Promise<void> {
+    const [source, target] = [segment.pageScanner(), new StoredPageWriter(this.file)];
+    for (let doc = 0; doc < segment.size; doc++) {
+      if (segment.deleted[doc]) continue;
+      const page = segment.storedPage(doc, source);
+      target.addPage(page.head, page.starts);
+      for (let number = 0; number < page.passageCount; number++) target.addPassage(page.passageBytes(number));
+      if (target.pageCount === REPACKED_RUN) heads.push(...target.finish());
+      if (this.file.isFlushDue) await this.file.flush();
+    }
+    heads.push(...target.finish());
   }
 
   private async copyLinks(): Promise<void> {
@@ -64,12 +96,14 @@ export class SegmentMerger {
 function withoutDeleted(chunk: LinkChunk, deleted: Uint8Array): LinkChunkWriter {
   const writer = new LinkChunkWriter();
   const numbers = new Map<number, number>();
-  const renumber = (link: number): number => {
-    if (!numbers.has(link)) numbers.set(link, writer.link(chunk.targets[link], chunk.text(link)));
+  const newNumber = (link: number): number => {
+    if (!numbers.has(link)) numbers.set(link, writer.addLink(chunk.targets[link], chunk.text(link)));
     return numbers.get(link) as number;
   };
   chunk.forEachDocument((doc, links) => {
-    if (!deleted[doc]) writer.addDocument(links.map(renumber));
+    if (deleted[doc]) return;
+    for (let at = 0; at < links.length; at++) links.values[at] = newNumber(links.values[at]);
+    writer.addDocument(links);
   });
   return writer;
 }

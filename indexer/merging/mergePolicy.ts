@@ -32,8 +32,17 @@ export function chooseMerge<Candidate extends SegmentSize>(
     docs += liveCount;
     bytes += file.bytes;
   }
-  if (groupSize >= leastSize) return ascending.slice(0, groupSize);
+  // Keeping their order keeps the pages of a site, which were crawled together, near each other.
+  if (groupSize >= leastSize) return segments.filter((segment) => ascending.indexOf(segment) < groupSize);
   if (goal === 'busy') return [];
   const tolerated = goal === 'purge' ? 0 : MAX_DELETED_SHARE;
   return ascending.filter(({ size, liveCount }) => size - liveCount > size * tolerated).slice(0, 1);
+}
+
+/** Whether no other merge would follow that of this group. */
+export function isLastMerge(segments: readonly SegmentSize[], group: readonly SegmentSize[], goal: MergeGoal): boolean {
+  const size = group.reduce((sum, { liveCount }) => sum + liveCount, 0);
+  const bytes = group.reduce((sum, { file }) => sum + file.bytes, 0);
+  const others = segments.filter((segment) => !group.includes(segment));
+  return chooseMerge([...others, { size, liveCount: size, file: { bytes } }], goal).length === 0;
 }

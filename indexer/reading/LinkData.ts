@@ -5,8 +5,8 @@ export class LinkData {
   constructor(readonly file: IndexFile) {}
 
   /** PageRank, scaled to a mean of 1 over the index. */
-  get ranks(): Float32Array {
-    return this.file.column('ranks', Float32Array);
+  readRanks(): Float32Array {
+    return this.file.readColumn('ranks', Float32Array);
   }
 
   /** PageRank as it counts in a score, which is less for a page that a farm links to. */
@@ -14,17 +14,17 @@ export class LinkData {
     return this.file.column('standings', Float32Array);
   }
 
-  /** How many pages link to each document. */
-  get incoming(): Uint32Array {
-    return this.file.column('incoming', Uint32Array);
+  /** How many pages link to it. */
+  incomingOf(doc: number): number {
+    return this.file.valueAt('incoming', doc, 4);
   }
 
-  /** Near-identical documents with one title share a number, across segments. The others have 0. */
-  get folds(): Uint32Array {
-    return this.file.column('folds', Uint32Array);
+  /** Near-identical documents with one title share a number, across segments. The others have 0; here perhaps all. */
+  get folds(): Uint32Array | undefined {
+    return this.file.hasSection('folds') ? this.file.column('folds', Uint32Array) : undefined;
   }
 
-  /** Length codes laid out as a segment's are, with the link text as the body. */
+  /** A length code for each document. Link text counts as the body. */
   get lengths(): Uint8Array {
     return this.file.column('lengths', Uint8Array);
   }

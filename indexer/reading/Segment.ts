@@ -1,21 +1,21 @@
 import { SKETCH_BYTES } from '../building/sketch.js';
 import type { DocumentRow } from '../format/ColumnWriter.js';
 import { FIELD_COUNT } from '../format/fields.js';
-import type { ByteSource, IndexFile } from '../format/IndexFile.js';
-import { KeyTable } from '../format/KeyTable.js';
+import type { IndexFile, NumberColumn } from '../format/IndexFile.js';
 import { LinkChunk } from '../format/linkChunk.js';
 import type { SegmentFiles } from '../format/manifest.js';
-import { StoredPage } from '../format/storedPage.js';
+import { PageStore, StoredPage } from '../format/storedPage.js';
 import { LinkData } from './LinkData.js';
 
-/** An immutable run of documents, numbered from 0, with the deletions and link data that lie beside it. */
+/**
+ * An immutable run of documents, numbered from 0, with the deletions and link data that lie beside it.
+ * Only the columns that every search needs are kept in memory. The `read` methods read theirs anew.
+ */
 export class Segment {
   readonly file: IndexFile;
   readonly links?: LinkData;
   /** Deleted documents included. */
   readonly size: number;
-  /** The hash of each document's URL key. */
-  readonly keys: Float64Array;
   /** A byte for each document, which is 1 if it is deleted. */
   readonly deleted: Uint8Array;
   deletedCount = 0;
@@ -25,10 +25,9 @@ export class Segment {
     open: (name: string) => IndexFile,
   ) {
     this.file = open(names.file);
-    this.keys = this.file.column('keys', Float64Array);
-    this.size = this.keys.length;
+    this.size = this.file.sectionBytes('flags');
     this.deleted = new Uint8Array(this.size);
-    if (names.deletions) for (const doc of open(names.deletions).column('docs', Uint32Array)) this.delete(doc);
+    if (names.deletions) for (const doc of open(names.deletions).readColumn('docs', Uint32Array)) this.delete(doc);
     if (names.links) this.links = new LinkData(open(names.links));
   }
 
@@ -45,17 +44,9 @@ export class Segment {
     return this.file.column('flags', Uint8Array);
   }
 
-  get sequences(): Float64Array {
-    return this.file.column('sequences', Float64Array);
-  }
-
-  get titleHashes(): Uint32Array {
-    return this.file.column('titleHashes', Uint32Array);
-  }
-
   /** Each document's number in `hostNames`. */
-  get hosts(): Uint32Array {
-    return this.file.column('hosts', Uint32Array);
+  get hosts(): NumberColumn {
+    return this.file.once('hosts', () => this.file.readNumbers('hosts', this.size));
   }
 
   get hostNames(): string[] {
@@ -63,23 +54,60 @@ export class Segment {
   }
 
   /** Each document's number in `languageNames`. */
-  get languages(): Uint32Array {
-    return this.file.column('languages', Uint32Array);
+  get languages(): NumberColumn {
+    return this.file.once('languages', () => this.file.readNumbers('languages', this.size));
   }
 
   get languageNames(): string[] {
     return this.file.json('languageNames');
   }
 
-  /** SKETCH_BYTES for each document. They are not kept in memory. */
+  /** The hash of each document's URL key. */
+  readKeys(): Float64Array {
+    return this.file.readColumn('keys', Float64Array);
+  }
+
+  readSequences(): Float64Array {
+    return this.file.readColumn('sequences', Float64Array);
+  }
+
+  readTitleHashes(): Uint32Array {
+    return this.file.readColumn('titleHashes', Uint32Array);
+  }
+
+  /** SKETCH_BYTES for each document. */
   readSketches(): Uint8Array {
     return this.file.section('sketches');
   }
 
-  /** The live document with this key hash, or -1. */
+  /** Gives the row of any document. */
+  readRows(): (doc: number) => DocumentRow {
+    const { hosts, hostNames, languages, languageNames, flags, lengths } = this;
+    const [keys, sequences, titleHashes] = [this.readKeys(), this.readSequences(), this.readTitleHashes()];
+    const sketches = this.readSketches();
+    return (doc) => ({
+      key: keys[doc],
+      sequence: sequences[doc],
+      host: hostNames[hosts[doc]],
+      language: languageNames[languages[doc]],
+      flags: flags[doc],
+      titleHash: titleHashes[doc],
+      lengths: lengths.subarray(doc * FIELD_COUNT, (doc + 1) * FIELD_COUNT),
+      sketch: sketches.subarray(doc * SKETCH_BYTES, (doc + 1) * SKETCH_BYTES),
+    });
+  }
+
+  keyOf(doc: number): number {
+    return this.file.valueAt('keys', doc, 8);
+  }
+
+  /** The live document with this key hash, or -1. It probes the slots of a KeyTable where they lie. */
   find(key: number): number {
-    const doc = this.file.once('keyTable', () => new KeyTable(this.keys)).indexOf(key);
-    return doc >= 0 && this.deleted[doc] ? -1 : doc;
+    const mask = this.file.sectionBytes('keySlots') / 4 - 1;
+    for (let slot = key & mask; ; slot = (slot + 1) & mask) {
+      const doc = this.file.valueAt('keySlots', slot, 4) - 1;
+      if (doc < 0 || this.keyOf(doc) === key) return doc >= 0 && this.deleted[doc] ? -1 : doc;
+    }
   }
 
   /** Changes this object only. The indexer writes the deletions when it publishes. */
@@ -93,26 +121,18 @@ export class Segment {
     for (let doc = 0; doc < this.size; doc++) if (!this.deleted[doc]) visit(doc);
   }
 
-  row(doc: number, sketches: Uint8Array): DocumentRow {
-    return {
-      key: this.keys[doc],
-      sequence: this.sequences[doc],
-      host: this.hostNames[this.hosts[doc]],
-      language: this.languageNames[this.languages[doc]],
-      flags: this.flags[doc],
-      titleHash: this.titleHashes[doc],
-      lengths: this.lengths.subarray(doc * FIELD_COUNT, (doc + 1) * FIELD_COUNT),
-      sketch: sketches.subarray(doc * SKETCH_BYTES, (doc + 1) * SKETCH_BYTES),
-    };
+  readStoredOffsets(): Uint32Array {
+    return this.file.readColumn('storedOffsets', Uint32Array);
   }
 
-  storedRange(doc: number): [offset: number, length: number] {
-    const offsets = this.file.column('storedOffsets', Uint32Array);
-    return [offsets[doc], offsets[doc + 1] - offsets[doc]];
+  storedPage(doc: number, store = new PageStore(this.file)): StoredPage {
+    const offset = this.file.valueAt('storedOffsets', doc, 4);
+    return new StoredPage(store, offset, this.file.valueAt('storedOffsets', doc + 1, 4) - offset);
   }
 
-  storedPage(doc: number, source: ByteSource = this.file): StoredPage {
-    return new StoredPage(source, ...this.storedRange(doc));
+  /** For reading many stored pages in order, past the cache. */
+  pageScanner(): PageStore {
+    return new PageStore(this.file.scanner(), this.file.scanner());
   }
 
   *linkChunks(): Generator<LinkChunk> {

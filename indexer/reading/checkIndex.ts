@@ -46,11 +46,15 @@ function checkPages(data: DataFolder): string[] {
     const { segments, manifest } = snapshot;
     const keys = new Float64Array(segments.reduce((sum, segment) => sum + segment.liveCount, 0));
     let count = 0;
-    for (const segment of segments) segment.forEachLive((doc) => (keys[count++] = segment.keys[doc]));
+    for (const segment of segments) {
+      const own = segment.readKeys();
+      segment.forEachLive((doc) => (keys[count++] = own[doc]));
+    }
     const problems = [
       count !== manifest.pages && `The index holds ${count} pages, and its manifest says ${manifest.pages}.`,
       keys.sort().some((key, at) => key === keys[at + 1]) && 'The index holds a page twice.',
-      segments.some(({ links, size }) => links && links.ranks.length !== size) && 'Link data does not fit its segment.',
+      segments.some(({ links, size }) => links && links.standings.length !== size) &&
+        'Link data does not fit its segment.',
     ];
     return problems.filter((problem) => problem !== false).map((problem) => `${problem} ${REBUILD_REMEDY}`);
   } finally {

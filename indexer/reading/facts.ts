@@ -54,22 +54,22 @@ export function readPageFacts(data: DataFolder, key: string): PageFacts | undefi
     const address = snapshot.find(key);
     if (!address) return undefined;
     const { segment, doc } = address;
-    const { url, title } = segment.storedPage(doc).head;
-    const facts = { url, title, isAlias: urlKey(url) !== key, sequence: segment.sequences[doc] };
+    const { url, title, sequence } = segment.storedPage(doc).head;
+    const facts = { url, title, isAlias: urlKey(url) !== key, sequence };
     if (!segment.links) return facts;
-    const pageRank = segment.links.ranks[doc];
+    const pageRank = segment.links.readRanks()[doc];
     let place = 1;
     forEachRank(snapshot.segments, (rank) => (place += rank > pageRank ? 1 : 0));
     return {
       ...facts,
-      rank: { pageRank, place, of: snapshot.manifest.pages, incomingLinks: segment.links.incoming[doc] },
+      rank: { pageRank, place, of: snapshot.manifest.pages, incomingLinks: segment.links.incomingOf(doc) },
     };
   });
 }
 
 function forEachRank(segments: Segment[], visit: (rank: number, segment: Segment, doc: number) => void): void {
   for (const segment of segments) {
-    const ranks = segment.links?.ranks;
+    const ranks = segment.links?.readRanks();
     if (ranks) segment.forEachLive((doc) => visit(ranks[doc], segment, doc));
   }
 }
@@ -78,7 +78,7 @@ function hostFacts(segments: Segment[]): IndexFacts['hosts'] {
   const byHost = new Map<string, IndexFacts['hosts'][number]>();
   for (const segment of segments) {
     const { hosts, hostNames } = segment;
-    const ranks = segment.links?.ranks;
+    const ranks = segment.links?.readRanks();
     segment.forEachLive((doc) => {
       const host = hostNames[hosts[doc]];
       let facts = byHost.get(host);

@@ -4,6 +4,7 @@ import { type DataFolder, writeSyncedFile } from '../../common/index.js';
 import { encodeJson } from '../format/bytes.js';
 import { IndexFile } from '../format/IndexFile.js';
 import { singleSectionFile } from '../format/IndexFileWriter.js';
+import { KeyTable } from '../format/KeyTable.js';
 import { filesOf, type Manifest, manifestFile } from '../format/manifest.js';
 import { Spill } from '../links/Spill.js';
 import { SegmentMerger } from '../merging/SegmentMerger.js';
@@ -55,13 +56,22 @@ export class IndexDraft {
     return this.segments.reduce((sum, segment) => sum + segment.liveCount, 0);
   }
 
-  /** Deletes the page with this key hash, if there is one. */
-  delete(key: number): void {
+  /** Deletes the pages with these key hashes. */
+  delete(keys: readonly number[]): void {
+    if (keys.length === 0) return;
+    const table = new KeyTable(Float64Array.from(keys));
+    this.deleteWhere((key) => table.indexOf(key) >= 0);
+  }
+
+  /** Asks about the key hash of each live page. */
+  deleteWhere(isDeleted: (key: number) => boolean): void {
     for (const segment of this.segments) {
-      const doc = segment.find(key);
-      if (doc < 0) continue;
-      segment.delete(doc);
-      this.withNewDeletions.add(segment);
+      const keys = segment.readKeys();
+      segment.forEachLive((doc) => {
+        if (!isDeleted(keys[doc])) return;
+        segment.delete(doc);
+        this.withNewDeletions.add(segment);
+      });
     }
   }
 
@@ -69,13 +79,12 @@ export class IndexDraft {
     this.segments.push(new Segment({ file: await this.write('segment', chunks) }, (name) => this.open(name)));
   }
 
-  async merge(group: Segment[], pacer: Pacer): Promise<void> {
-    // Keeping their order keeps the pages of a site, which were crawled together, near each other.
-    const sources = this.segments.filter((segment) => group.includes(segment));
-    const file = await this.stream('segment', pacer, (target) => new SegmentMerger(sources, target).merge());
-    this.segments = this.segments.filter((segment) => !group.includes(segment));
-    this.segments.push(new Segment({ file }, (name) => this.open(name)));
-    await this.sweep();
+  /** The old segments stay readable until the next sweep. */
+  async merge(group: Segment[], pacer: Pacer): Promise<Segment> {
+    const file = await this.stream('segment', pacer, (target) => new SegmentMerger(group, target).merge());
+    const merged = new Segment({ file }, (name) => this.open(name));
+    this.segments = [...this.segments.filter((segment) => !group.includes(segment)), merged];
+    return merged;
   }
 
   dropEmptySegments(): void {
@@ -156,14 +165,7 @@ export class IndexDraft {
   private async stream(kind: FileKind, pacer: Pacer, fill: (target: StreamedFile) => Promise<void>): Promise<string> {
     const name = newName(kind);
     const target = await this.data.fileSystem.openForAppending(this.pathOf(name));
-    try {
-      const file = new StreamedFile(target, pacer);
-      await fill(file);
-      await target.append(file.finish());
-      await target.sync();
-    } finally {
-      await target.close();
-    }
+    await new StreamedFile(target, pacer).write(fill).finally(() => target.close());
     return name;
   }
 

@@ -8,16 +8,16 @@ import {
   type LogRecord,
   type PageLogReader,
 } from '../../common/index.js';
-import type { PackedPage } from '../building/readPage.js';
 import type { Workers } from '../building/Workers.js';
 import { type Manifest, manifestFile } from '../format/manifest.js';
 import { LinkFileWriter } from '../links/LinkFileWriter.js';
 import { LinkPass } from '../links/LinkPass.js';
-import { chooseMerge, type MergeGoal } from '../merging/mergePolicy.js';
+import { chooseMerge, isLastMerge, type MergeGoal } from '../merging/mergePolicy.js';
+import type { Segment } from '../reading/Segment.js';
 import { IndexDraft } from './IndexDraft.js';
 import { LogSurvey } from './LogSurvey.js';
 import { Pacer } from './Pacer.js';
-import { SegmentPipeline } from './SegmentPipeline.js';
+import { PAGE_OVERHEAD, SegmentPipeline } from './SegmentPipeline.js';
 import { TemplateLearner } from './TemplateLearner.js';
 
 export interface IndexProgress {
@@ -61,6 +61,21 @@ export interface UpdateSetting {
   batchBytes: number;
 }
 
+const NEW_PAGE = 1;
+const REPLACEMENT = 2;
+/** Less is not worth sharing out among threads. */
+const LEAST_BATCH_BYTES = 2 << 20;
+
+interface Work {
+  /** The sequences of indexed pages whose template has changed. */
+  stale: number[];
+  /** For each new record, by its sequence less that of the base: NEW_PAGE, REPLACEMENT, or 0 if it is not indexed. */
+  roles: Uint8Array;
+  pageBytes: number;
+  isThorough: boolean;
+  erases: boolean;
+}
+
 /** One run of the indexer, from the published manifest to the end of the page log. */
 export class IndexUpdate {
   private readonly fingerprint: string;
@@ -97,16 +112,13 @@ export class IndexUpdate {
     try {
       await draft.sweep();
       this.report('reading');
-      const survey = await LogSurvey.of(this.newRecords(), this.pacer);
-      const hasDebris = options.purge && draft.segments.some((segment) => segment.deletedCount > 0);
-      const isSettled = survey.isEmpty && !hasDebris && (base?.isFinished || (base !== undefined && !finishes));
-      if (isSettled) {
-        if (sequence > base.sequence) await this.publish(sequence, base.isFinished);
-      } else {
-        const isThorough = finishes || rebuilt || survey.erases;
-        await this.index(survey, isThorough);
-        if (isThorough) await this.finish(options.purge || survey.erases ? 'purge' : 'finish');
-        await this.publish(sequence, isThorough);
+      const work = await this.prepare(finishes || rebuilt);
+      if (work) {
+        await this.index(work);
+        if (work.isThorough) await this.finish(options.purge || work.erases ? 'purge' : 'finish');
+        await this.publish(sequence, work.isThorough);
+      } else if (base && sequence > base.sequence) {
+        await this.publish(sequence, base.isFinished);
       }
       const counts = { pages: draft.pages, indexed: this.progress.done, removed: this.removed };
       return { ...counts, segments: draft.segments.length, sequence, rebuilt, problems: [...problems] };
@@ -115,62 +127,84 @@ export class IndexUpdate {
     }
   }
 
-  private async index(survey: LogSurvey, isThorough: boolean): Promise<void> {
-    const { draft, pacer } = this;
-    const { log, workers, selectors, batchBytes } = this.setting;
+  /** Deletes what is gone, learns the templates, and tells what is left to do. The survey is let go after that. */
+  private async prepare(finishes: boolean): Promise<Work | undefined> {
+    const { draft, base, pacer } = this;
+    const { log, workers, selectors, position } = this.setting;
+    const survey = await LogSurvey.of(this.newRecords(), selectors, pacer);
+    const hasDebris = this.options.purge && draft.segments.some((segment) => segment.deletedCount > 0);
+    if (base && survey.isEmpty && !hasDebris && (base.isFinished || !finishes)) return undefined;
+    workers.expect(survey.pageBytes);
+
+    const after = base?.sequence ?? 0;
+    const roles = new Uint8Array(position.lastSequence - after + 1);
+    survey.forEachPage((_host, _key, sequence) => (roles[sequence - after] = NEW_PAGE));
     const pagesBefore = draft.pages;
-    survey.forEachGone((key) => draft.delete(key));
+    draft.deleteWhere((key) => {
+      const fate = survey.fateOf(key);
+      if (typeof fate === 'number') roles[fate - after] = REPLACEMENT;
+      return fate === 'gone';
+    });
     this.removed = pagesBefore - draft.pages;
     const aliases = survey.update(draft.aliases);
     if (aliases !== draft.aliases) await draft.setAliases(aliases);
+    const { erases, pageBytes, pageCount } = survey;
+    const isThorough = finishes || erases;
     const stale = await new TemplateLearner(draft, survey, log, selectors, pacer).learn(isThorough);
-    this.progress.total = stale.length + survey.pageCount;
-    this.report('indexing');
+    this.progress.total = stale.length + pageCount;
+    return { stale, roles, pageBytes: pageBytes + pageCount * PAGE_OVERHEAD, isThorough, erases };
+  }
 
+  private async index({ stale, roles, pageBytes }: Work): Promise<void> {
+    const { draft, pacer } = this;
+    const { log, workers, selectors, batchBytes: most } = this.setting;
+    this.report('indexing');
+    const batchBytes = stale.length > 0 ? most : evenBatchBytes(pageBytes, most, workers.threads);
     const pipeline = new SegmentPipeline(draft, workers, selectors, batchBytes, {
-      onWritten: (pages) => this.afterBatch(pages),
+      onWritten: (pages, sequence) => this.afterBatch(pages, sequence),
       onProblem: (problem) => this.problems.add(problem),
     });
-    for (const sequence of stale) {
-      // A record that is gone was superseded, and the page is replaced when its successor is read.
-      const record = log.get(sequence);
-      if (record?.kind === 'page') await pipeline.add(record);
+    // A record that is gone was superseded, and the page is replaced when its successor is read.
+    for (const record of log.getEach(stale)) {
+      if (record.kind === 'page') await pipeline.add(record, true);
       await pacer.pause();
     }
     for (const record of this.newRecords()) {
-      if (record.kind === 'page' && survey.isFinal(record.key, record.sequence)) await pipeline.add(record);
-      await pacer.pause();
+      const role = roles[record.sequence - (this.base?.sequence ?? 0)];
+      if (record.kind === 'page' && role !== 0) await pipeline.add(record, role === REPLACEMENT);
+      if (pacer.isDue) await pacer.pause();
     }
     await pipeline.drain();
   }
 
-  private async afterBatch(pages: PackedPage[]): Promise<void> {
-    this.progress.done += pages.length;
+  private async afterBatch(pages: number, sequence: number): Promise<void> {
+    this.progress.done += pages;
     this.report('indexing');
     await this.merge('busy');
     // Stale pages come first and have older sequences, so no checkpoint shows a template that some page lacks.
-    const { sequence } = pages[pages.length - 1];
     const replacesAnother = this.published && !this.base;
     const isLast = this.progress.done === this.progress.total;
     if (!replacesAnother && !isLast && sequence > (this.base?.sequence ?? 0)) await this.publish(sequence, false);
   }
 
   private async finish(goal: MergeGoal): Promise<void> {
-    await this.merge(goal);
+    const last = await this.merge(goal);
     this.report('linking');
     const { draft, pacer, setting } = this;
-    await new LinkPass(draft, new LinkFileWriter(draft, setting.workers, pacer, setting.batchBytes), pacer).run();
+    await new LinkPass(draft, new LinkFileWriter(draft, setting.workers, pacer, setting.batchBytes), pacer).run(last);
   }
 
-  private async merge(goal: MergeGoal): Promise<void> {
+  /** Unless more pages are coming, the last group is left for the link pass, which keeps the threads busy meanwhile. */
+  private async merge(goal: MergeGoal): Promise<Segment[]> {
     const { draft } = this;
     draft.dropEmptySegments();
     for (;;) {
       // Link data goes by document number, so a segment that has it is merged only just before a link pass.
       const group = chooseMerge(goal === 'busy' ? draft.segments.filter(({ links }) => !links) : draft.segments, goal);
-      if (group.length === 0) return;
+      if (group.length === 0 || (goal !== 'busy' && isLastMerge(draft.segments, group, goal))) return group;
       this.report('merging');
       await draft.merge(group, this.pacer);
+      await draft.sweep();
     }
   }
 
@@ -180,7 +214,7 @@ export class IndexUpdate {
       through: this.setting.position.lastSequence,
       onDamage: ({ path, offset }) =>
         this.problems.add(
-          `Skipped a damaged record at byte ${offset} of ${path}. Run crawl with --refresh to fetch it again.`,
+          `Skipped damaged records at byte ${offset} of ${path}. Run crawl with --refresh to fetch them again.`,
         ),
     });
   }
@@ -193,6 +227,12 @@ export class IndexUpdate {
     this.progress.step = step;
     this.options.onProgress?.({ ...this.progress });
   }
+}
+
+/** Every thread gets as many batches, of one size, so that they finish together. */
+function evenBatchBytes(total: number, most: number, threads: number): number {
+  const batches = Math.max(1, Math.ceil(total / most / threads)) * threads;
+  return Math.max(Math.ceil(total / batches), Math.min(total, most, LEAST_BATCH_BYTES));
 }
 
 /** A manifest of an unknown version is refused even for a rebuild, since a newer Dowser may still need that index. */

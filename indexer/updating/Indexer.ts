@@ -9,7 +9,7 @@ import {
 import { Workers } from '../building/Workers.js';
 import { type IndexReport, IndexUpdate, type UpdateOptions } from './IndexUpdate.js';
 
-const DEFAULT_BATCH_BYTES = 14 << 20;
+const DEFAULT_BATCH_BYTES = 30 << 20;
 const DEFAULT_POLL_MS = 500;
 const LEAST_LINK_PASS_INTERVAL_MS = 5000;
 /** While following, link passes are spaced so that they take about one part in this many of the time. */
@@ -18,7 +18,7 @@ const LINK_PASS_SPACING = 10;
 export interface IndexerSettings extends Partial<ContentSelectors> {
   /** Worker threads. Default: 1. */
   threads?: number;
-  /** How many packed bytes of pages make a segment. More means less merging, and more memory in each thread. */
+  /** How many bytes of parsed pages make a segment, at most. More means less merging, and more memory in each thread. */
   batchBytes?: number;
 }
 

@@ -8,6 +8,11 @@ export class Pacer {
 
   constructor(private readonly signal?: AbortSignal) {}
 
+  /** For loops of small steps, where awaiting each would cost more than the step. */
+  get isDue(): boolean {
+    return this.signal?.aborted === true || performance.now() - this.resumedAt >= SLICE_MS;
+  }
+
   /** Throws the signal's reason once it is aborted. */
   async pause(): Promise<void> {
     if (performance.now() - this.resumedAt >= SLICE_MS) {

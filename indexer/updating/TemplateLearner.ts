@@ -1,5 +1,11 @@
-import { type ContentSelectors, hashText, type PageLogReader, PageRefusedError } from '../../common/index.js';
-import { packedPage, readPage } from '../building/readPage.js';
+import {
+  type ContentSelectors,
+  hashText,
+  type LogRecord,
+  type PageLogReader,
+  PageRefusedError,
+} from '../../common/index.js';
+import { bytesToIndex, readPage } from '../building/readPage.js';
 import { PRIVATE_FLAG } from '../format/ColumnWriter.js';
 import type { Segment } from '../reading/Segment.js';
 import type { IndexDraft } from './IndexDraft.js';
@@ -53,7 +59,8 @@ export class TemplateLearner {
       sample.offer(key, sequence);
     };
     for (const segment of this.draft.segments) {
-      const { keys, hosts, hostNames, sequences, flags } = segment;
+      const { hosts, hostNames, flags } = segment;
+      const [keys, sequences] = [segment.readKeys(), segment.readSequences()];
       segment.forEachLive((doc) => {
         if (this.survey.touches(keys[doc])) return;
         offer(hostNames[hosts[doc]], keys[doc], sequences[doc], (flags[doc] & PRIVATE_FLAG) !== 0);
@@ -69,8 +76,12 @@ export class TemplateLearner {
       const lesson = { host, sample, pages: [] as SampledPage[], unread: sample.sequences.length };
       return sample.sequences.map((sequence) => ({ sequence, lesson }));
     });
-    for (const { sequence, lesson } of readings.sort((a, b) => a.sequence - b.sequence)) {
-      const page = this.read(sequence);
+    readings.sort((a, b) => a.sequence - b.sequence);
+    const records = this.log.getEach(readings.map(({ sequence }) => sequence));
+    let record: LogRecord | undefined;
+    for (const { sequence, lesson } of readings) {
+      if (!record || record.sequence < sequence) record = records.next().value as LogRecord | undefined;
+      const page = record?.sequence === sequence ? this.read(record) : undefined;
       if (page) lesson.pages.push(page);
       if (--lesson.unread === 0) {
         const { host, sample, pages } = lesson;
@@ -80,11 +91,10 @@ export class TemplateLearner {
     }
   }
 
-  private read(sequence: number): SampledPage | undefined {
-    const record = this.log.get(sequence);
+  private read(record: LogRecord): SampledPage | undefined {
     try {
-      if (record?.kind !== 'page') return undefined;
-      return sampledPage(readPage(packedPage(record, this.selectors), this.selectors).content);
+      if (record.kind !== 'page') return undefined;
+      return sampledPage(readPage(record.header, bytesToIndex(record, this.selectors), this.selectors));
     } catch (error) {
       if (error instanceof PageRefusedError) return undefined;
       throw error;
@@ -97,13 +107,15 @@ export class TemplateLearner {
     stale: number[],
   ): Promise<void> {
     const changedByHost = segment.hostNames.map((host) => changedLines.get(host));
-    const { hosts, keys, deleted } = segment;
-    const source = segment.file.scanner();
+    if (changedByHost.every((changed) => !changed)) return;
+    const { hosts, deleted } = segment;
+    const keys = segment.readKeys();
+    const source = segment.pageScanner();
     for (let doc = 0; doc < segment.size; doc++) {
       const changed = changedByHost[hosts[doc]];
       if (!changed || deleted[doc] || this.survey.touches(keys[doc])) continue;
-      const lines = segment.storedPage(doc, source).lines();
-      if (lines.some((line) => changed.has(hashText(line)))) stale.push(segment.sequences[doc]);
+      const stored = segment.storedPage(doc, source);
+      if (stored.lines().some((line) => changed.has(hashText(line)))) stale.push(stored.head.sequence);
       await this.pacer.pause();
     }
   }

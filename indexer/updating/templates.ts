@@ -1,5 +1,5 @@
-import { hashText, type PageContent } from '../../common/index.js';
-import { linesOf } from '../building/pageLayout.js';
+import { hashText, type PageUnits } from '../../common/index.js';
+import { Lines } from '../building/Lines.js';
 
 export const SAMPLE_SIZE = 32;
 /** A line is part of the template when this share of the sample has it. */
@@ -54,14 +54,16 @@ export interface SampledPage {
   lengths: Uint32Array;
 }
 
-export function sampledPage(content: PageContent): SampledPage {
-  const all = linesOf(content);
+export function sampledPage(page: PageUnits): SampledPage {
+  const { content } = page;
+  const all = new Lines(page);
   const aside = new Set([...content.headings, ...content.furniture]);
   const lengths = new Map<string, number>();
-  all.forEach((line, number) => {
-    if (number < EDGE_LINES || number >= all.length - EDGE_LINES)
-      lengths.set(line, aside.has(number) ? 0 : line.length);
-  });
+  for (let number = 0; number < all.count; number++) {
+    if (number >= EDGE_LINES && number < all.count - EDGE_LINES) continue;
+    const line = all.at(number);
+    lengths.set(line, aside.has(number) ? 0 : line.length);
+  }
   return {
     title: hashText(content.title),
     lines: Float64Array.from(lengths.keys(), hashText),

@@ -1,7 +1,8 @@
 import { stemmingLanguage } from '../../common/index.js';
 import {
+  type Bitmap,
+  bitmapWords,
   BODY,
-  DEFAULT_RANK,
   FIELD_COUNT,
   FIELDS,
   type IndexSnapshot,
@@ -11,9 +12,8 @@ import {
 } from '../../indexer/index.js';
 import type { Weights } from '../weights.js';
 import { FieldModel } from './FieldModel.js';
-
-/** Bounds on scores are worked out for this many documents at a time. */
-export const WINDOW_DOCS = 1024;
+import { Numbering } from './Numbering.js';
+import { Scratch } from './Scratch.js';
 
 /** The figures of one snapshot that scores depend on. They count live pages only, so no layout of segments shows. */
 export class Corpus {
@@ -25,6 +25,12 @@ export class Corpus {
   readonly furnitureModel: FieldModel;
   /** The stemmers that the Latin words of some page went through. */
   readonly latinLanguages: string[];
+  readonly highestFold: number = 0;
+  readonly hosts: Numbering;
+  /** Without their regions. */
+  readonly languages: Numbering;
+  readonly scratch = new Scratch();
+  private readonly marks = new Map<Segment, Marks>();
   private readonly sizes = new Map<boolean, { pages: number; hosts: number }>();
 
   constructor(
@@ -35,8 +41,8 @@ export class Corpus {
     this.segments = segments;
     this.pages = snapshot.manifest.pages;
     const fields = FIELDS.map((name) => weights.fields[name]);
-    const textLengths = averageLengths(segments, (segment) => segment.lengths);
-    const linkLengths = averageLengths(segments, (segment) => segment.links?.lengths);
+    const textLengths = averageLengths(segments, 0, (segment) => segment.lengths);
+    const linkLengths = averageLengths(segments, BODY, (segment) => segment.links?.lengths);
     const asBody = (lengthEffect: number): typeof fields =>
       FIELDS.map((_, field) => ({ weight: field === BODY ? 1 : 0, lengthEffect, mostCounts: Infinity }));
     const unlimited = { slack: Infinity, share: 0 };
@@ -47,6 +53,27 @@ export class Corpus {
     this.furnitureModel = new FieldModel(asBody(0), textLengths, unlimited);
     const languages = segments.flatMap((segment) => segment.languageNames.map(stemmingLanguage));
     this.latinLanguages = [...new Set(['en', ...languages])].sort();
+    this.hosts = new Numbering(segments, (segment) => segment.hostNames);
+    this.languages = new Numbering(segments, (segment) => segment.languageNames.map((tag) => tag.split('-', 1)[0]));
+    for (const segment of segments) {
+      this.marks.set(segment, marksOf(segment));
+      for (const fold of segment.links?.folds ?? []) if (fold > this.highestFold) this.highestFold = fold;
+    }
+  }
+
+  /** The live pages that may be seen. */
+  visible(segment: Segment, seesPrivate: boolean): Readonly<Bitmap> {
+    const { live, open } = this.marks.get(segment) as Marks;
+    return seesPrivate ? live : open;
+  }
+
+  /** The pages that are in a fold group. */
+  folded(segment: Segment): Readonly<Bitmap> {
+    return (this.marks.get(segment) as Marks).folded;
+  }
+
+  hidesPages(segment: Segment, seesPrivate: boolean): boolean {
+    return segment.deletedCount > 0 || this.visible(segment, seesPrivate) !== this.visible(segment, true);
   }
 
   size(seesPrivate: boolean): { pages: number; hosts: number } {
@@ -76,37 +103,42 @@ export class Corpus {
   }
 }
 
-/** The highest PageRank in the window that holds `doc`. */
-export function highestRank({ links }: Segment, doc: number): number {
-  if (!links) return DEFAULT_RANK;
-  const byWindow = links.file.once('highestRanks', () => {
-    const highest = new Float32Array(Math.ceil(links.standings.length / WINDOW_DOCS));
-    links.standings.forEach((rank, at) => {
-      const window = Math.floor(at / WINDOW_DOCS);
-      if (rank > highest[window]) highest[window] = rank;
-    });
-    return highest;
-  });
-  return byWindow[Math.floor(doc / WINDOW_DOCS)];
+interface Marks {
+  live: Bitmap;
+  /** The same array, unless some of those are private. */
+  open: Bitmap;
+  folded: Bitmap;
 }
 
-/** For each field, over the live pages that have it. */
+function marksOf({ size, deleted, flags, links }: Segment): Marks {
+  const [live, open, folded] = Array.from({ length: 3 }, () => new Int32Array(bitmapWords(size)));
+  const folds = links?.folds;
+  for (let doc = 0; doc < size; doc++) {
+    if (deleted[doc]) continue;
+    live[doc >> 5] |= 1 << doc;
+    if (!(flags[doc] & PRIVATE_FLAG)) open[doc >> 5] |= 1 << doc;
+    if (folds?.[doc]) folded[doc >> 5] |= 1 << doc;
+  }
+  return { live, folded, open: open.every((word, at) => word === live[at]) ? live : open };
+}
+
+/** For each field, over the live pages that have it. The columns hold the fields from `firstField` on. */
 function averageLengths(
   segments: readonly Segment[],
+  firstField: number,
   lengthsOf: (segment: Segment) => Uint8Array | undefined,
 ): Float64Array {
   const sums = new Float64Array(FIELD_COUNT);
   const counts = new Float64Array(FIELD_COUNT);
   for (const segment of segments) {
     const lengths = lengthsOf(segment);
-    if (!lengths) continue;
-    segment.forEachLive((doc) => {
-      for (let field = 0; field < FIELD_COUNT; field++) {
-        const code = lengths[doc * FIELD_COUNT + field];
-        sums[field] += LENGTH_OF_CODE[code];
-        if (code > 0) counts[field]++;
+    for (let doc = 0, at = 0; lengths && doc < segment.size; doc++) {
+      for (let field = firstField; field < FIELD_COUNT; field++, at++) {
+        if (lengths[at] === 0 || segment.deleted[doc]) continue;
+        sums[field] += LENGTH_OF_CODE[lengths[at]];
+        counts[field]++;
       }
-    });
+    }
   }
   return sums.map((sum, field) => sum / (counts[field] || 1));
 }

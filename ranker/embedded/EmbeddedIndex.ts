@@ -1,18 +1,26 @@
 import { compareText, exactTerm } from '../../common/index.js';
-import type { IndexSnapshot } from '../../indexer/index.js';
+import type { IndexSnapshot, Segment } from '../../indexer/index.js';
 import type { Access, Hit, IndexRequest, IndexResponse, KnownWord, SearchIndex } from '../SearchIndex.js';
 import type { Weights } from '../weights.js';
-import { type Candidate, Collector } from './Collector.js';
 import { Corpus } from './Corpus.js';
 import { HitReader } from './HitReader.js';
 import { MatchCompiler } from './MatchCompiler.js';
 import { NOTHING } from './matchers.js';
 import { PageScorer } from './PageScorer.js';
+import { type Candidate, Ranking } from './Ranking.js';
 import { ScoringPlan } from './ScoringPlan.js';
+import type { SegmentSearch, SegmentSearchType } from './SegmentSearch.js';
 import { SegmentTerms } from './SegmentTerms.js';
+import { Tally } from './Tally.js';
 import { TermFinder } from './TermFinder.js';
-import type { Traversal } from './traversal.js';
-import { countPages, formsNear, formsStartingWith } from './vocabulary.js';
+import { formsNear, formsStartingWith } from './vocabulary.js';
+
+/** What is kept of a segment's search until the hits are read. */
+interface Searched {
+  search: SegmentSearch;
+  compiler: MatchCompiler;
+  scorer: PageScorer;
+}
 
 /** The search seam over the segments of one snapshot. */
 export class EmbeddedIndex implements SearchIndex {
@@ -22,7 +30,7 @@ export class EmbeddedIndex implements SearchIndex {
   constructor(
     snapshot: IndexSnapshot,
     weights: Weights,
-    private readonly traverse: Traversal,
+    private readonly searchType: SegmentSearchType,
   ) {
     this.corpus = new Corpus(snapshot, weights);
     this.finder = new TermFinder(this.corpus);
@@ -33,16 +41,35 @@ export class EmbeddedIndex implements SearchIndex {
   }
 
   search(request: IndexRequest): Promise<IndexResponse> {
-    const { query, budget, offset, limit, countUpTo, wantsFacets } = request;
-    const plan = limit > 0 ? new ScoringPlan(query, this.corpus, this.finder, request) : undefined;
-    const collector = this.collect(request, plan);
-    const { isCounting } = collector;
-    const { ranked, total } = collector.finish();
+    const { corpus, finder } = this;
+    const { query, budget, offset, limit, countUpTo, groupsByHost } = request;
+    corpus.scratch.startSearch();
+    const tally = new Tally(corpus, request);
+    const ranking = new Ranking(corpus, request);
+    const searched = new Map<Segment, Searched>();
+    let plan: ScoringPlan | undefined;
+    for (const segment of corpus.segments) {
+      if (budget.left <= 0 || (limit === 0 && !tally.isCounting)) break;
+      corpus.scratch.startStep();
+      const terms = new SegmentTerms(corpus, finder, segment, query.isSentence, budget);
+      const compiler = new MatchCompiler(terms, query.withFurniture);
+      const matcher = compiler.compile(query.match);
+      if (matcher === NOTHING) continue;
+      const search = new this.searchType(terms, matcher, request);
+      search.count(tally);
+      if (limit === 0) continue;
+      const scorer = new PageScorer((plan ??= new ScoringPlan(query, corpus, finder, request)), terms);
+      ranking.enter(segment);
+      search.rank(scorer, ranking);
+      searched.set(segment, { search, compiler, scorer });
+    }
+    const { isCounting, results, hosts, languages } = tally;
+    const hits = this.readHits(ranking.finish().slice(offset), searched, tally, request);
     return Promise.resolve({
-      hits: plan ? this.readHits(ranked.slice(offset), plan, collector, request) : [],
-      total: isCounting ? total : countUpTo,
+      hits,
+      total: groupsByHost && hosts ? ranking.countGroups(hosts) : isCounting ? results : countUpTo,
       totalExact: isCounting && budget.left > 0,
-      facets: wantsFacets ? { hosts: collector.hosts.list(), languages: collector.languages.list() } : undefined,
+      facets: hosts && languages && { hosts: hosts.list(), languages: languages.list() },
     });
   }
 
@@ -55,41 +82,34 @@ export class EmbeddedIndex implements SearchIndex {
     return this.visibleWords(forms, limit, access);
   }
 
-  private collect(request: IndexRequest, plan?: ScoringPlan): Collector {
-    const collector = new Collector(request);
-    for (const segment of this.corpus.segments) {
-      if (request.budget.left <= 0) break;
-      const terms = new SegmentTerms(this.corpus, segment, request.query.isSentence, request.budget);
-      const matcher = new MatchCompiler(terms, this.finder, request.query.withFurniture).compile(request.query.match);
-      if (matcher === NOTHING) continue;
-      collector.enter(segment);
-      this.traverse(segment, matcher, plan && new PageScorer(plan, terms), collector, request);
-    }
-    return collector;
-  }
-
-  private readHits(shown: Candidate[], plan: ScoringPlan, collector: Collector, request: IndexRequest): Hit[] {
-    const lacksFoldCounts = !collector.isCounting && shown.some(({ fold }) => fold !== 0);
-    const counts = lacksFoldCounts ? this.collect({ ...request, countUpTo: Infinity }) : collector;
-    const hits = new Map<Candidate, Hit>();
-    for (const segment of new Set(shown.map((candidate) => candidate.segment))) {
-      // The hits are chosen, and what it takes to show them is bounded, so it is not held to the budget.
-      const terms = new SegmentTerms(this.corpus, segment, request.query.isSentence, { left: Infinity });
-      const reader = new HitReader(terms, this.finder, plan, request);
-      for (const candidate of shown.filter((each) => each.segment === segment).sort((a, b) => a.doc - b.doc)) {
-        const hit = reader.read(candidate);
-        hit.folded = counts.foldedInto(candidate);
-        if (request.groupsByHost) hit.moreFromHost = counts.hosts.countOf(hit.host) - 1;
-        hits.set(candidate, hit);
-      }
-    }
-    return shown.map((candidate) => hits.get(candidate) as Hit);
+  private readHits(shown: Candidate[], searched: Map<Segment, Searched>, tally: Tally, request: IndexRequest): Hit[] {
+    const folds = new Set<number>();
+    for (const { fold } of shown) if (fold !== 0) folds.add(fold);
+    if (folds.size > 0) for (const { search } of searched.values()) search.countFolds(folds, tally);
+    // The hits are chosen, and what it takes to show them is bounded, so it is not held to the budget.
+    const { budget } = request;
+    const { left } = budget;
+    budget.left = Infinity;
+    const readers = new Map<Segment, HitReader>();
+    const hits = shown.map((candidate) => {
+      const { segment, fold, group } = candidate;
+      const { compiler, scorer } = searched.get(segment) as Searched;
+      let reader = readers.get(segment);
+      if (!reader) readers.set(segment, (reader = new HitReader(compiler, scorer, request)));
+      const hit = reader.read(candidate);
+      if (fold !== 0) hit.folded = Math.max(0, tally.folds[fold] - 1);
+      if (request.groupsByHost && tally.hosts) hit.moreFromHost = tally.hosts.countOf(group) - 1;
+      return hit;
+    });
+    budget.left = left;
+    return hits;
   }
 
   private visibleWords(forms: string[], limit: number, { seesPrivate }: Access): Promise<KnownWord[]> {
     const words: KnownWord[] = [];
     for (const form of forms) {
-      const pages = countPages(this.corpus.segments, exactTerm(form), seesPrivate);
+      this.corpus.scratch.startSearch();
+      const pages = this.finder.term(exactTerm(form)).pages(seesPrivate);
       if (pages > 0 && words.push({ form, pages }) === limit) break;
     }
     return Promise.resolve(words.sort((a, b) => b.pages - a.pages || compareText(a.form, b.form)));

@@ -1,27 +1,45 @@
 import { compareText } from '../../common/index.js';
+import type { Arena, NumberColumn, Segment } from '../../indexer/index.js';
 import type { FacetCount } from '../SearchIndex.js';
+import type { Numbering } from './Numbering.js';
 
 /** Counts results by host or language. Folded pages count once under each value, as a filter would show them. */
 export class FacetCounter {
-  private readonly counts = new Map<string, number>();
-  private readonly seenFolds = new Set<string>();
+  /** By number: the results that are not folded. */
+  readonly unfolded: Int32Array;
+  private readonly folded: Int32Array;
+  private readonly seenFolds = new Set<number>();
 
-  add(value: string, fold: number): void {
-    if (fold !== 0) {
-      const key = `${fold} ${value}`;
-      if (this.seenFolds.has(key)) return;
-      this.seenFolds.add(key);
-    }
-    this.counts.set(value, this.countOf(value) + 1);
+  constructor(
+    private readonly numbering: Numbering,
+    private readonly columnOf: (segment: Segment) => NumberColumn,
+    arena: Arena<Int32Array>,
+  ) {
+    this.unfolded = arena.zeros(numbering.names.length);
+    this.folded = arena.zeros(numbering.names.length);
   }
 
-  countOf(value: string): number {
-    return this.counts.get(value) ?? 0;
+  add(segment: Segment, docs: Int32Array): void {
+    const { unfolded, folded, seenFolds } = this;
+    const [column, numbers, folds] = [this.columnOf(segment), this.numbering.of(segment), segment.links?.folds];
+    for (let at = 0; at < docs.length; at++) {
+      const number = numbers[column[docs[at]]];
+      const fold = folds ? folds[docs[at]] : 0;
+      if (fold === 0) unfolded[number]++;
+      else if (seenFolds.size < seenFolds.add(fold * folded.length + number).size) folded[number]++;
+    }
+  }
+
+  countOf(number: number): number {
+    return this.unfolded[number] + this.folded[number];
   }
 
   /** The largest first. */
   list(): FacetCount[] {
-    const known = [...this.counts].filter(([value]) => value !== '').map(([value, count]) => ({ value, count }));
-    return known.sort((a, b) => b.count - a.count || compareText(a.value, b.value));
+    const counts: FacetCount[] = [];
+    this.numbering.names.forEach((value, number) => {
+      if (value !== '' && this.countOf(number) > 0) counts.push({ value, count: this.countOf(number) });
+    });
+    return counts.sort((a, b) => b.count - a.count || compareText(a.value, b.value));
   }
 }

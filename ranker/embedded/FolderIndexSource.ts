@@ -3,7 +3,8 @@ import { IndexSnapshot } from '../../indexer/index.js';
 import type { IndexLease, IndexSource } from '../SearchIndex.js';
 import { WEIGHTS, type Weights } from '../weights.js';
 import { EmbeddedIndex } from './EmbeddedIndex.js';
-import { exhaustive, pruned } from './traversal.js';
+import { PrunedSearch } from './PrunedSearch.js';
+import { ExhaustiveSearch } from './SegmentSearch.js';
 
 const DEFAULT_CHECK_INTERVAL_MS = 10;
 
@@ -59,7 +60,7 @@ export class FolderIndexSource implements IndexSource {
       this.replace(
         snapshot && {
           snapshot,
-          index: new EmbeddedIndex(snapshot, weights, isExhaustive ? exhaustive : pruned),
+          index: new EmbeddedIndex(snapshot, weights, isExhaustive ? ExhaustiveSearch : PrunedSearch),
           holders: 1,
         },
       );

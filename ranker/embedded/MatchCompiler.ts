@@ -1,4 +1,4 @@
-import { Field, FIELD_COUNT, type FieldName, siteTerm } from '../../indexer/index.js';
+import { Field, FIELD_COUNT, type FieldName, type NumberColumn, siteTerm } from '../../indexer/index.js';
 import type { Match } from '../SearchIndex.js';
 import {
   AllMatcher,
@@ -12,7 +12,7 @@ import {
   WordMatcher,
 } from './matchers.js';
 import type { SegmentTerms } from './SegmentTerms.js';
-import type { TermFinder, TermGroup, Zone } from './TermFinder.js';
+import type { TermGroup, Zone } from './TermFinder.js';
 import { wholeForms } from './wholeForms.js';
 
 const ALL_FIELDS = (1 << FIELD_COUNT) - 1;
@@ -26,13 +26,13 @@ export class MatchCompiler {
 
   constructor(
     private readonly terms: SegmentTerms,
-    private readonly finder: TermFinder,
     private readonly withFurniture: boolean,
   ) {}
 
   /** Only a page's own content can exclude it: neither a menu nor what other pages call it. */
   compile(match: Match, isNegated = false): Matcher {
-    const { finder, terms, withFurniture } = this;
+    const { terms, withFurniture } = this;
+    const { finder } = terms;
     const own: Zone[] =
       withFurniture && !isNegated && !('field' in match && match.field) ? ['text', 'furniture'] : ['text'];
     const everywhere: Zone[] = isNegated ? own : [...own, 'links'];
@@ -83,7 +83,7 @@ export class MatchCompiler {
   private row(groups: TermGroup[], zones: Zone[], fields: number, leastStep: 0 | 1): Matcher {
     return anyOf(
       zones.map((zone) => {
-        if (groups.some((group) => group.entriesIn(this.terms.segment, zone).length === 0)) return NOTHING;
+        if (groups.some((group) => group.foundIn(this.terms.segment, zone).docCount === 0)) return NOTHING;
         const sets = groups.flatMap((group) => this.terms.open(group, zone) ?? []);
         const row = new RowMatcher(sets, fields, leastStep);
         if (zone === 'text') this.rows.push(row);
@@ -97,7 +97,9 @@ export class MatchCompiler {
     const isWithin = (name: string): boolean =>
       [name, name.replace(/:\d+$/, '')].some((spelling) => spelling === host || spelling.endsWith(`.${host}`));
     if (path === '') return column(hosts, hostNames, isWithin);
-    return anyOf(hostNames.filter(isWithin).map((name) => this.word(this.finder.term(siteTerm(name, path)), ['text'])));
+    return anyOf(
+      hostNames.filter(isWithin).map((name) => this.word(this.terms.finder.term(siteTerm(name, path)), ['text'])),
+    );
   }
 }
 
@@ -105,7 +107,7 @@ function maskOf(field?: FieldName): number | undefined {
   return field && 1 << Field[field];
 }
 
-function column(values: Uint32Array, names: string[], isWanted: (name: string) => boolean): Matcher {
+function column(values: NumberColumn, names: string[], isWanted: (name: string) => boolean): Matcher {
   const wanted = names.map(isWanted);
   return wanted.includes(true) ? new ColumnMatcher(values, wanted) : NOTHING;
 }

@@ -1,125 +1,117 @@
-import { DEFAULT_RANK, FIELDS, NO_MORE_DOCS, type Segment } from '../../indexer/index.js';
+import { type Bitmap, DEFAULT_RANK, FIELDS } from '../../indexer/index.js';
 import type { Explanation, ScoredWord, ScoreSource } from '../SearchIndex.js';
 import type { Weights } from '../weights.js';
-import { highestRank } from './Corpus.js';
 import { saturate } from './FieldModel.js';
 import { pairFrequency } from './proximity.js';
 import type { PairClause, ScoringPlan, WordClause } from './ScoringPlan.js';
 import type { SegmentTerms } from './SegmentTerms.js';
-import type { TermSet } from './TermSet.js';
+import type { Frequencies, TermSet } from './TermSet.js';
 
 /** Bounds are raised by this factor, so that rounding can never put one below a real score. */
-const SLACK = 1 + 1e-9;
-export const HOPELESS = -1;
+export const SLACK = 1 + 1e-9;
+const HOPELESS = -1;
+/** The segment in which the budget runs out may still spend this much, so that its candidates are scored in full. */
+const OVERDRAFT = 1 << 20;
 
 export interface OpenWord {
   clause: WordClause;
   set: TermSet;
-  /** In the current window: the most that it can add, that all later words can, and that it can with its pairs. */
-  bound: number;
-  laterBound: number;
-  sharedBound: number;
 }
 
 export interface OpenPair {
   clause: PairClause;
   first: TermSet;
   second: TermSet;
-  /** For the current document: the lesser frequency of the two words, which that of the pair is held to. */
-  ceiling: number;
 }
 
-/** Scores the documents of one segment, in rising order, and knows which of them are not worth scoring. */
+/** Scores the documents of one segment. Both ways of doing so add the same numbers in the same order. */
 export class PageScorer {
   readonly words: OpenWord[] = [];
   readonly pairs: OpenPair[] = [];
-  private readonly weights: Weights;
-  private readonly segment: Segment;
+  readonly weights: Weights;
+  /** No document scores as much. */
+  readonly highestScore: number;
   private readonly ranks?: Float32Array;
-  /** The words in rising order of `sharedBound`. A page needs one from `firstEssential` on to reach the threshold. */
-  private readonly byBound: OpenWord[];
-  private firstEssential = 0;
-  private rankBound = 0;
-  private pairsBound = 0;
-  /** The most that a page with none of the essential words can score. */
-  private inessentialBound = 0;
 
   constructor(
     private readonly plan: ScoringPlan,
-    terms: SegmentTerms,
+    private readonly terms: SegmentTerms,
   ) {
     this.weights = terms.corpus.weights;
-    this.segment = terms.segment;
     this.ranks = terms.segment.links?.standings;
     for (const clause of plan.words) {
       const set = terms.open(clause.group, clause.zone);
-      if (set) this.words.push({ clause, set, bound: 0, laterBound: 0, sharedBound: 0 });
+      if (set) this.words.push({ clause, set });
     }
     for (const clause of plan.pairs) {
       const [first, second] = [terms.open(clause.first, clause.zone), terms.open(clause.second, clause.zone)];
-      if (first && second) this.pairs.push({ clause, first, second, ceiling: 0 });
+      if (first && second) this.pairs.push({ clause, first, second });
     }
-    this.byBound = [...this.words];
+    const weights = [...this.words, ...this.pairs].reduce((sum, { clause }) => sum + clause.weight, plan.rankWeight);
+    this.highestScore = weights * SLACK;
   }
 
-  /** Works out the bounds for the documents from `start` up to `end`, which lie in one window. */
-  enterWindow(start: number, end: number): void {
-    let later = 0;
-    for (let at = this.words.length - 1; at >= 0; at--) {
-      const word = this.words[at];
-      word.sharedBound = word.bound = wordScore(word.clause, word.set.frequencyBound(start, end));
-      word.laterBound = later;
-      later += word.bound;
-    }
-    this.pairsBound = 0;
+  /** Whether there are so many candidates that some must lack one of the words. */
+  mayLackWords(candidates: number): boolean {
+    return this.words.some(
+      ({ clause, set }) =>
+        clause.zone === 'text' && clause.exactShare < 1 && clause.word !== undefined && set.cost < candidates,
+    );
+  }
+
+  /** The most that a document can score with no other clauses than these. */
+  boundOf(words: OpenWord[]): number {
+    let bound = this.plan.rankWeight;
+    for (const { clause, set } of words) bound += wordScore(clause, set.model.highestFrequency);
     for (const { clause, first, second } of this.pairs) {
-      const bound = this.pairScore(
-        clause,
-        Math.min(first.frequencyBound(start, end), second.frequencyBound(start, end)),
-      );
-      const rarer = first.cost <= second.cost ? first : second;
-      (this.words.find(({ set }) => set === rarer) as OpenWord).sharedBound += bound;
-      this.pairsBound += bound;
+      if (words.some(({ set }) => set === first) && words.some(({ set }) => set === second)) bound += clause.weight;
     }
-    this.byBound.sort((a, b) => a.sharedBound - b.sharedBound);
-    this.inessentialBound = this.rankBound = this.rankScore(highestRank(this.segment, start));
-    this.firstEssential = 0;
+    return bound * SLACK;
   }
 
-  /** No document of the window from `target` up to the result can reach the threshold, which never falls. */
-  firstCompetitive(target: number, threshold: number): number {
-    if (this.rankBound * SLACK >= threshold) return target;
-    const { byBound } = this;
-    for (; this.firstEssential < byBound.length; this.firstEssential++) {
-      const widened = this.inessentialBound + byBound[this.firstEssential].sharedBound;
-      if (widened * SLACK >= threshold) break;
-      this.inessentialBound = widened;
-    }
-    let least = NO_MORE_DOCS;
-    for (let at = byBound.length - 1; at >= this.firstEssential && least > target; at--) {
-      least = Math.min(least, byBound[at].set.seek(target));
-    }
-    return least;
-  }
-
-  /** The document's score, or HOPELESS as soon as it is sure to fall short of the threshold. */
-  score(doc: number, threshold: number): number {
-    const needed = threshold / SLACK;
+  score(doc: number): number {
     let score = this.rankScore(this.rankOf(doc));
-    for (const { clause, set, laterBound } of this.words) {
-      score += wordScore(clause, set.frequency(doc));
-      if (score + laterBound + this.pairsBound < needed) return HOPELESS;
+    for (const { clause, set } of this.words) score += wordScore(clause, set.frequency(doc));
+    for (const pair of this.pairs) score += this.meetingScore(pair, doc, ceilingOf(pair, doc));
+    return score;
+  }
+
+  /**
+   * For many candidates at once, word by word, and without reading positions. Gives two numbers at twice each of the
+   * documents: its score without proximity, and the most that proximity can add.
+   */
+  estimate(candidates: Bitmap, docs: Int32Array): Float64Array {
+    const { segment, corpus, budget } = this.terms;
+    const estimates = corpus.scratch.fractions.take(segment.size * 2);
+    this.startEstimates(docs, estimates);
+    // The heaviest words come first, so a spent budget leaves out the least.
+    for (const { clause, set } of this.words) {
+      if (budget.left > -OVERDRAFT) addWord(clause, set.frequencies(candidates, docs.length), estimates);
     }
-    let hope = 0;
-    for (const pair of this.pairs) {
-      pair.ceiling = Math.min(pair.first.frequency(doc), pair.second.frequency(doc));
-      hope += this.pairScore(pair.clause, pair.ceiling);
+    for (const { clause, first, second } of this.pairs) {
+      if (budget.left <= -OVERDRAFT) break;
+      this.addHope(
+        clause,
+        first.frequencies(candidates, docs.length),
+        second.frequencies(candidates, docs.length),
+        estimates,
+      );
     }
+    return estimates;
+  }
+
+  /** The whole score from an estimate, or HOPELESS as soon as it is sure to fall short of the threshold. */
+  withProximity(doc: number, estimate: number, hope: number, threshold: number): number {
+    if (hope === 0) return estimate;
+    const needed = threshold / SLACK;
+    let score = estimate;
+    let hopeLeft = hope;
     for (const pair of this.pairs) {
-      if (pair.ceiling === 0) continue;
-      if (score + hope < needed) return HOPELESS;
-      hope -= this.pairScore(pair.clause, pair.ceiling);
-      score += this.meetingScore(pair, doc);
+      const ceiling = ceilingOf(pair, doc);
+      if (ceiling === 0) continue;
+      score += this.meetingScore(pair, doc, ceiling);
+      hopeLeft -= this.pairScore(pair.clause, ceiling);
+      if (score + hopeLeft < needed) return HOPELESS;
     }
     return score;
   }
@@ -153,13 +145,37 @@ export class PageScorer {
         if (share > 0) entry.fields[source] = (entry.fields[source] ?? 0) + (score * share) / frequency;
       });
     }
-    const proximity = this.pairs.reduce((sum, pair) => sum + this.meetingScore(pair, doc), 0);
+    const proximity = this.pairs.reduce((sum, pair) => sum + this.meetingScore(pair, doc, ceilingOf(pair, doc)), 0);
     const value = this.rankOf(doc);
     return { words, proximity, wholeName, pageRank: { value, score: this.rankScore(value) } };
   }
 
-  private meetingScore({ clause, first, second }: OpenPair, doc: number): number {
-    const ceiling = Math.min(first.frequency(doc), second.frequency(doc));
+  private startEstimates(docs: Int32Array, estimates: Float64Array): void {
+    const { ranks } = this;
+    const { rankWeight } = this.plan;
+    const { midpoint } = this.weights.pageRank;
+    for (let at = 0; at < docs.length; at++) {
+      const doc = docs[at];
+      estimates[doc * 2] = rankWeight * saturate(ranks ? ranks[doc] : DEFAULT_RANK, midpoint);
+      estimates[doc * 2 + 1] = 0;
+    }
+  }
+
+  private addHope({ weight }: PairClause, first: Frequencies, second: Frequencies, estimates: Float64Array): void {
+    const [few, many] = first.length <= second.length ? [first, second] : [second, first];
+    if (few.length === 0) return;
+    const { saturation } = this.weights.proximity;
+    const ofFew = this.terms.corpus.scratch.byDocument(this.terms.segment.size);
+    for (let at = 0; at < few.length; at++) ofFew[few.docs[at]] = few.values[at];
+    for (let at = 0, { docs, values } = many; at < many.length; at++) {
+      const other = ofFew[docs[at]];
+      if (other !== 0) estimates[docs[at] * 2 + 1] += weight * saturate(Math.min(other, values[at]), saturation);
+    }
+    for (let at = 0; at < few.length; at++) ofFew[few.docs[at]] = 0;
+    this.terms.budget.left -= many.length >> 2;
+  }
+
+  private meetingScore({ clause, first, second }: OpenPair, doc: number, ceiling: number): number {
     if (ceiling === 0) return 0;
     const frequency = pairFrequency(first, second, clause.distance, doc, this.weights.proximity);
     return this.pairScore(clause, Math.min(frequency, ceiling));
@@ -180,4 +196,17 @@ export class PageScorer {
 
 function wordScore(clause: WordClause, frequency: number): number {
   return clause.weight * saturate(frequency, clause.saturation);
+}
+
+function addWord(
+  { weight, saturation }: WordClause,
+  { docs, values, length }: Frequencies,
+  estimates: Float64Array,
+): void {
+  for (let at = 0; at < length; at++) estimates[docs[at] * 2] += weight * saturate(values[at], saturation);
+}
+
+/** The frequency of a pair is held to the lesser of those of its words. */
+function ceilingOf({ first, second }: OpenPair, doc: number): number {
+  return first.has(doc) && second.has(doc) ? Math.min(first.frequency(doc), second.frequency(doc)) : 0;
 }

@@ -28,7 +28,7 @@ export interface PairClause {
 
 /** The clauses whose sum is a page's score. They are the same, in the same order, for every segment. */
 export class ScoringPlan {
-  /** The heaviest first, so that a hopeless page is given up on early. */
+  /** The heaviest first. */
   readonly words: WordClause[] = [];
   readonly pairs: PairClause[] = [];
   readonly rankWeight: number;
@@ -91,10 +91,10 @@ export class ScoringPlan {
   ): void {
     const term = nameTerm(name);
     if (term === undefined || weight === 0) return;
-    const clause = { group: finder.term(term), saturation, exactShare: 0 };
+    const group = finder.term(term);
     this.words.push(
-      { ...clause, zone: 'text', weight: unit * weight },
-      { ...clause, zone: 'links', weight: unit * weight * inLinks },
+      { word: undefined, group, zone: 'text', weight: unit * weight, saturation, exactShare: 0 },
+      { word: undefined, group, zone: 'links', weight: unit * weight * inLinks, saturation, exactShare: 0 },
     );
   }
 }

@@ -1,17 +1,20 @@
-import { type IndexFile, PostingCursor, type Segment } from '../../indexer/index.js';
+import { EXACT_MARK } from '../../common/index.js';
+import { type Bitmap, bitmapWords, type IndexFile, type Segment } from '../../indexer/index.js';
 import type { Budget } from '../SearchIndex.js';
 import type { Corpus } from './Corpus.js';
-import { fileOf, type TermGroup, type Zone } from './TermFinder.js';
+import { fileOf, type FoundTerms, type TermFinder, type TermGroup, type Zone } from './TermFinder.js';
 import { TermSet } from './TermSet.js';
 
-const OPENING_COST = 100;
+/** How many numbers of a bitmap make a unit of the budget. */
+const WORDS_PER_UNIT = 4;
 
-/** Opens the cursors for one pass through a segment, each once. */
+/** Opens the words of one search in one segment, each once. */
 export class SegmentTerms {
-  private readonly opened = new Map<object, TermSet>();
+  private readonly opened = new Map<FoundTerms, TermSet>();
 
   constructor(
     readonly corpus: Corpus,
+    readonly finder: TermFinder,
     readonly segment: Segment,
     private readonly isSentence: boolean,
     readonly budget: Budget,
@@ -20,21 +23,31 @@ export class SegmentTerms {
   /** Undefined if no document has any of the terms there. */
   open(group: TermGroup, zone: Zone): TermSet | undefined {
     const { corpus, segment } = this;
-    const entries = group.entriesIn(segment, zone);
-    if (entries.length === 0) return undefined;
-    let set = this.opened.get(entries);
+    const found = group.foundIn(segment, zone);
+    if (found.entries.length === 0) return undefined;
+    let set = this.opened.get(found);
     if (!set) {
-      const file = fileOf(segment, zone) as IndexFile;
-      const cursors = entries.map((entry) => new PostingCursor(file, entry));
-      const cost = entries.reduce((sum, entry) => sum + entry.docCount, 0);
       const text = this.isSentence ? corpus.sentenceModel : corpus.textModel;
-      const model = { text, links: corpus.linkModel, furniture: corpus.furnitureModel }[zone];
-      this.opened.set(
-        entries,
-        (set = new TermSet(cursors, cost, model, file.column('lengths', Uint8Array), this.budget)),
-      );
-      this.budget.left -= cursors.length * OPENING_COST;
+      const model = zone === 'text' ? text : zone === 'links' ? corpus.linkModel : corpus.furnitureModel;
+      this.opened.set(found, (set = new TermSet(this, found, zone, fileOf(segment, zone) as IndexFile, model)));
     }
     return set;
+  }
+
+  /** The stem whose places an exact term shares. */
+  stemOf(term: string, zone: Zone): TermSet {
+    return this.open(this.finder.loose(term.slice(EXACT_MARK.length)), zone) as TermSet;
+  }
+
+  emptyBitmap(): Bitmap {
+    const words = bitmapWords(this.segment.size);
+    this.budget.left -= Math.floor(words / WORDS_PER_UNIT);
+    return this.corpus.scratch.lasting.zeros(words);
+  }
+
+  copyOf(bitmap: Bitmap): Bitmap {
+    const copy = this.emptyBitmap();
+    copy.set(bitmap);
+    return copy;
   }
 }

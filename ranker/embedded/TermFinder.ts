@@ -1,9 +1,9 @@
 import QuickLRU from 'quick-lru';
-import { exactTerm, looseTerms } from '../../common/index.js';
+import { exactTerm, foldCase, looseTerms, readStemTerm } from '../../common/index.js';
 import { FURNITURE_MARK, type IndexFile, type Segment, type TermEntry } from '../../indexer/index.js';
 import type { Budget } from '../SearchIndex.js';
 import type { Corpus } from './Corpus.js';
-import { countPages, formsStartingWith, scannerOf } from './vocabulary.js';
+import { countVisible, formsStartingWith, scannerOf } from './vocabulary.js';
 
 /** A prefix stands for at most this many words, the most common ones. */
 const MAX_EXPANSIONS = 256;
@@ -12,44 +12,62 @@ const REMEMBERED_GROUPS = 2000;
 /** Where a term is looked for: in a page's content, in the text of links to it, or in its furniture. */
 export type Zone = 'text' | 'links' | 'furniture';
 
+/** Where the terms of a group lie in one zone of a segment, the commonest first. */
+export interface FoundTerms {
+  entries: (TermEntry & { term: string })[];
+  /** The sum of theirs. */
+  docCount: number;
+}
+
+const NONE_FOUND: FoundTerms = { entries: [], docCount: 0 };
+
 /** Terms that stand for one word, of which a page needs any. It remembers where their postings are. */
 export class TermGroup {
-  private readonly entries: Record<Zone, Map<Segment, TermEntry[]>> = {
-    text: new Map(),
-    links: new Map(),
-    furniture: new Map(),
-  };
-  private readonly livePages = new Map<boolean, number>();
+  /** By the number of the segment. */
+  private readonly found: Record<Zone, FoundTerms[]> = { text: [], links: [], furniture: [] };
+  private openPages?: number;
+  private livePages?: number;
 
   constructor(
     readonly terms: string[],
-    private readonly segments: readonly Segment[],
+    private readonly corpus: Corpus,
   ) {}
 
-  entriesIn(segment: Segment, zone: Zone): TermEntry[] {
-    let entries = this.entries[zone].get(segment);
-    if (!entries) {
-      const file = fileOf(segment, zone);
-      const mark = zone === 'furniture' ? FURNITURE_MARK : '';
-      entries = file ? this.terms.flatMap((term) => scannerOf(file).find(mark + term) ?? []) : [];
-      this.entries[zone].set(segment, entries);
-    }
-    return entries;
+  foundIn(segment: Segment, zone: Zone): FoundTerms {
+    return (this.found[zone][this.corpus.segments.indexOf(segment)] ??= this.find(segment, zone));
   }
 
-  /** How many pages that may be seen have the word in their content. No page is in two languages, so counts add up. */
+  /** How many pages that may be seen have the word in their content. */
   pages(seesPrivate: boolean): number {
-    let count = this.livePages.get(seesPrivate);
-    if (count === undefined) {
-      const byLanguage = new Map<string, number>();
-      for (const term of this.terms) {
-        const language = term.slice(0, term.indexOf(':') + 1);
-        byLanguage.set(language, Math.max(byLanguage.get(language) ?? 0, countPages(this.segments, term, seesPrivate)));
-      }
-      count = [...byLanguage.values()].reduce((sum, pages) => sum + pages, 0);
-      this.livePages.set(seesPrivate, count);
+    return seesPrivate ? (this.livePages ??= this.countPages(true)) : (this.openPages ??= this.countPages(false));
+  }
+
+  private find(segment: Segment, zone: Zone): FoundTerms {
+    const file = fileOf(segment, zone);
+    const entries: FoundTerms['entries'] = [];
+    for (const term of file ? this.terms.toSorted() : []) {
+      const entry = scannerOf(file as IndexFile).find(zone === 'furniture' ? FURNITURE_MARK + term : term);
+      if (entry) entries.push(Object.assign(entry, { term }));
     }
-    return count;
+    if (entries.length === 0) return NONE_FOUND;
+    entries.sort((a, b) => b.docCount - a.docCount);
+    return { entries, docCount: entries.reduce((sum, { docCount }) => sum + docCount, 0) };
+  }
+
+  /** No page is in two languages, so their counts add up. */
+  private countPages(seesPrivate: boolean): number {
+    const { corpus } = this;
+    const byTerm = new Map<string, number>();
+    for (const segment of corpus.segments) {
+      for (const entry of this.foundIn(segment, 'text').entries)
+        byTerm.set(entry.term, (byTerm.get(entry.term) ?? 0) + countVisible(corpus, segment, entry, seesPrivate));
+    }
+    const byLanguage = new Map<string | undefined, number>();
+    for (const [term, pages] of byTerm) {
+      const language = readStemTerm(term)?.language;
+      byLanguage.set(language, Math.max(byLanguage.get(language) ?? 0, pages));
+    }
+    return [...byLanguage.values()].reduce((sum, pages) => sum + pages, 0);
   }
 }
 
@@ -74,7 +92,7 @@ export class TermFinder {
 
   /** The word's stem in every language of the index, so that the searcher need not name one. */
   loose(word: string): TermGroup {
-    const group = this.remember(this.groups, ` ${word}`, () => [
+    const group = this.remember(this.groups, ` ${foldCase(word)}`, () => [
       ...new Set(this.corpus.latinLanguages.flatMap((language) => looseTerms(word, language))),
     ]);
     return group.terms.length === 1 ? this.term(group.terms[0]) : group;
@@ -94,7 +112,7 @@ export class TermFinder {
 
   private remember(groups: QuickLRU<string, TermGroup>, key: string, findTerms: () => string[]): TermGroup {
     let group = groups.get(key);
-    if (!group) groups.set(key, (group = new TermGroup(findTerms(), this.corpus.segments)));
+    if (!group) groups.set(key, (group = new TermGroup(findTerms(), this.corpus)));
     return group;
   }
 }

@@ -1,4 +1,4 @@
-import { Field, type PageHead, POSITION_BITS, POSITION_MASK } from '../../indexer/index.js';
+import { Field, type PartStart, POSITION_BITS, POSITION_MASK } from '../../indexer/index.js';
 import type { Weights } from '../weights.js';
 import type { RowMatcher } from './matchers.js';
 import type { PageScorer } from './PageScorer.js';
@@ -19,7 +19,7 @@ const OPENING_WORTH = 2;
 /** The number of the part of a page's content that best covers the query, by the index's positions; -1 if none does. */
 export function bestPart(
   doc: number,
-  { starts }: PageHead,
+  starts: PartStart[],
   scorer: PageScorer,
   rows: RowMatcher[],
   proximity: Weights['proximity'],
@@ -44,7 +44,7 @@ export function bestPart(
   let allWords = 0;
   let isAllInTitle = true;
   for (const { clause, set } of scorer.words) {
-    if (clause.zone !== 'text' || set.seek(doc) !== doc) continue;
+    if (clause.zone !== 'text' || !set.has(doc)) continue;
     const { values, length } = set.places(doc);
     for (let i = 0; i < length; i++) note(values[i]);
     const isInTitle = values[0] >> POSITION_BITS === Field.title;
@@ -53,8 +53,8 @@ export function bestPart(
     isAllInTitle &&= isInTitle || clause.exactShare === 1 || clause.word === undefined;
   }
   for (const { clause, first, second } of scorer.pairs) {
-    if (clause.zone !== 'text' || first.seek(doc) !== doc || second.seek(doc) !== doc) continue;
-    forEachMeeting(first.places(doc), second.places(doc), clause.distance, proximity, note);
+    if (clause.zone !== 'text' || !first.has(doc) || !second.has(doc)) continue;
+    forEachMeeting(first.places(doc), second.places(doc), first === second, clause.distance, proximity, note);
     credit(clause.weight);
   }
   for (const row of rows) {
@@ -66,7 +66,7 @@ export function bestPart(
 }
 
 /** The last part that starts at or before a position. */
-function partAt(starts: PageHead['starts'], column: number, position: number): number {
+function partAt(starts: PartStart[], column: number, position: number): number {
   let low = 0;
   for (let high = starts.length - 1; low < high;) {
     const middle = (low + high + 1) >> 1;

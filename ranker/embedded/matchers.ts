@@ -1,19 +1,31 @@
-import { NO_MORE_DOCS, POSITION_BITS } from '../../indexer/index.js';
+import { IntList } from '../../common/index.js';
+import { type Bitmap, intersect, type NumberColumn, POSITION_BITS, unite } from '../../indexer/index.js';
+import type { SegmentTerms } from './SegmentTerms.js';
 import type { TermSet } from './TermSet.js';
 
-/** Tells which documents of a segment match. Targets never go backwards. */
+const UNKNOWN_COST = 1 << 29;
+
+/** Tells which documents of a segment match. */
 export interface Matcher {
   /** An upper bound on its matches, by which the cheapest is asked first. */
   readonly cost: number;
-  /** No document from `target` up to the result matches. It reads no positions. */
-  firstPossible(target: number): number;
+  /** All its candidates match. */
+  readonly isExact: boolean;
+  /** The documents that may match, found without reading positions. Bits past the last document mean nothing. */
+  candidates(terms: SegmentTerms): Readonly<Bitmap>;
   matches(doc: number): boolean;
 }
 
-export const NOTHING: Matcher = { cost: 0, firstPossible: () => NO_MORE_DOCS, matches: () => false };
+export const NOTHING: Matcher = {
+  cost: 0,
+  isExact: true,
+  candidates: (terms) => terms.emptyBitmap(),
+  matches: () => false,
+};
 
 export class WordMatcher implements Matcher {
   readonly cost: number;
+  readonly isExact: boolean;
 
   /** `fields` is a mask; without it, any field will do. */
   constructor(
@@ -21,32 +33,33 @@ export class WordMatcher implements Matcher {
     private readonly fields?: number,
   ) {
     this.cost = set.cost;
+    this.isExact = fields === undefined;
   }
 
-  firstPossible(target: number): number {
-    return this.set.seek(target);
+  candidates(): Bitmap {
+    return this.set.docs();
   }
 
   matches(doc: number): boolean {
-    return this.set.seek(doc) === doc && (this.fields === undefined || (this.set.fields(doc) & this.fields) !== 0);
+    return this.set.has(doc) && (this.fields === undefined || (this.set.fields(doc) & this.fields) !== 0);
   }
 }
 
 export class AllMatcher implements Matcher {
   readonly cost: number;
+  readonly isExact: boolean;
   private readonly parts: Matcher[];
 
   constructor(parts: Matcher[]) {
     this.parts = parts.toSorted((a, b) => a.cost - b.cost);
-    this.cost = this.parts[0]?.cost ?? NO_MORE_DOCS;
+    this.cost = this.parts[0]?.cost ?? UNKNOWN_COST;
+    this.isExact = parts.every((part) => part.isExact);
   }
 
-  firstPossible(target: number): number {
-    for (const part of this.parts) {
-      const doc = part.firstPossible(target);
-      if (doc > target) return doc;
-    }
-    return target;
+  candidates(terms: SegmentTerms): Bitmap {
+    const bitmap = terms.emptyBitmap().fill(-1);
+    for (const part of this.parts) if (!intersect(bitmap, part.candidates(terms))) break;
+    return bitmap;
   }
 
   matches(doc: number): boolean {
@@ -57,21 +70,19 @@ export class AllMatcher implements Matcher {
 
 export class AnyMatcher implements Matcher {
   readonly cost: number;
+  readonly isExact: boolean;
   private readonly parts: Matcher[];
 
   constructor(parts: Matcher[]) {
     this.parts = parts.toSorted((a, b) => b.cost - a.cost);
     this.cost = parts.reduce((sum, part) => sum + part.cost, 0);
+    this.isExact = parts.every((part) => part.isExact);
   }
 
-  firstPossible(target: number): number {
-    let least = NO_MORE_DOCS;
-    for (const part of this.parts) {
-      const doc = part.firstPossible(target);
-      if (doc === target) return target;
-      if (doc < least) least = doc;
-    }
-    return least;
+  candidates(terms: SegmentTerms): Bitmap {
+    const bitmap = terms.emptyBitmap();
+    for (const part of this.parts) unite(bitmap, part.candidates(terms));
+    return bitmap;
   }
 
   matches(doc: number): boolean {
@@ -81,12 +92,17 @@ export class AnyMatcher implements Matcher {
 }
 
 export class NotMatcher implements Matcher {
-  readonly cost = NO_MORE_DOCS;
+  readonly cost = UNKNOWN_COST;
+  readonly isExact: boolean;
 
-  constructor(private readonly excluded: Matcher) {}
+  constructor(private readonly excluded: Matcher) {
+    this.isExact = excluded.isExact;
+  }
 
-  firstPossible(target: number): number {
-    return target;
+  candidates(terms: SegmentTerms): Bitmap {
+    const bitmap = this.isExact ? terms.copyOf(this.excluded.candidates(terms)) : terms.emptyBitmap();
+    for (let at = 0; at < bitmap.length; at++) bitmap[at] = ~bitmap[at];
+    return bitmap;
   }
 
   matches(doc: number): boolean {
@@ -97,20 +113,20 @@ export class NotMatcher implements Matcher {
 /** The documents whose host or language is one of those wanted. */
 export class ColumnMatcher implements Matcher {
   readonly cost: number;
-  private next = -1;
+  readonly isExact = true;
 
   constructor(
-    private readonly column: Uint32Array,
+    private readonly column: NumberColumn,
     private readonly isWanted: boolean[],
   ) {
     this.cost = column.length;
   }
 
-  firstPossible(target: number): number {
-    if (this.next >= target) return this.next;
-    let doc = target;
-    while (doc < this.column.length && !this.matches(doc)) doc++;
-    return (this.next = doc < this.column.length ? doc : NO_MORE_DOCS);
+  candidates(terms: SegmentTerms): Bitmap {
+    const bitmap = terms.emptyBitmap();
+    for (let doc = 0; doc < this.column.length; doc++) if (this.matches(doc)) bitmap[doc >> 5] |= 1 << doc;
+    terms.budget.left -= this.column.length >> 3;
+    return bitmap;
   }
 
   matches(doc: number): boolean {
@@ -120,11 +136,14 @@ export class ColumnMatcher implements Matcher {
 
 export class DocumentMatcher implements Matcher {
   readonly cost = 1;
+  readonly isExact = true;
 
   constructor(private readonly doc: number) {}
 
-  firstPossible(target: number): number {
-    return target <= this.doc ? this.doc : NO_MORE_DOCS;
+  candidates(terms: SegmentTerms): Bitmap {
+    const bitmap = terms.emptyBitmap();
+    bitmap[this.doc >> 5] = 1 << this.doc;
+    return bitmap;
   }
 
   matches(doc: number): boolean {
@@ -132,13 +151,14 @@ export class DocumentMatcher implements Matcher {
   }
 }
 
+/** The places at which the words of a row so far can end, and room for those of the next word. */
+let [ends, spare] = [new IntList(), new IntList()];
+
 /** Words in a row, within one of the fields of a mask. */
 export class RowMatcher implements Matcher {
   readonly cost: number;
+  readonly isExact = false;
   private readonly allWords: AllMatcher;
-  /** The places at which the words so far can end. */
-  private ends = new Int32Array(16);
-  private spare = new Int32Array(16);
 
   /** With a `leastStep` of 0, a word may also share the place of the one before, as the parts of an identifier do. */
   constructor(
@@ -150,45 +170,48 @@ export class RowMatcher implements Matcher {
     this.cost = this.allWords.cost;
   }
 
-  firstPossible(target: number): number {
-    return this.allWords.firstPossible(target);
+  candidates(terms: SegmentTerms): Bitmap {
+    return this.allWords.candidates(terms);
   }
 
   matches(doc: number): boolean {
-    return this.allWords.matches(doc) && this.findEnds(doc) > 0;
+    return this.findEnds(doc) > 0;
   }
 
   /** The place of the last word of each occurrence. */
   endsIn(doc: number): Int32Array {
-    const count = this.allWords.matches(doc) ? this.findEnds(doc) : 0;
-    return this.ends.slice(0, count);
+    const count = this.findEnds(doc);
+    return ends.values.slice(0, count);
   }
 
   private findEnds(doc: number): number {
-    const first = this.sets[0].places(doc);
-    if (this.ends.length < first.length) this.ends = new Int32Array(first.length * 2);
+    const { sets } = this;
+    for (const set of sets) if (!set.has(doc)) return 0;
+    const { values, length } = sets[0].places(doc);
+    ends.reserve(length);
     let count = 0;
-    for (let i = 0; i < first.length; i++) {
-      if (this.fields & (1 << (first.values[i] >> POSITION_BITS))) this.ends[count++] = first.values[i];
-    }
-    for (let word = 1; word < this.sets.length && count > 0; word++) count = this.extend(count, this.sets[word], doc);
+    for (let i = 0; i < length; i++)
+      if (this.fields & (1 << (values[i] >> POSITION_BITS))) ends.values[count++] = values[i];
+    for (let word = 1; word < sets.length && count > 0; word++) count = this.extend(count, sets[word], doc);
     return count;
   }
 
   private extend(count: number, set: TermSet, doc: number): number {
     const { values, length } = set.places(doc);
-    if (this.spare.length < length) this.spare = new Int32Array(length * 2);
-    const { ends, spare, leastStep } = this;
+    spare.reserve(length);
+    const { leastStep } = this;
+    const before = ends;
+    const [earlier, later] = [before.values, spare.values];
     let kept = 0;
     for (let i = 0, j = 0; i < count && j < length;) {
-      const step = values[j] - ends[i];
+      const step = values[j] - earlier[i];
       if (step > 1) i++;
       else if (step < leastStep) j++;
-      else spare[kept++] = values[j++];
+      else later[kept++] = values[j++];
     }
     set.charge((count + length) >> 3);
-    this.spare = ends;
-    this.ends = spare;
+    ends = spare;
+    spare = before;
     return kept;
   }
 }

@@ -1,24 +1,27 @@
-import { FIELD_COUNT, type Places, POSITION_BITS } from '../../indexer/index.js';
+import type { IntList } from '../../common/index.js';
+import { FIELD_COUNT, POSITION_BITS } from '../../indexer/index.js';
 import type { Weights } from '../weights.js';
 import type { TermSet } from './TermSet.js';
 
 /** For each place of the first word that the second is close to, reports how close: 1, or the weight of nearness. */
 export function forEachMeeting(
-  first: Places,
-  second: Places,
+  first: IntList,
+  second: IntList,
+  isOneWord: boolean,
   distance: number,
   { nearness, window }: Weights['proximity'],
   report: (place: number, closeness: number) => void,
 ): void {
-  const others = second.values;
-  for (let i = 0, j = 0; i < first.length && j < second.length; i++) {
-    const place = first.values[i];
-    while (j < second.length && others[j] < place - window) j++;
+  const { values: places, length: count } = first;
+  const { values: others, length } = second;
+  for (let i = 0, j = 0; i < count && j < length; i++) {
+    const place = places[i];
+    while (j < length && others[j] < place - window) j++;
     let closeness = 0;
-    for (let k = j; k < second.length && others[k] <= place + window && closeness < 1; k++) {
+    for (let k = j; k < length && others[k] <= place + window && closeness < 1; k++) {
       const step = others[k] - place;
       // The parts of an identifier share a place, but a word is no neighbour of itself.
-      if (step === 0 && first === second) continue;
+      if (step === 0 && isOneWord) continue;
       closeness = step >= 0 && step <= distance ? 1 : nearness;
     }
     if (closeness > 0) report(place, closeness);
@@ -38,12 +41,11 @@ export function pairFrequency(
   doc: number,
   weights: Weights['proximity'],
 ): number {
-  counts.fill(0);
-  forEachMeeting(first.places(doc), second.places(doc), distance, weights, countMeeting);
+  forEachMeeting(first.places(doc), second.places(doc), first === second, distance, weights, countMeeting);
   let sum = 0;
   for (let field = 0; field < FIELD_COUNT; field++) {
-    if (counts[field] > 0)
-      sum += first.model.fieldFrequency(field, counts[field], first.lengths[doc * FIELD_COUNT + field]);
+    if (counts[field] > 0) sum += first.fieldFrequency(doc, field, counts[field]);
+    counts[field] = 0;
   }
   return sum;
 }

@@ -1,14 +1,17 @@
 /** Questions about the words of an index, answered from its term dictionaries. */
-import { compareText, EXACT_MARK } from '../../common/index.js';
+import { compareText, endOfUnspacedUnits, EXACT_MARK } from '../../common/index.js';
 import {
+  bitmapWords,
   type IndexFile,
-  NO_MORE_DOCS,
-  PostingCursor,
-  PRIVATE_FLAG,
+  intersect,
+  PostingList,
   type Segment,
+  sizeOf,
+  type TermEntry,
   TermScanner,
 } from '../../indexer/index.js';
 import type { Budget } from '../SearchIndex.js';
+import type { Corpus } from './Corpus.js';
 
 /** What a step through a dictionary costs, in units of the budget. */
 const TERM_COST = 10;
@@ -19,28 +22,14 @@ export function scannerOf(file: IndexFile): TermScanner {
   return file.once('scanner', () => new TermScanner(file));
 }
 
-/** How many live pages have a term. Postings are read only in segments that hide some page. */
-export function countPages(segments: readonly Segment[], term: string, seesPrivate: boolean): number {
-  let pages = 0;
-  for (const segment of segments) {
-    const entry = scannerOf(segment.file).find(term);
-    if (!entry) continue;
-    const hiddenFlags = !seesPrivate && hasPrivatePages(segment) ? PRIVATE_FLAG : 0;
-    if (segment.deletedCount === 0 && hiddenFlags === 0) {
-      pages += entry.docCount;
-      continue;
-    }
-    const { deleted, flags } = segment;
-    const cursor = new PostingCursor(segment.file, entry);
-    for (let doc = cursor.seek(0); doc !== NO_MORE_DOCS; doc = cursor.seek(doc + 1)) {
-      if (!deleted[doc] && !(flags[doc] & hiddenFlags)) pages++;
-    }
-  }
-  return pages;
-}
-
-function hasPrivatePages({ file, flags }: Segment): boolean {
-  return file.once('hasPrivatePages', () => flags.some((flag) => flag & PRIVATE_FLAG));
+/** How many of a term's pages may be seen. Its postings are read only if the segment hides some page. */
+export function countVisible(corpus: Corpus, segment: Segment, entry: TermEntry, seesPrivate: boolean): number {
+  if (!corpus.hidesPages(segment, seesPrivate)) return entry.docCount;
+  const { lasting } = corpus.scratch;
+  const docs = lasting.zeros(bitmapWords(segment.size));
+  new PostingList(segment.file, entry, segment.size, lasting).addTo(docs);
+  intersect(docs, corpus.visible(segment, seesPrivate));
+  return sizeOf(docs);
 }
 
 /** The most common first. Forms that only deleted or private pages have are among them. */
@@ -69,6 +58,10 @@ export function formsStartingWith(
  */
 export function formsNear(segments: readonly Segment[], wanted: string, edits: number, budget: Budget): string[] {
   const counts = new FormCounts();
+  // Thousands of unspaced characters each begin a term, and none of those is near a word of another script.
+  const isSpaced =
+    wanted.length > edits + 1 &&
+    wanted.split('').every((unit) => endOfUnspacedUnits(unit.charCodeAt(0)) === unit.charCodeAt(0));
   for (const { file } of segments) {
     const scanner = scannerOf(file);
     const table = new EditTable(wanted, edits);
@@ -76,6 +69,11 @@ export function formsNear(segments: readonly Segment[], wanted: string, edits: n
       const term = scanner.term();
       if (!term.startsWith(EXACT_MARK)) break;
       const form = term.slice(EXACT_MARK.length);
+      const leap = isSpaced ? endOfUnspacedUnits(form.charCodeAt(0)) : 0;
+      if (leap > form.charCodeAt(0)) {
+        found = scanner.seek(EXACT_MARK + String.fromCharCode(leap));
+        continue;
+      }
       const viable = table.viableLength(form);
       if (viable === form.length) {
         if (table.distance(form) <= edits) counts.add(form, scanner.docCount);

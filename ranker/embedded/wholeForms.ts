@@ -1,4 +1,4 @@
-import { exactTerm, foldWord, looseTerms } from '../../common/index.js';
+import { exactTerm, foldWord, looseTerms, readStemTerm } from '../../common/index.js';
 import type { SegmentTerms } from './SegmentTerms.js';
 import { TermGroup } from './TermFinder.js';
 import { formsStartingWith } from './vocabulary.js';
@@ -10,8 +10,9 @@ const MAX_ENDING = 8;
 export function wholeForms(word: string, { segment, corpus, budget }: SegmentTerms): TermGroup {
   const forms = new Set([foldWord(word)]);
   for (const language of corpus.latinLanguages) {
-    for (const term of looseTerms(word, language).filter((each) => each.includes(':'))) {
-      const stem = term.slice(term.indexOf(':') + 1);
+    for (const term of looseTerms(word, language)) {
+      const stem = readStemTerm(term)?.stem;
+      if (stem === undefined) continue;
       // A stemmer may change the last letter, as in "happi".
       const start = stem.slice(0, Math.max(LEAST_START, stem.length - 1));
       for (const form of formsStartingWith([segment], '', start, budget)) {
@@ -19,5 +20,5 @@ export function wholeForms(word: string, { segment, corpus, budget }: SegmentTer
       }
     }
   }
-  return new TermGroup([...forms].map(exactTerm), [segment]);
+  return new TermGroup([...forms].map(exactTerm), corpus);
 }

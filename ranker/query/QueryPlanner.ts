@@ -93,6 +93,7 @@ export class QueryPlanner {
       list.endRow();
       list.addItem(item, this.weights.synonym / Math.sqrt(item.words.length));
     }
+    if (demands.length === 1) return demands;
     return [...new Map(demands.map((demand) => [JSON.stringify(demand.whole), demand])).values()];
   }
 }

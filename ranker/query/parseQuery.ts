@@ -44,7 +44,7 @@ const QUOTES = '"“”„‟＂«»';
 const PIECE = new RegExp(
   `(?<minus>(?<!\\S)-(?=[\\p{L}\\p{N}${QUOTES}]))?(?:(?<operator>site|lang|intitle|inurl):(?=\\S))?` +
     `(?:(?<!\\d)[${QUOTES}](?<quoted>[^${QUOTES}]*)[${QUOTES}]|(?<bare>[${QUOTES}]?[^\\s${QUOTES}]+))`,
-  'dgiu',
+  'giu',
 );
 
 /** Nothing is a syntax error: what is not an operator is text. With `isCommandLine`, no plain word is excluded. */
@@ -52,7 +52,8 @@ export function parseQuery(query: string, isCommandLine = looksLikeCommandLine(q
   const wanted: Item[] = [];
   const excluded: Item[] = [];
   const room = { words: MAX_PLAIN_WORDS, prefixes: MAX_PREFIXES };
-  for (const piece of query.matchAll(PIECE)) {
+  PIECE.lastIndex = 0;
+  for (let piece; (piece = PIECE.exec(query));) {
     const { minus, operator, quoted, bare } = piece.groups as Partial<Record<string, string>>;
     const item = readItem(piece, operator?.toLowerCase());
     const isPlain = operator === undefined && quoted === undefined;
@@ -76,9 +77,11 @@ export function withoutQuotes(query: string): string {
   return unquoted.replace(/\s+/g, ' ').trim();
 }
 
+const tokenizer = new Tokenizer();
+
 export function wordsOf(text: string, offset = 0): QueryWord[] {
   const words: QueryWord[] = [];
-  for (const tokenizer = new Tokenizer(text); tokenizer.next();) {
+  for (tokenizer.reset(text); tokenizer.next();) {
     const { start, end, isUnspaced } = tokenizer;
     const surface = tokenizer.surface();
     const followsApostrophe = words.at(-1)?.end === offset + start - 1 && /['’]/.test(text[start - 1]);
@@ -96,9 +99,8 @@ export function wordsOf(text: string, offset = 0): QueryWord[] {
 
 function readItem(piece: RegExpExecArray, operator?: string): Item {
   const { quoted, bare = '' } = piece.groups as Partial<Record<string, string>>;
-  const spans = piece.indices?.groups as Record<string, [number, number]>;
   const text = quoted ?? bare;
-  const start = spans[quoted === undefined ? 'bare' : 'quoted'][0];
+  const start = piece.index + piece[0].length - text.length - (quoted === undefined ? 0 : 1);
   if (operator === 'site' || operator === 'lang') {
     const filter = operator === 'site' ? siteMatch(text) : languageMatch(text);
     return filter ? { text, words: [], filter } : { text: piece[0], words: wordsOf(piece[0], piece.index) };

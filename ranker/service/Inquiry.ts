@@ -2,12 +2,14 @@ import { foldCase, foldWord } from '../../common/index.js';
 import { allOf } from '../query/itemMatches.js';
 import { type ParsedQuery, parseQuery } from '../query/parseQuery.js';
 import type { Leniency, QueryPlanner } from '../query/QueryPlanner.js';
-import type { Access, Hit, IndexQuery, IndexRequest, Match, SearchIndex } from '../SearchIndex.js';
+import type { Access, Hit, IndexQuery, IndexRequest, IndexResponse, Match, SearchIndex } from '../SearchIndex.js';
 import { QueryMarker } from '../snippets/QueryMarker.js';
 
 export const STRICT: Leniency = { isPartial: false, withFurniture: false };
 
 const READ_PAGES = 5;
+
+type Wants = Partial<Omit<IndexRequest, keyof Access | 'query' | 'limit' | 'countUpTo'>>;
 
 /** A query that only selects pages. */
 export function selection(match: Match, withFurniture = false): IndexQuery {
@@ -16,6 +18,8 @@ export function selection(match: Match, withFurniture = false): IndexQuery {
 
 /** All that one request asks of the index. Its questions share a snapshot, filters, rights and a budget. */
 export class Inquiry {
+  private readonly parsed = new Map<string, ParsedQuery>();
+
   constructor(
     readonly index: SearchIndex,
     readonly access: Access,
@@ -23,14 +27,40 @@ export class Inquiry {
     readonly filters: Match[],
   ) {}
 
+  /** Each text is parsed once. The result must not be changed. */
+  parse(text: string): ParsedQuery {
+    let query = this.parsed.get(text);
+    if (!query) this.parsed.set(text, (query = parseQuery(text)));
+    return query;
+  }
+
+  /** Every request has the same fields in the same order, which keeps the code that reads them fast. */
+  search(query: IndexQuery, limit: number, countUpTo: number, wants: Wants = {}): Promise<IndexResponse> {
+    const { seesPrivate, budget } = this.access;
+    const { offset = 0, groupsByHost, wantsFacets, wantsPassages, wantsExplanations } = wants;
+    return this.index.search({
+      seesPrivate,
+      budget,
+      query,
+      offset,
+      limit,
+      countUpTo,
+      groupsByHost,
+      wantsFacets,
+      wantsPassages,
+      wantsExplanations,
+    });
+  }
+
   plan(query: ParsedQuery, leniency: Leniency): IndexQuery {
     const planned = this.planner.plan(query, leniency);
-    return { ...planned, match: allOf([planned.match, ...this.filters]) };
+    if (this.filters.length > 0) planned.match = allOf([planned.match, ...this.filters]);
+    return planned;
   }
 
   /** How many results have all the words of a query, up to a limit. */
   count(text: string, limit: number): Promise<number> {
-    return this.countQuery(this.plan(parseQuery(text), STRICT), limit);
+    return this.countQuery(this.plan(this.parse(text), STRICT), limit);
   }
 
   /** Unlike `count`, this and the methods below look past the filters. */
@@ -48,14 +78,14 @@ export class Inquiry {
     return (await this.countQuery(query, 1)) > 0;
   }
 
-  async first(query: IndexQuery, wants: Partial<IndexRequest> = {}): Promise<Hit | undefined> {
-    return (await this.index.search({ ...this.access, ...wants, query, offset: 0, limit: 1, countUpTo: 0 })).hits[0];
+  async first(query: IndexQuery, wants?: Wants): Promise<Hit | undefined> {
+    return (await this.search(query, 1, 0, wants)).hits[0];
   }
 
   /** The titles and best passages of the first few results, for what the index does not keep, such as punctuation. */
   async textsOf(query: IndexQuery): Promise<string[]> {
-    const request = { ...this.access, query, offset: 0, limit: READ_PAGES, countUpTo: 0, wantsPassages: true };
-    return (await this.index.search(request)).hits.map(({ title, passage }) => `${title}\n${passage?.text ?? ''}`);
+    const { hits } = await this.search(query, READ_PAGES, 0, { wantsPassages: true });
+    return hits.map(({ title, passage }) => `${title}\n${passage?.text ?? ''}`);
   }
 
   /** A form as a page spells it, since the index keeps no accents. */
@@ -75,6 +105,6 @@ export class Inquiry {
   }
 
   async countQuery(query: IndexQuery, countUpTo: number): Promise<number> {
-    return (await this.index.search({ ...this.access, query, offset: 0, limit: 0, countUpTo })).total;
+    return (await this.search(query, 0, countUpTo)).total;
   }
 }

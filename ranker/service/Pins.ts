@@ -22,7 +22,7 @@ export class Pins {
 
   /** URL keys, in the owner's order. Case, accents, punctuation and filters make no difference. */
   keysFor(query: ParsedQuery): string[] {
-    return this.keysByQuery.get(wordingOf(query)) ?? [];
+    return (this.keysByQuery.size > 0 && this.keysByQuery.get(wordingOf(query))) || [];
   }
 }
 

@@ -24,7 +24,7 @@ export interface Findings extends IndexResponse {
   suggestion?: string;
 }
 
-export type SettledRequest = SearchRequest & Required<Pick<SearchRequest, 'page' | 'size' | 'group'>>;
+export type Paging = Required<Pick<SearchRequest, 'page' | 'size' | 'group'>>;
 
 /** One search, which gives way step by step until it finds something: to furniture, to spelling, then to fewer words. */
 export class Search {
@@ -33,7 +33,8 @@ export class Search {
   constructor(
     private readonly inquiry: Inquiry,
     private readonly pins: Pins,
-    private readonly request: SettledRequest,
+    private readonly request: SearchRequest,
+    private readonly paging: Paging,
   ) {
     this.speller = new Speller(inquiry);
   }
@@ -46,7 +47,10 @@ export class Search {
       isPartial: isLong,
       standIns: isLong ? undefined : await standInsFor(text, this.inquiry),
     });
-    if (first.matches > 0) return { ...first, suggestion: correct ? await this.suggestion(first, isLong) : undefined };
+    if (first.matches > 0) {
+      if (correct) first.suggestion = await this.suggestion(first, isLong);
+      return first;
+    }
     const correction = correct && !this.isSpent ? await this.correctionOf(text) : undefined;
     for (const retry of retries(asked, correction)) {
       if (this.isSpent) break;
@@ -91,44 +95,50 @@ export class Search {
     return (await inquiry.count(literal, 1)) > 0 ? literal : undefined;
   }
 
-  private async attempt(query: ParsedQuery, leniency: Omit<Leniency, 'withFurniture'>): Promise<Findings> {
-    const findings = await this.find(query, { ...leniency, withFurniture: false });
-    return findings.matches > 0 ? findings : this.find(query, { ...leniency, withFurniture: true });
+  private async attempt(
+    query: ParsedQuery,
+    { isPartial, standIns }: Omit<Leniency, 'withFurniture'>,
+  ): Promise<Findings> {
+    const findings = await this.find(query, { isPartial, standIns, withFurniture: false });
+    return findings.matches > 0 ? findings : this.find(query, { isPartial, standIns, withFurniture: true });
   }
 
   private async find(parsed: ParsedQuery, leniency: Leniency): Promise<Findings> {
     const { inquiry } = this;
-    const { page, size, group, facets, explain, snippets = true } = this.request;
+    const { page, size, group } = this.paging;
+    const { facets: wantsFacets, explain, snippets = true } = this.request;
     const query = inquiry.plan(parsed, leniency);
-    const wants = { wantsPassages: snippets, wantsExplanations: explain };
-    const keys = new Set([parseQuery(this.request.query), parsed].flatMap((each) => this.pins.keysFor(each)));
+    const keys = new Set([...this.pins.keysFor(inquiry.parse(this.request.query)), ...this.pins.keysFor(parsed)]);
     const pins = [...keys].map((key): Match => ({ kind: 'page', key }));
     const pinned = new Map<string, Hit>();
     for (const pin of pins) {
       const hit = await inquiry.first(
         { ...query, match: allOf([pin, ...restrictionsOf(parsed), ...inquiry.filters]) },
-        wants,
+        { wantsPassages: snippets, wantsExplanations: explain },
       );
       if (hit) pinned.set(hit.url, hit);
     }
     const start = (page - 1) * size;
     const end = Math.min(start + size, MAX_RESULTS);
     const shownPins = [...pinned.values()].slice(start, end);
-    const found = await inquiry.index.search({
-      ...inquiry.access,
-      ...wants,
-      query: pinned.size > 0 ? { ...query, match: allOf([query.match, { kind: 'not', of: anyOf(pins) }]) } : query,
-      offset: Math.max(0, start - pinned.size),
-      limit: Math.max(1, end - start - shownPins.length),
-      countUpTo: MAX_RESULTS,
-      groupsByHost: group,
-      wantsFacets: facets,
-    });
+    const { hits, total, totalExact, facets } = await inquiry.search(
+      pinned.size > 0 ? { ...query, match: allOf([query.match, { kind: 'not', of: anyOf(pins) }]) } : query,
+      Math.max(1, end - start - shownPins.length),
+      MAX_RESULTS,
+      {
+        offset: Math.max(0, start - pinned.size),
+        groupsByHost: group,
+        wantsFacets,
+        wantsPassages: snippets,
+        wantsExplanations: explain,
+      },
+    );
     return {
-      ...found,
-      hits: [...shownPins, ...found.hits].slice(0, end - start),
-      total: found.total + pinned.size,
-      matches: pinned.size > 0 ? await inquiry.countQuery(query, DOUBTFUL_RESULTS + 1) : found.total,
+      hits: shownPins.concat(hits).slice(0, end - start),
+      total: total + pinned.size,
+      totalExact,
+      facets,
+      matches: pinned.size > 0 ? await inquiry.countQuery(query, DOUBTFUL_RESULTS + 1) : total,
       query,
       pinnedHits: shownPins.length,
       partial: query.optional.length > 0,

@@ -77,15 +77,30 @@ export class SearchService {
     checkWholeNumber('page', page, Math.ceil(MAX_RESULTS / size));
     return this.inquire(request, async (inquiry, isManual) => {
       const group = request.group ?? (await groupsByDefault(inquiry, query));
-      const findings = await new Search(inquiry, this.pins, { ...request, page, size, group }).run();
+      const findings = await new Search(inquiry, this.pins, request, { page, size, group }).run();
       const { total, totalExact, correction, suggestion, partial, facets } = findings;
       const marker = snippets ? new QueryMarker(findings.query) : undefined;
       const results = findings.hits.map((hit, at) => resultOf(hit, at < findings.pinnedHits, marker));
       const hasMore = page * size < Math.min(total, MAX_RESULTS);
       const cutShort = inquiry.access.budget.left <= 0;
       const tookMs = Math.round((performance.now() - startedAt) * 100) / 100;
-      const notes = { correction, suggestion, partial, grouped: group, cutShort, facets, isManual };
-      return { query, total, totalExact, tookMs, page, size, hasMore, results, ...notes };
+      return {
+        query,
+        total,
+        totalExact,
+        tookMs,
+        page,
+        size,
+        hasMore,
+        results,
+        correction,
+        suggestion,
+        partial,
+        grouped: group,
+        cutShort,
+        facets,
+        isManual,
+      };
     });
   }
 
@@ -151,9 +166,10 @@ export class SearchService {
   }
 }
 
-async function groupsByDefault({ index, access, filters }: Inquiry, query: string): Promise<boolean> {
+async function groupsByDefault(inquiry: Inquiry, query: string): Promise<boolean> {
+  const { index, access, filters } = inquiry;
   if ((await index.size(access.seesPrivate)).hosts <= FEW_HOSTS) return false;
-  const named = parseQuery(query).clauses.flatMap((clause) => clause.map(({ filter }) => filter));
+  const named = inquiry.parse(query).clauses.flatMap((clause) => clause.map(({ filter }) => filter));
   return ![...filters, ...named].some((filter) => filter?.kind === 'site');
 }
 

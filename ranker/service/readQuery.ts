@@ -4,7 +4,7 @@ import { type Inquiry, STRICT } from './Inquiry.js';
 
 /** `java -version` looks like `jaguar -car`. It is a command line if a page with all its words has that hyphen too. */
 export async function readQuery(text: string, inquiry: Inquiry): Promise<ParsedQuery> {
-  const parsed = parseQuery(text);
+  const parsed = inquiry.parse(text);
   const option = parsed.excluded.find(isPlain);
   if (!option) return parsed;
   const literal = parseQuery(text, true);

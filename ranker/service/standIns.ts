@@ -1,5 +1,4 @@
 import { isIdeograph, isPlain, type Unit, unitsOf } from '../query/itemMatches.js';
-import { parseQuery } from '../query/parseQuery.js';
 import type { Inquiry } from './Inquiry.js';
 
 const FEW_RESULTS = 10;
@@ -23,7 +22,7 @@ function headOf(unit: Unit): string[] {
 export async function standInsFor(text: string, inquiry: Inquiry): Promise<ReadonlySet<string> | undefined> {
   if (!/\p{sc=Han}/u.test(text)) return undefined;
   const { index, access } = inquiry;
-  const units = parseQuery(text).clauses.flat().filter(isPlain).flatMap(unitsOf);
+  const units = inquiry.parse(text).clauses.flat().filter(isPlain).flatMap(unitsOf);
   const ideographs = new Set(units.flatMap(headOf));
   const count = ideographs.size > 0 ? await inquiry.count(text, FEW_RESULTS) : 0;
   if (count === 0 || count >= FEW_RESULTS) return undefined;

@@ -28,7 +28,9 @@ interface Pattern {
   sharesTokens: boolean;
 }
 
-let lexicon = new Lexicon();
+const REMEMBERED_WORDS = 50_000;
+
+let lexicon = new Lexicon(REMEMBERED_WORDS);
 
 /** Finds what a query matches in any text, with the analyzer that built the index. */
 export class QueryMarker {
@@ -42,7 +44,7 @@ export class QueryMarker {
 
   /** In order of their starts. They may overlap. It reads no further once `mostWords` have met the query. */
   marks(text: string, language: string, mostWords = Infinity): Mark[] {
-    if (lexicon.isFull) lexicon = new Lexicon();
+    if (lexicon.isFull) lexicon = new Lexicon(REMEMBERED_WORDS);
     const latinLanguage = stemmingLanguage(language);
     let steps = this.matchers.get(latinLanguage);
     if (steps?.lexicon !== lexicon)

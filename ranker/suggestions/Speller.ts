@@ -1,5 +1,5 @@
 import { isPrefixWord } from '../query/itemMatches.js';
-import { parseQuery, type QueryWord, wordsOf } from '../query/parseQuery.js';
+import { type ParsedQuery, type QueryWord, wordsOf } from '../query/parseQuery.js';
 import { isStopForm } from '../query/stopWords.js';
 import { type Inquiry, selection } from '../service/Inquiry.js';
 
@@ -22,7 +22,7 @@ export class Speller {
   /** Replaces the words that no page has. Undefined if there are none, or nothing is near them. */
   async replaceUnknownWords(text: string, withPhrases: boolean): Promise<string | undefined> {
     const unknown: QueryWord[] = [];
-    for (const word of doubtableWords(text, withPhrases)) {
+    for (const word of doubtableWords(this.inquiry.parse(text), withPhrases)) {
       if (unknown.length < MAX_CORRECTED_WORDS && !(await this.inquiry.knows(word.text))) unknown.push(word);
     }
     let corrected = text;
@@ -38,7 +38,7 @@ export class Speller {
   async replaceRareWord(text: string, mostPages = Infinity): Promise<string | undefined> {
     const { index, access } = this.inquiry;
     const choices: string[] = [];
-    for (const word of doubtableWords(text, false).slice(0, MAX_CORRECTED_WORDS)) {
+    for (const word of doubtableWords(this.inquiry.parse(text), false).slice(0, MAX_CORRECTED_WORDS)) {
       const [own] = await index.wordsNear(word.form, 0, 1, access);
       const near = own && own.pages <= mostPages ? await index.wordsNear(word.form, 1, CANDIDATES, access) : [];
       choices.push(
@@ -55,7 +55,7 @@ export class Speller {
     if (found >= COUNTED_RESULTS) return undefined;
     const { index, access } = this.inquiry;
     const choices: string[] = [];
-    for (const word of doubtableWords(text, false).slice(0, MAX_CORRECTED_WORDS)) {
+    for (const word of doubtableWords(this.inquiry.parse(text), false).slice(0, MAX_CORRECTED_WORDS)) {
       if (word.form.length < LEAST_UNWRITTEN_LENGTH || (await index.wordsNear(word.form, 0, 1, access)).length > 0)
         continue;
       const near = await index.wordsNear(word.form, 1, CANDIDATES, access);
@@ -118,9 +118,9 @@ export class Speller {
 }
 
 /** Numbers and versions are left alone, since a near one is another one. So are stop words, which are near everything. */
-function doubtableWords(text: string, withPhrases: boolean): QueryWord[] {
-  const items = parseQuery(text).clauses.flat();
-  return items
+function doubtableWords({ clauses }: ParsedQuery, withPhrases: boolean): QueryWord[] {
+  return clauses
+    .flat()
     .filter(({ field, isPhrase }) => field !== 'url' && (withPhrases || !isPhrase))
     .flatMap((item) => item.words.filter((word) => !isPrefixWord(item, word) && !isStopForm(word.form)))
     .filter(({ form }) => form.length >= LEAST_LENGTH && form.length <= MAX_LENGTH && /\p{L}.*\p{L}/u.test(form));

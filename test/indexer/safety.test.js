@@ -136,7 +136,7 @@ describe('the index, when things go wrong', () => {
     expect(data.fileSystem.writes).to.equal(writes);
   });
 
-  it('skips and reports a damaged record of the page log', async () => {
+  it('skips and reports a damaged block of the page log', async () => {
     const data = await copyOf(start);
     await rewrite(
       data,
@@ -147,9 +147,9 @@ describe('the index, when things go wrong', () => {
       flipByte(1),
     );
     const { pages, problems } = await new Indexer(data).update();
-    expect(pages).to.equal(5);
+    expect(pages).to.equal(4);
     expect(problems).to.have.length(1);
-    expect(problems[0]).to.include('damaged record');
+    expect(problems[0]).to.include('damaged records');
   });
 
   it('starts again when the page log is another one', async () => {

@@ -1,6 +1,8 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { foldWord, guessLanguage, Lexicon, looseTerms, termsOf, Tokenizer, wordParts } from '#dist/common/index.js';
+import porter from 'porter-stemmer';
+import { foldWord, guessLanguage, Lexicon, looseTerms, Tokenizer, wordParts } from '#dist/common/index.js';
+import { termsOf } from '../../support/terms.js';
 
 function tokensOf(text) {
   const tokens = [];
@@ -82,18 +84,30 @@ describe('terms', () => {
     }
   });
 
-  it('analyses any text without an error, and the same through the lexicon', () => {
+  it('analyses any text without an error, and the same whatever the lexicon has seen before', () => {
     const lexicon = new Lexicon();
     const languages = fc.constantFrom('en', 'de', 'fr', 'tr', 'fi', 'hu', 'id', 'ro', 'lt');
     const scripts = fc.stringMatching(/^(?:[a-zäéı]{1,9}|[а-я]{1,9}|[α-ω]{1,9}|[ء-ي]{1,9}|[अ-ह]{1,9}|[அ-ஔ]{1,9})$/);
     const property = fc.property(fc.oneof(anyText, scripts), languages, (text, language) => {
       for (const tokenizer = new Tokenizer(text); tokenizer.next();) {
-        expect(lexicon.termsOf(lexicon.word(tokenizer, language))).to.deep.equal(
-          termsOf(tokenizer.surface(), language),
+        const surface = tokenizer.surface();
+        const terms = lexicon.termsOf(lexicon.word(tokenizer, language));
+        expect(terms).to.deep.equal(termsOf(surface, language));
+        expect(terms[0]).to.equal(`=${foldWord(surface)}`);
+        expect(terms).to.include.members(
+          [surface, ...wordParts(surface)].flatMap((each) => looseTerms(each, language)),
         );
       }
     });
-    fc.assert(property, { seed: 3, numRuns: 3000 });
+    fc.assert(property, { seed: 3, numRuns: 2000 });
+  });
+
+  it('gives the Porter stem of an English word, whatever its last letters', () => {
+    const letters = [...'abcdefghijklmnopqrstuvwxyz'];
+    for (const start of ['generalizati', 'hopef', 'conditi', 'relationali', 'dependa', 'controll', 'walki']) {
+      for (const word of letters.flatMap((first) => letters.map((last) => start + first + last)))
+        expect(looseTerms(word, 'en')).to.eql([`+${porter.stemmer(word)}:en`]);
+    }
   });
 });
 

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
-import { InitialFilter, termsOf, Tokenizer } from '#dist/common/index.js';
+import { InitialFilter, Tokenizer } from '#dist/common/index.js';
+import { termsOf } from '../../support/terms.js';
 
 describe('the filter by first letter', () => {
   it('rules out no word that shares a term with the wanted one, and most others', () => {

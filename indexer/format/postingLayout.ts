@@ -1,0 +1,41 @@
+/*
+ * The postings of one term, then apart from them its positions.
+ *
+ *   documents   a bit for each document of the file if the term is dense; or else each less the one before, in varints
+ *   codes       a byte for each document: two flags, and its count in the body or the length of its field counts
+ *   counts      for each code with HAS_FIELDS: a mask of fields, and a varint for each
+ *   skips       for each block of BLOCK_DOCS documents but the first: where its counts and its positions start (4 + 4)
+ *   positions   for each code without SHARES_PLACES: twice its only position; or twice the length of several plus
+ *               one, and then field by field each position less the one before
+ *
+ * Counts are raw facts, not scores, so they hold for any weights and any mix of segments.
+ */
+import type { ByteReader } from './bytes.js';
+
+export const BLOCK_BITS = 5;
+export const BLOCK_DOCS = 1 << BLOCK_BITS;
+export const SKIP_BYTES = 8;
+
+/** Without it, the term is in the body only, and the code holds its count. */
+export const HAS_FIELDS = 0x80;
+/** A form that stands wherever its stem does in a document has no positions of its own there. */
+export const SHARES_PLACES = 0x40;
+export const CODE_VALUE = 0x3f;
+
+/** A bitmap is then the smaller, and needs no decoding. */
+export const isDense = (docCount: number, fileDocs: number): boolean =>
+  docCount >= BLOCK_DOCS && docCount * 8 > fileDocs;
+
+export const bitmapWords = (fileDocs: number): number => (fileDocs + 31) >> 5;
+
+export const skipCount = (docCount: number): number => (docCount - 1) >> BLOCK_BITS;
+
+/** Without a branch, which would often be mispredicted. */
+export const countBytesOf = (code: number): number => code & CODE_VALUE & -(code >> 7);
+
+/** Passes over the positions of the document with this code. */
+export function skipPositions(reader: ByteReader, code: number): void {
+  if (code & SHARES_PLACES) return;
+  const head = reader.varint();
+  if (head & 1) reader.at += head >> 1;
+}

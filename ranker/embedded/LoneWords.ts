@@ -1,0 +1,52 @@
+import { type Bitmap, intersect, unite } from '../../indexer/index.js';
+import type { OpenWord, PageScorer } from './PageScorer.js';
+import type { SegmentTerms } from './SegmentTerms.js';
+
+/**
+ * Where any word will do, most candidates have just one, and no link says it of them. They get no proximity and little
+ * else, so they are left for last, when the best so far mostly rules them out unread.
+ */
+export class LoneWords {
+  /** The candidates that are not of that kind. */
+  readonly others: Bitmap;
+  private readonly lone: Bitmap;
+  private readonly words: { docs: Bitmap; bound: number }[] = [];
+
+  constructor(
+    private readonly terms: SegmentTerms,
+    scorer: PageScorer,
+    candidates: Bitmap,
+  ) {
+    const [once, others] = [terms.emptyBitmap(), terms.emptyBitmap()];
+    const byWord = new Map<number, OpenWord[]>();
+    for (const open of scorer.words) {
+      const { word, zone } = open.clause;
+      if (word === undefined || zone === 'links') unite(others, open.set.docs());
+      else if (!byWord.get(word)?.push(open)) byWord.set(word, [open]);
+    }
+    for (const clauses of byWord.values()) {
+      const docs = terms.emptyBitmap();
+      for (const { set } of clauses) unite(docs, set.docs());
+      for (let at = 0; at < docs.length; at++) {
+        others[at] |= once[at] & docs[at];
+        once[at] |= docs[at];
+      }
+      this.words.push({ docs, bound: scorer.boundOf(clauses) });
+    }
+    for (let at = 0; at < once.length; at++) {
+      once[at] &= candidates[at] & ~others[at];
+      others[at] = candidates[at] & ~once[at];
+    }
+    this.lone = once;
+    this.others = others;
+  }
+
+  /** Those with a word that can score this much alone. */
+  reaching(floor: number): Bitmap | undefined {
+    const words = this.words.filter(({ bound }) => bound >= floor);
+    if (words.length === 0) return undefined;
+    const docs = this.terms.emptyBitmap();
+    for (const word of words) unite(docs, word.docs);
+    return intersect(docs, this.lone) ? docs : undefined;
+  }
+}

@@ -1,0 +1,140 @@
+import { type Bitmap, intersect, listDocs, sizeOf } from '../../indexer/index.js';
+import type { Budget, IndexRequest } from '../SearchIndex.js';
+import { LoneWords } from './LoneWords.js';
+import type { Matcher } from './matchers.js';
+import { type PageScorer, SLACK } from './PageScorer.js';
+import type { Ranking } from './Ranking.js';
+import type { SegmentSearch } from './SegmentSearch.js';
+import type { SegmentTerms } from './SegmentTerms.js';
+import type { Tally } from './Tally.js';
+
+const BUCKETS = 256;
+const END = -1;
+/** Fewer candidates are scored sooner than they are sorted out. */
+const MANY_CANDIDATES = 500;
+
+/**
+ * Finds the candidates as a bitmap, and scores all but their proximity word by word. Positions are then read for the
+ * most promising first, until none that is left can reach the best.
+ */
+export class PrunedSearch implements SegmentSearch {
+  private readonly candidates: Bitmap;
+  private readonly budget: Budget;
+  /** The candidates before this document are known to match, and are counted. */
+  private checkedUpTo = 0;
+
+  constructor(
+    private readonly terms: SegmentTerms,
+    private readonly matcher: Matcher,
+    { seesPrivate, budget }: IndexRequest,
+  ) {
+    this.budget = budget;
+    this.candidates = terms.copyOf(matcher.candidates(terms));
+    intersect(this.candidates, terms.corpus.visible(terms.segment, seesPrivate));
+  }
+
+  count(tally: Tally): void {
+    const { candidates, matcher, budget } = this;
+    const { segment } = this.terms;
+    if (!matcher.isExact) return this.check(tally);
+    const affordable = Math.max(1, budget.left >> 1);
+    const size = sizeOf(candidates);
+    if (size > affordable) this.dropFrom(this.list(candidates)[affordable]);
+    budget.left -= size > affordable ? Math.max(0, budget.left) : size >> 2;
+    this.checkedUpTo = segment.size;
+    tally.addAll(segment, candidates);
+  }
+
+  rank(scorer: PageScorer, ranking: Ranking): void {
+    const { candidates, terms } = this;
+    const size = sizeOf(candidates);
+    if (size < MANY_CANDIDATES || !scorer.mayLackWords(size)) return this.rankAmong(candidates, scorer, ranking);
+    const loneWords = new LoneWords(terms, scorer, candidates);
+    this.rankAmong(loneWords.others, scorer, ranking);
+    const hopeful = loneWords.reaching(ranking.floor);
+    if (hopeful) this.rankAmong(hopeful, scorer, ranking);
+  }
+
+  countFolds(folds: ReadonlySet<number>, tally: Tally): void {
+    const { segment, corpus } = this.terms;
+    const column = segment.links?.folds;
+    if (!column || this.checkedUpTo === segment.size) return;
+    corpus.scratch.startStep();
+    intersect(this.candidates, corpus.folded(segment));
+    for (const doc of this.list(this.candidates)) {
+      if (doc < this.checkedUpTo || !folds.has(column[doc]) || this.budget.left <= 0) continue;
+      if (this.matcher.matches(doc)) tally.folds[column[doc]]++;
+    }
+  }
+
+  /** Checks candidates one by one for as long as they must be counted. */
+  private check(tally: Tally): void {
+    const { candidates, matcher, budget } = this;
+    const { segment } = this.terms;
+    const docs = this.list(candidates);
+    let at = 0;
+    while (at < docs.length && tally.isCounting && budget.left > 0) {
+      let kept = 0;
+      for (const { room } = tally; at < docs.length && kept < room && budget.left-- > 0; at++) {
+        const doc = docs[at];
+        if (matcher.matches(doc)) docs[kept++] = doc;
+        else candidates[doc >> 5] &= ~(1 << doc);
+      }
+      tally.add(segment, docs.subarray(0, kept));
+    }
+    this.checkedUpTo = at < docs.length ? docs[at] : segment.size;
+    if (budget.left <= 0) this.dropFrom(this.checkedUpTo);
+  }
+
+  private rankAmong(chosen: Bitmap, scorer: PageScorer, ranking: Ranking): void {
+    const { budget, matcher } = this;
+    this.terms.corpus.scratch.startStep();
+    const docs = this.list(chosen);
+    if (docs.length === 0) return;
+    const estimates = scorer.estimate(chosen, docs);
+    const width = scorer.highestScore / BUCKETS || 1;
+    const chains = this.chainByPromise(docs, estimates, width, ranking.floor);
+    for (let bucket = BUCKETS - 1; bucket >= 0 && (bucket + 1) * width * SLACK >= ranking.floor; bucket--) {
+      for (let at = chains[docs.length + bucket]; at !== END; at = chains[at]) {
+        const doc = docs[at];
+        const threshold = ranking.thresholdFor(doc);
+        if ((estimates[doc * 2] + estimates[doc * 2 + 1]) * SLACK < threshold) continue;
+        const isChecked = doc < this.checkedUpTo;
+        // With the budget spent, it still fills the page with what is known to match.
+        if (budget.left-- <= 0 && ranking.isFull) return;
+        if (budget.left < 0 && !isChecked) continue;
+        const score = scorer.withProximity(doc, estimates[doc * 2], estimates[doc * 2 + 1], threshold);
+        if (score >= threshold && (isChecked || matcher.matches(doc))) ranking.offer(doc, score);
+      }
+    }
+  }
+
+  /** Sorts into buckets by the most that each can score. Gives the next in the bucket for each, then each bucket's first. */
+  private chainByPromise(docs: Int32Array, estimates: Float64Array, width: number, floor: number): Int32Array {
+    const { length } = docs;
+    const chains = this.terms.corpus.scratch.numbers.take(length + BUCKETS).fill(END, length);
+    const scale = 1 / width;
+    const least = floor / SLACK;
+    for (let at = length - 1; at >= 0; at--) {
+      const most = estimates[docs[at] * 2] + estimates[docs[at] * 2 + 1];
+      if (most < least) continue;
+      const head = length + ((most * scale) | 0);
+      chains[at] = chains[head];
+      chains[head] = at;
+    }
+    return chains;
+  }
+
+  private list(bitmap: Bitmap): Int32Array {
+    const docs = this.terms.corpus.scratch.numbers.take(sizeOf(bitmap));
+    listDocs(bitmap, docs);
+    return docs;
+  }
+
+  /** Gives up the candidates from this document on, for which the budget does not suffice. */
+  private dropFrom(doc: number): void {
+    const { candidates } = this;
+    if (doc >> 5 < candidates.length) candidates[doc >> 5] &= ~(-1 << doc);
+    candidates.fill(0, (doc >> 5) + 1);
+  }
+}

@@ -1,0 +1,8 @@
+import { Lexicon, Tokenizer } from '#dist/common/index.js';
+
+/** What the first token of a text is indexed under. */
+export function termsOf(text, language, lexicon = new Lexicon()) {
+  const tokenizer = new Tokenizer(text);
+  tokenizer.next();
+  return lexicon.termsOf(lexicon.word(tokenizer, language));
+}
