@@ -49,7 +49,7 @@ export * from './storage/FileSystem.js';
 export * from './storage/MemoryFileSystem.js';
 export * from './storage/SnapshotFile.js';
 
-export * from './threads/intoOneBuffer.js';
+export * from './threads/StagingBuffers.js';
 export * from './threads/ThreadPool.js';
 
 export * from './urls/Mirror.js';

@@ -97,11 +97,14 @@ export class Lexicon {
     return (this.traits.values[word] & 1) === 1;
   }
 
-  termsOf(word: number): string[] {
-    const { values } = this.wordStarts;
-    const terms: string[] = [];
-    for (let at = values[word]; at < values[word + 1]; at++) terms.push(this.terms.textOf(this.wordTerms.values[at]));
-    return terms;
+  /** Their numbers in `terms`. */
+  termsOf(word: number): Int32Array {
+    return this.wordTerms.values.slice(this.wordStarts.values[word], this.wordStarts.values[word + 1]);
+  }
+
+  /** Its first term. */
+  formOf(word: number): number {
+    return this.wordTerms.values[this.wordStarts.values[word]];
   }
 
   exactTermOf(word: number): string {
@@ -112,10 +115,6 @@ export class Lexicon {
     const known = Math.min(end, start + MAX_TOKEN_LENGTH);
     const spelling = this.spellings.numberOf(units, start, known, languageTag(language));
     return spelling < this.words.length ? this.words.values[spelling] : this.learn(spelling, language);
-  }
-
-  private formOf(word: number): number {
-    return this.wordTerms.values[this.wordStarts.values[word]];
   }
 
   private learn(spelling: number, language: string): number {

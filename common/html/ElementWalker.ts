@@ -4,6 +4,7 @@ import { Attributes } from './Attributes.js';
 import { HEADINGS, type Tag } from './tags.js';
 import { type TagListener, TagScanner } from './TagScanner.js';
 import { TagTable } from './TagTable.js';
+import type { TextRun } from './TextRun.js';
 
 export const MAX_NESTING = 5000;
 
@@ -11,7 +12,7 @@ export const MAX_NESTING = 5000;
 export interface ElementVisitor {
   open(tag: Tag, attributes: Attributes, depth: number): void;
   close(tag: Tag, depth: number): void;
-  text(text: string): void;
+  text(run: TextRun): void;
 }
 
 export function walkElements(html: string, visitor: ElementVisitor): void {
@@ -62,9 +63,8 @@ class ElementWalker implements TagListener {
     }
   }
 
-  text(start: number, end: number, mayHaveAmpersand: boolean): void {
-    const text = this.html.slice(start, end);
-    this.visitor.text(mayHaveAmpersand && !this.parent()?.hasRawText ? decodeHTML(text) : text);
+  text(run: TextRun, mayHaveAmpersand: boolean): void {
+    this.visitor.text(mayHaveAmpersand && !this.parent()?.hasRawText ? run.hold(decodeHTML(run.toString())) : run);
   }
 
   private open(tag: Tag, isEmpty: boolean): void {

@@ -47,9 +47,9 @@ export class FurnitureFinder {
     if (region.end - region.first > (region.hint === 'none' ? 1 : 0)) this.regions.push(region);
   }
 
-  addLine(text: string, linkedLength: number): void {
-    this.lengths.push(text.length);
-    this.linkedLengths.push(Math.min(linkedLength, text.length));
+  addLine(length: number, linkedLength: number): void {
+    this.lengths.push(length);
+    this.linkedLengths.push(Math.min(linkedLength, length));
   }
 
   find(): number[] {

@@ -1,7 +1,7 @@
 import type { LineNote } from '../pages/Page.js';
 import type { Attributes } from './Attributes.js';
+import type { LineBuffer } from './LineBuffer.js';
 import type { Tag } from './tags.js';
-import { tidy } from './whitespace.js';
 
 const NOWHERE = -1;
 /** Anything longer is a stressed sentence, not a name. */
@@ -20,24 +20,26 @@ export class LineNotes {
   private inTerm = false;
   private spanDepth = NOWHERE;
   private spanDefines = false;
-  private span = '';
+  private spanStart = 0;
 
-  /** `lineSoFar` is the text of the current line before this element. */
-  open(tag: Tag, attributes: Attributes, depth: number, lineSoFar: string): void {
+  constructor(private readonly lines: LineBuffer) {}
+
+  open(tag: Tag, attributes: Attributes, depth: number): void {
     if (tag.name === 'dt' || tag.name === 'dd') this.inTerm = tag.name === 'dt';
-    if (!attributes.isEmpty && (tag.isBlock || tag.name === 'a' || lineSoFar === '')) this.noteId(tag, attributes);
+    if (!attributes.isEmpty && (tag.isBlock || tag.name === 'a' || this.lines.isLineEmpty))
+      this.noteId(tag, attributes);
     if (tag.isBlock || this.spanDepth !== NOWHERE) return;
-    if (tag.name === 'dfn' || tag.isStressing || (tag.name === 'code' && lineSoFar === '')) {
+    if (tag.name === 'dfn' || tag.isStressing || (tag.name === 'code' && this.lines.isLineEmpty)) {
       this.spanDepth = depth;
       this.spanDefines = tag.name === 'dfn';
-      this.span = '';
+      this.spanStart = this.lines.length;
     }
   }
 
   close(depth: number): void {
     if (depth === this.spanDepth) {
       this.spanDepth = NOWHERE;
-      const text = this.span.length <= MAX_NOTE_LENGTH ? tidy(this.span) : '';
+      const text = this.lines.length - this.spanStart <= MAX_NOTE_LENGTH ? this.lines.textFrom(this.spanStart) : '';
       // What a term of a description list stresses is its parameters.
       if (text !== '' && (this.spanDefines || !this.inTerm)) {
         (this.spanDefines ? this.definitions : this.emphasis).push([this.line, text]);
@@ -45,14 +47,10 @@ export class LineNotes {
     }
   }
 
-  text(text: string): void {
-    if (this.spanDepth !== NOWHERE && this.span.length <= MAX_NOTE_LENGTH) this.span += text;
-  }
-
-  endLine(text: string, isHeading: boolean): void {
+  endLine(isHeading: boolean): void {
     if (this.anchor !== undefined && (isHeading || this.inTerm)) this.anchors.push([this.line, this.anchor]);
     if (this.inTerm) {
-      const name = text.split('(', 1)[0].trim();
+      const name = this.lines.textFrom(this.lines.lineStart).split('(', 1)[0].trim();
       const notes = this.anchor === undefined ? this.emphasis : this.definitions;
       if (name !== '' && name.length <= MAX_NOTE_LENGTH) notes.push([this.line, name]);
     }

@@ -3,6 +3,7 @@ import type { LinkResolver } from '../urls/LinkResolver.js';
 import type { Attributes } from './Attributes.js';
 import type { ElementVisitor } from './ElementWalker.js';
 import type { Tag } from './tags.js';
+import type { TextRun } from './TextRun.js';
 import { clip, tidy } from './whitespace.js';
 
 const MAX_TEXT_LENGTH = 200;
@@ -42,20 +43,20 @@ export class LinkCollector implements ElementVisitor {
         if (leadsToPage(attributes)) this.add(attributes.get('href'));
         break;
       case 'img':
-        if (this.current) this.text(` ${attributes.get('alt') ?? ''} `);
+        if (this.current) this.extend(` ${attributes.get('alt') ?? ''} `);
         break;
       default:
-        if (tag.isBlock || tag.name === 'br') this.text(' ');
+        if (tag.isBlock || tag.name === 'br') this.extend(' ');
     }
   }
 
   close(tag: Tag): void {
     if (tag.name === 'a') this.current = undefined;
-    else if (tag.isBlock) this.text(' ');
+    else if (tag.isBlock) this.extend(' ');
   }
 
-  text(text: string): void {
-    if (this.current && this.current.text.length < MAX_TEXTS_LENGTH) this.current.text += text;
+  text(run: TextRun): void {
+    if (this.current) this.extend(run.toString());
   }
 
   add(href: string | undefined, text = '', nofollow = false): Anchor | undefined {
@@ -95,6 +96,10 @@ export class LinkCollector implements ElementVisitor {
       unfollowed: [...unfollowed].filter((url) => !followed.has(url)),
       hasMore: hasMore || this.anchors.length > MAX_ANCHORS,
     };
+  }
+
+  private extend(text: string): void {
+    if (this.current && this.current.text.length < MAX_TEXTS_LENGTH) this.current.text += text;
   }
 }
 

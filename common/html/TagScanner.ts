@@ -1,6 +1,7 @@
 import type { Attributes } from './Attributes.js';
 import type { Tag } from './tags.js';
 import type { TagTable } from './TagTable.js';
+import { TextRun } from './TextRun.js';
 
 const BANG = 0x21;
 const QUOTE = 0x22;
@@ -25,7 +26,7 @@ export interface TagListener {
   readonly isInForeignContent: boolean;
   startTag(tag: Tag, isSelfClosing: boolean): void;
   endTag(tag: Tag): void;
-  text(start: number, end: number, mayHaveAmpersand: boolean): void;
+  text(run: TextRun, mayHaveAmpersand: boolean): void;
 }
 
 let keptUnits: Uint16Array = new Uint16Array(1 << 16);
@@ -34,6 +35,7 @@ let keptUnits: Uint16Array = new Uint16Array(1 << 16);
 export class TagScanner {
   /** A `>` follows the page, so that no loop over a name needs to look for the end. */
   private readonly units: Uint16Array;
+  private readonly run = new TextRun();
 
   constructor(
     private readonly html: string,
@@ -48,8 +50,8 @@ export class TagScanner {
   }
 
   scan(): void {
-    const { units, listener } = this;
-    const { length } = this.html;
+    const { html, units, listener } = this;
+    const { length } = html;
     let textStart = 0;
     let hasAmpersand = false;
     for (let at = 0; at < length;) {
@@ -58,14 +60,14 @@ export class TagScanner {
       if (unit !== LESS) continue;
       const next = units[at];
       if (!isLetter(next) && next !== SLASH && next !== BANG && next !== QUESTION) continue;
-      if (at - 1 > textStart) listener.text(textStart, at - 1, hasAmpersand);
+      if (at - 1 > textStart) listener.text(this.run.pointAt(html, units, textStart, at - 1), hasAmpersand);
       if (isLetter(next)) at = this.startTag(at);
       else if (next === SLASH && isLetter(units[at + 1])) at = this.endTag(at + 1);
       else at = this.endOfComment(at);
       textStart = at;
       hasAmpersand = false;
     }
-    if (length > textStart) listener.text(textStart, length, hasAmpersand);
+    if (length > textStart) listener.text(this.run.pointAt(html, units, textStart, length), hasAmpersand);
   }
 
   /** Gives where it ends. A tag that the page breaks off in is none. */
@@ -78,7 +80,10 @@ export class TagScanner {
     attributes.clear();
     while (at < length && units[at] !== GREATER) {
       if (isSpace(units[at])) at++;
-      else at = (isSelfClosing = units[at] === SLASH) ? at + 1 : this.attribute(at);
+      else {
+        isSelfClosing = units[at] === SLASH;
+        at = isSelfClosing ? at + 1 : this.attribute(at);
+      }
     }
     if (at >= length) return length;
     const holdsText = tag.holdsOnlyText && !isSelfClosing && !listener.isInForeignContent;
@@ -123,7 +128,7 @@ export class TagScanner {
     let end = name === 'plaintext' ? -1 : html.indexOf('</', start);
     while (end >= 0 && !closesAt(end + 2)) end = html.indexOf('</', end + 2);
     if (end < 0) end = html.length;
-    if (end > start) this.listener.text(start, end, true);
+    if (end > start) this.listener.text(this.run.pointAt(html, units, start, end), true);
     return end;
   }
 

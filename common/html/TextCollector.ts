@@ -3,9 +3,10 @@ import type { Attributes } from './Attributes.js';
 import { type ContentSelectors, SelectorMatcher } from './ContentSelectors.js';
 import type { ElementVisitor } from './ElementWalker.js';
 import { FurnitureFinder } from './FurnitureFinder.js';
+import { LineBuffer } from './LineBuffer.js';
 import { LineNotes } from './LineNotes.js';
 import type { Tag } from './tags.js';
-import { tidy } from './whitespace.js';
+import type { TextRun } from './TextRun.js';
 
 const NOWHERE = -1;
 
@@ -13,14 +14,14 @@ export type BodyContent = Omit<PageContent, 'title' | 'description' | 'language'
 
 /** Collects the body text, block by block. Only marked-up navigation and what the owner drops are left out. */
 export class TextCollector implements ElementVisitor {
-  private readonly lines: string[] = [];
+  private readonly lines = new LineBuffer();
   private readonly headings: number[] = [];
   private readonly keptLines = new Set<number>();
-  private readonly notes = new LineNotes();
+  private readonly notes = new LineNotes(this.lines);
   private readonly furniture = new FurnitureFinder();
   private readonly keep?: SelectorMatcher;
   private readonly drop?: SelectorMatcher;
-  private block = '';
+  private lineCount = 0;
   private linkedLength = 0;
   private navigationDepth = NOWHERE;
   private droppedDepth = NOWHERE;
@@ -49,11 +50,11 @@ export class TextCollector implements ElementVisitor {
       this.navigationDepth = depth;
     }
     if (!this.isCollecting) return;
-    this.notes.open(tag, attributes, depth, this.block);
+    this.notes.open(tag, attributes, depth);
     if (tag.isBlock) this.furniture.open(tag, attributes, depth);
     if (tag.isHeading && this.headingDepth === NOWHERE) this.headingDepth = depth;
     else if (tag.name === 'a' && attributes.has('href')) this.linkDepth = depth;
-    else if (tag.name === 'br' || tag.name === 'img') this.block += ' ';
+    else if (tag.name === 'br' || tag.name === 'img') this.lines.addSpace();
   }
 
   close(tag: Tag, depth: number): void {
@@ -70,20 +71,23 @@ export class TextCollector implements ElementVisitor {
     if (depth === this.linkDepth) this.linkDepth = NOWHERE;
   }
 
-  text(text: string): void {
-    if (!this.isCollecting || (this.block === '' && text.trim() === '')) return;
-    this.block += text;
-    this.notes.text(text);
-    if (this.linkDepth !== NOWHERE) this.linkedLength += text.trim().length;
+  text(run: TextRun): void {
+    if (!this.isCollecting) return;
+    const added = this.lines.add(run);
+    if (this.linkDepth !== NOWHERE) this.linkedLength += added;
   }
 
   finish(): BodyContent {
     this.endBlock();
     const { lines, headings, keptLines } = this;
     const { anchors, definitions, emphasis } = this.notes;
-    const body = { text: lines.join('\n'), headings, anchors, definitions, emphasis };
+    const body = { text: lines.text(), headings, anchors, definitions, emphasis };
     if (keptLines.size === 0) return { ...body, furniture: this.furniture.find() };
-    return { ...body, furniture: [...lines.keys()].filter((line) => !keptLines.has(line)), isOwnerChosen: true };
+    return {
+      ...body,
+      furniture: [...Array(this.lineCount).keys()].filter((line) => !keptLines.has(line)),
+      isOwnerChosen: true,
+    };
   }
 
   private get isCollecting(): boolean {
@@ -91,17 +95,15 @@ export class TextCollector implements ElementVisitor {
   }
 
   private endBlock(): void {
-    if (this.block === '') return;
-    const line = tidy(this.block);
-    if (line !== '') {
-      const isHeading = this.headingDepth !== NOWHERE;
-      if (isHeading) this.headings.push(this.lines.length);
-      if (this.keptDepth !== NOWHERE) this.keptLines.add(this.lines.length);
-      this.notes.endLine(line, isHeading);
-      this.furniture.addLine(line, this.linkedLength);
-      this.lines.push(line);
-    }
-    this.block = '';
+    const { lines } = this;
+    if (lines.isLineEmpty) return;
+    const isHeading = this.headingDepth !== NOWHERE;
+    if (isHeading) this.headings.push(this.lineCount);
+    if (this.keptDepth !== NOWHERE) this.keptLines.add(this.lineCount);
+    this.notes.endLine(isHeading);
+    this.furniture.addLine(lines.length - lines.lineStart, this.linkedLength);
+    lines.endLine();
+    this.lineCount++;
     this.linkedLength = 0;
   }
 }

@@ -11,6 +11,7 @@ import { MetadataCollector } from './MetadataCollector.js';
 import { readRobotsDirectives, type RobotsDirectives } from './robotsDirectives.js';
 import type { Tag } from './tags.js';
 import { TextCollector } from './TextCollector.js';
+import type { TextRun } from './TextRun.js';
 import { clip, tidy } from './whitespace.js';
 
 /** Raise this when the same bytes give another ParsedPage. Older pages are then parsed again for the index. */
@@ -111,12 +112,12 @@ class PageVisitor implements ElementVisitor {
     this.body.close(tag, depth);
   }
 
-  text(text: string): void {
+  text(run: TextRun): void {
     if (this.unshownDepth === NOWHERE) {
-      this.links.text(text);
-      this.body.text(text);
+      this.links.text(run);
+      this.body.text(run);
     } else if (this.inTitle) {
-      this.title = (this.title ?? '') + text;
+      this.title = (this.title ?? '') + run.toString();
     }
   }
 }

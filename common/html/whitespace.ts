@@ -1,6 +1,22 @@
+const WIDE_BLANKS = new Set([
+  0x1680,
+  ...Array.from({ length: 11 }, (_, at) => 0x2000 + at),
+  0x2028,
+  0x2029,
+  0x202f,
+  0x205f,
+  0x3000,
+  0xfeff,
+]);
 // A single plain space is left alone, which spares most text any replacement. Ranges are faster than properties.
-const NOT_PLAIN = '\\0-\\x1f\\x7f-\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000\\ufeff';
+const NOT_PLAIN = `\\0-\\x1f\\x7f-\\xa0${String.fromCharCode(...WIDE_BLANKS)}`;
 const UNTIDY_SPACE = new RegExp(`[ ${NOT_PLAIN}]{2,}|[${NOT_PLAIN}]`, 'g');
+
+/** Whether `tidy` takes a code unit for white space. */
+export function isBlank(unit: number): boolean {
+  if (unit <= 0xa0) return unit <= 0x20 || unit >= 0x7f;
+  return unit >= 0x1680 && (unit <= 0x3000 || unit === 0xfeff) && WIDE_BLANKS.has(unit);
+}
 
 /** One line of text: runs of white space and control characters become one space. */
 export function tidy(text: string): string {

@@ -16,6 +16,7 @@
 import { crc32 } from 'node:zlib';
 import { packInBackground, unpack } from '../pages/packing.js';
 import type { PageHeader } from '../pages/Page.js';
+import { StagingBuffers } from '../threads/StagingBuffers.js';
 import { compareText } from '../urls/normalise.js';
 import type { LogRecord, NumberedEntry, PageRecord } from './records.js';
 
@@ -32,6 +33,8 @@ export interface Frame {
 type Range = [start: number, end: number];
 type PageHead = Pick<PageRecord, 'kind' | 'key' | 'header' | 'sequence'> & { parsed: Range; raw: Range };
 type Head = PageHead | Exclude<LogRecord, PageRecord>;
+
+const staging = new StagingBuffers();
 
 export async function encodeBlock(entries: readonly NumberedEntry[]): Promise<Buffer> {
   const heads: Head[] = [];
@@ -51,9 +54,12 @@ export async function encodeBlock(entries: readonly NumberedEntry[]): Promise<Bu
   const bodies = (['parsed', 'raw'] as const).map((part) => {
     let end = 0;
     for (const page of pages) page.head[part] = [end, (end += page[part].length)];
-    return Buffer.concat(pages.map((page) => page[part]));
+    return staging.lend(
+      pages.map((page) => page[part]),
+      packInBackground,
+    );
   });
-  const sections = await Promise.all([Buffer.from(JSON.stringify(heads)), ...bodies].map(packInBackground));
+  const sections = await Promise.all([packInBackground(Buffer.from(JSON.stringify(heads))), ...bodies]);
   const block = Buffer.concat([Buffer.alloc(FRAME_BYTES), ...sections]);
   block.set(BLOCK_MARK);
   block.writeUIntLE(entries[entries.length - 1].sequence, 6, 6);

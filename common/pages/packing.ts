@@ -5,12 +5,14 @@ const QUALITY = 1;
 /** The library takes a buffer of this size for its output, and small pages are many. */
 const LEAST_CHUNK_BYTES = 1024;
 
+const MOST_CHUNK_BYTES = 1 << 18;
+
 const compress = promisify(brotliCompress);
 
 /** On HTML, Brotli at this quality is faster than the fastest gzip, at about the same size. */
 function optionsFor({ length }: Uint8Array): BrotliOptions {
   return {
-    chunkSize: LEAST_CHUNK_BYTES + (length >> 1),
+    chunkSize: LEAST_CHUNK_BYTES + Math.min(length >> 1, MOST_CHUNK_BYTES),
     params: { [constants.BROTLI_PARAM_QUALITY]: QUALITY, [constants.BROTLI_PARAM_SIZE_HINT]: length },
   };
 }

@@ -12,6 +12,12 @@ export function encodeParsedPage({ content, links }: ParsedPage): Uint8Array {
   return Buffer.from(`${JSON.stringify({ ...content, text: undefined })}\0${content.text}\0${linkList}`);
 }
 
+/** The bytes of the text in an encoded page. */
+export function encodedText(bytes: Uint8Array): Uint8Array {
+  const start = bytes.indexOf(0) + 1;
+  return bytes.subarray(start, bytes.indexOf(0, start));
+}
+
 /** A parsed page as the indexer reads it, with no string for each line or link. */
 export interface PageUnits {
   content: PageContent;

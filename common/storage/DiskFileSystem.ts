@@ -2,6 +2,7 @@ import { closeSync, fstatSync, mkdirSync, openSync, readdirSync, readSync } from
 import { type FileHandle, open, rename, unlink } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { BusyError, DowserError, errorCode, errorMessage } from '../errors.js';
+import { loadLate } from '../loadLate.js';
 import type { FileSystem, KeyValueStore, ReadableFile, WritableFile } from './FileSystem.js';
 
 export class DiskFileSystem implements FileSystem {
@@ -36,8 +37,7 @@ export class DiskFileSystem implements FileSystem {
   }
 
   async openDatabase(folder: string, refusal: string): Promise<KeyValueStore> {
-    // Loaded late, since worker threads import this layer and never need the native module.
-    const { Level } = await import('level');
+    const { Level } = loadLate<typeof import('level')>('level');
     const database = new Level<string, string>(folder);
     try {
       await database.open();

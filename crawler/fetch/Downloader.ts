@@ -85,12 +85,12 @@ export class Downloader {
   }
 
   private send(download: Download): Promise<FetchResponse> {
-    const { url, gateHost } = download;
+    const { url, gateHost, mayBePrivate, bodyLimit, keepsPrefix } = download;
     const pace = this.gates.pace(gateHost);
     return this.gates.request(gateHost, async (onSent) => {
       const startedAt = now();
       const response = await this.fetcher
-        .fetch({ ...download, headers: this.headersFor(download), onSent })
+        .fetch({ url, mayBePrivate, bodyLimit, keepsPrefix, headers: this.headersFor(download), onSent })
         .catch((error: Error) => {
           if (error instanceof FetchError && error.kind === 'timeout' && pace.intervalMs > 0)
             pace.overloaded(startedAt);

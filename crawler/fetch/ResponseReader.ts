@@ -95,7 +95,8 @@ export class ResponseReader implements Dispatcher.DispatchHandler {
     const chunks = this.chunks.splice(0);
     const body = chunks[0]?.length === keptBytes ? chunks[0] : Buffer.concat(chunks, keptBytes);
     this.resolve({
-      ...this.head,
+      status: this.head.status,
+      headers: this.head.headers,
       body,
       isOverLimit,
       waitedMs: this.waitedMs,

@@ -38,7 +38,9 @@ export class Sources {
       const host = hostOf(url);
       const gateHost = host === hostOf(sourceUrl) ? hostOf(listedUrl) : host;
       return this.downloader.download({
-        ...wanted,
+        bodyLimit: wanted.bodyLimit,
+        keepsPrefix: wanted.keepsPrefix,
+        headers: wanted.headers,
         url,
         gateHost,
         mayBePrivate: wanted.mayBePrivate === true || this.mayBePrivate(host),

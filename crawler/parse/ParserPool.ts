@@ -1,4 +1,4 @@
-import { errorMessage, intoOneBuffer, JobTimeoutError, ThreadPool } from '../../common/index.js';
+import { errorMessage, JobTimeoutError, StagingBuffers, ThreadPool } from '../../common/index.js';
 import { type Digest, type ParseJob, rejection, SAME_AS_BODY } from './digest.js';
 
 const MAX_WAITING_BYTES = 32 << 20;
@@ -35,6 +35,7 @@ export class ParserPool implements Parsers {
   private readonly threads: ThreadPool<ParseJob[], Digest[]>;
   /** Jobs wait here and not in the pool, so that their time limit starts when a thread takes them. */
   private readonly waiting: Waiting[] = [];
+  private readonly staging = new StagingBuffers();
   private heldBytes = 0;
   private busyThreads = 0;
 
@@ -82,9 +83,12 @@ export class ParserPool implements Parsers {
     const { timeoutMs } = this.options;
     this.busyThreads++;
     try {
-      const { buffer, copies } = intoOneBuffer(batch.map(({ job }) => job.body));
-      const jobs = batch.map(({ job }, index) => ({ ...job, body: copies[index] }));
-      const digests = await this.threads.run(jobs, { timeoutMs, transferList: [buffer] });
+      const bodies = batch.map(({ job }) => job.body);
+      const digests = await this.staging.lend(bodies, (joined) => {
+        let end = 0;
+        const jobs = batch.map(({ job }) => ({ ...job, body: joined.subarray(end, (end += job.body.length)) }));
+        return this.threads.run(jobs, { timeoutMs });
+      });
       digests.forEach((digest, index) => batch[index].resolve(digest));
       this.waiting.unshift(...batch.slice(digests.length));
     } catch (error) {

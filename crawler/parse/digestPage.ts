@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import {
   decodeText,
+  encodedText,
   type ExtractedPage,
   EXTRACTOR_VERSION,
   extractPage,
@@ -48,12 +49,13 @@ export function digestPage(body: Uint8Array, job: ParseJob): PageDigest | Reject
     noarchive: tags.noarchive || page.robots.noarchive || undefined,
   };
   const { title, description, text } = page.content;
-  const allText = `${title}\n${description}\n${text}`;
-  // Pages with no text, such as picture pages, are the same only if their markup is.
-  const contentHash = shortHash(text === '' ? bytes : allText);
   const parsed = encodeParsedPage(page);
+  // Pages with no text, such as picture pages, are the same only if their markup is.
+  const contentHash = shortHash(text === '' ? bytes : `${title}\n${description}\n${shortHash(encodedText(parsed))}`);
   const shapeText =
-    text.length > MAX_SHAPED_TEXT || !mayBeInSeries(job.url) ? undefined : allText.replace(INCIDENTAL, '');
+    text.length > MAX_SHAPED_TEXT || !mayBeInSeries(job.url)
+      ? undefined
+      : `${title}\n${description}\n${text}`.replace(INCIDENTAL, '');
   return {
     kind: 'page',
     version: {
@@ -109,7 +111,7 @@ function preferenceFor(header: PageHeader, { canonical, content }: ExtractedPage
     canonical === undefined || urlKey(canonical) !== urlKey(url),
     url.includes('?'),
     url.startsWith('http:'),
-    language === '' || !new RegExp(`/${language}[/_-]`, 'i').test(targetOf(url)),
+    language === '' || ![...'/_-'].some((end) => targetOf(url).toLowerCase().includes(`/${language}${end}`)),
   ];
   return flaws.reduce((rank, flaw) => rank * 2 + Number(flaw), 0);
 }

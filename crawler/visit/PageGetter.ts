@@ -110,7 +110,6 @@ export class PageGetter {
     if (response.status !== 200 && response.status !== 203) return rejection('failed', `HTTP ${response.status}`);
     if (response.body.length === 0) return rejection('failed', 'empty answer');
     const job: ParseJob = {
-      ...jobFromHeaders(response),
       url: request.url,
       mirror: source.mirror,
       body: response.body,
@@ -120,6 +119,7 @@ export class PageGetter {
       secrets: source.isFolder ? undefined : this.credentials.secretsFor(source.url),
       expects: request.expects,
       limits: this.limits,
+      ...jobFromHeaders(response),
     };
     return { kind: 'body', job };
   }

@@ -47,10 +47,10 @@ export class Visitor {
       // A redirect may have brought another visit here in the meantime.
       if (state?.queued !== queueKey) return;
       const seed = this.store.rules.seeds.seedWithKey(key);
-      const { ending, ...route } = await this.travel({ key, state, seed, claimant });
+      const { hops, url, ending } = await this.travel({ key, state, seed, claimant });
       const digest = ending.kind === 'body' ? this.parsers.parse(ending.job) : ending;
       onFetched();
-      const trip = { ...route, ending: await digest };
+      const trip = { hops, url, ending: await digest };
       if (seed && trip.ending.kind === 'page') {
         if (trip.ending.redirect) this.seedRedirects.follow(seed, trip.ending.redirect);
         else if (trip.hops.length === 0) this.seedRedirects.forget(seed);

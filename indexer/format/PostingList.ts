@@ -69,6 +69,11 @@ export class PostingList {
     this.codesAt = this.isDense ? docs.byteLength : decodeDocs(bytes, 0, docCount, docs);
   }
 
+  /** Only a dense list has one. */
+  get bitmap(): Bitmap | undefined {
+    return this.isDense ? this.docs : undefined;
+  }
+
   addTo(target: Bitmap): void {
     const { docs } = this;
     if (this.isDense) return unite(target, docs);

@@ -38,7 +38,7 @@ export class PageStore {
 
   constructor(
     readonly heads: ByteSource,
-    private readonly blocks: ByteSource = heads,
+    private readonly blocks: ByteSource,
   ) {}
 
   unpack(offset: number, packedBytes: number): Uint8Array {

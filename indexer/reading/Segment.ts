@@ -1,7 +1,7 @@
 import { SKETCH_BYTES } from '../building/sketch.js';
 import type { DocumentRow } from '../format/ColumnWriter.js';
 import { FIELD_COUNT } from '../format/fields.js';
-import type { IndexFile, NumberColumn } from '../format/IndexFile.js';
+import type { ByteSource, IndexFile, NumberColumn } from '../format/IndexFile.js';
 import { LinkChunk } from '../format/linkChunk.js';
 import type { SegmentFiles } from '../format/manifest.js';
 import { PageStore, StoredPage } from '../format/storedPage.js';
@@ -19,6 +19,8 @@ export class Segment {
   /** A byte for each document, which is 1 if it is deleted. */
   readonly deleted: Uint8Array;
   deletedCount = 0;
+  /** Stored text is bulky and seldom read twice, so it would only push postings out of the cache. */
+  private readonly uncached: ByteSource = { read: (offset, length) => this.file.readUncached(offset, length) };
 
   constructor(
     readonly names: SegmentFiles,
@@ -125,7 +127,7 @@ export class Segment {
     return this.file.readColumn('storedOffsets', Uint32Array);
   }
 
-  storedPage(doc: number, store = new PageStore(this.file)): StoredPage {
+  storedPage(doc: number, store = new PageStore(this.file, this.uncached)): StoredPage {
     const offset = this.file.valueAt('storedOffsets', doc, 4);
     return new StoredPage(store, offset, this.file.valueAt('storedOffsets', doc + 1, 4) - offset);
   }

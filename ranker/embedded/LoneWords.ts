@@ -21,12 +21,13 @@ export class LoneWords {
     const byWord = new Map<number, OpenWord[]>();
     for (const open of scorer.words) {
       const { word, zone } = open.clause;
-      if (word === undefined || zone === 'links') unite(others, open.set.docs());
+      if (word === undefined || zone === 'links') open.set.addTo(others);
       else if (!byWord.get(word)?.push(open)) byWord.set(word, [open]);
     }
     for (const clauses of byWord.values()) {
       const docs = terms.emptyBitmap();
-      for (const { set } of clauses) unite(docs, set.docs());
+      // Every page with the very form has its stem too, and a word without a stem has one clause for both.
+      for (const { clause, set } of clauses) if (clause.exactShare < 1) set.addTo(docs);
       for (let at = 0; at < docs.length; at++) {
         others[at] |= once[at] & docs[at];
         once[at] |= docs[at];

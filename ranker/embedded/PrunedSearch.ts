@@ -20,6 +20,8 @@ const MANY_CANDIDATES = 500;
 export class PrunedSearch implements SegmentSearch {
   private readonly candidates: Bitmap;
   private readonly budget: Budget;
+  /** At least the count of the candidates. */
+  private readonly size: number;
   /** The candidates before this document are known to match, and are counted. */
   private checkedUpTo = 0;
 
@@ -31,23 +33,22 @@ export class PrunedSearch implements SegmentSearch {
     this.budget = budget;
     this.candidates = terms.copyOf(matcher.candidates(terms));
     intersect(this.candidates, terms.corpus.visible(terms.segment, seesPrivate));
+    this.size = sizeOf(this.candidates);
   }
 
   count(tally: Tally): void {
-    const { candidates, matcher, budget } = this;
+    const { candidates, matcher, budget, size } = this;
     const { segment } = this.terms;
     if (!matcher.isExact) return this.check(tally);
     const affordable = Math.max(1, budget.left >> 1);
-    const size = sizeOf(candidates);
     if (size > affordable) this.dropFrom(this.list(candidates)[affordable]);
     budget.left -= size > affordable ? Math.max(0, budget.left) : size >> 2;
     this.checkedUpTo = segment.size;
-    tally.addAll(segment, candidates);
+    tally.addAll(segment, candidates, Math.min(size, affordable));
   }
 
   rank(scorer: PageScorer, ranking: Ranking): void {
-    const { candidates, terms } = this;
-    const size = sizeOf(candidates);
+    const { candidates, terms, size } = this;
     if (size < MANY_CANDIDATES || !scorer.mayLackWords(size)) return this.rankAmong(candidates, scorer, ranking);
     const loneWords = new LoneWords(terms, scorer, candidates);
     this.rankAmong(loneWords.others, scorer, ranking);
@@ -126,9 +127,8 @@ export class PrunedSearch implements SegmentSearch {
   }
 
   private list(bitmap: Bitmap): Int32Array {
-    const docs = this.terms.corpus.scratch.numbers.take(sizeOf(bitmap));
-    listDocs(bitmap, docs);
-    return docs;
+    const docs = this.terms.corpus.scratch.numbers.take(this.size);
+    return docs.subarray(0, listDocs(bitmap, docs));
   }
 
   /** Gives up the candidates from this document on, for which the budget does not suffice. */

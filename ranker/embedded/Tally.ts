@@ -1,4 +1,4 @@
-import { type Bitmap, listDocs, type Segment, sizeOf } from '../../indexer/index.js';
+import { type Bitmap, listDocs, type Segment } from '../../indexer/index.js';
 import type { IndexRequest } from '../SearchIndex.js';
 import type { Corpus } from './Corpus.js';
 import { FacetCounter } from './FacetCounter.js';
@@ -35,7 +35,7 @@ export class Tally {
   }
 
   /** Unless hosts are counted, only the folded pages are looked at one by one. */
-  addAll(segment: Segment, matches: Bitmap): void {
+  addAll(segment: Segment, matches: Bitmap, count: number): void {
     const { numbers } = this.corpus.scratch;
     let visited = matches;
     if (!this.hosts) {
@@ -43,9 +43,10 @@ export class Tally {
       visited = numbers.take(matches.length);
       for (let at = 0; at < matches.length; at++) visited[at] = matches[at] & folded[at];
     }
-    const docs = numbers.take(sizeOf(visited));
-    this.results += sizeOf(matches) - listDocs(visited, docs);
-    this.add(segment, docs);
+    const docs = numbers.take(count);
+    const listed = listDocs(visited, docs);
+    this.results += count - listed;
+    this.add(segment, docs.subarray(0, listed));
   }
 
   add(segment: Segment, docs: Int32Array): void {

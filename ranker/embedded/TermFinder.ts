@@ -17,9 +17,11 @@ export interface FoundTerms {
   entries: (TermEntry & { term: string })[];
   /** The sum of theirs. */
   docCount: number;
+  /** A document may have several. It cannot if they are one word's stems in different languages. */
+  mayOverlap: boolean;
 }
 
-const NONE_FOUND: FoundTerms = { entries: [], docCount: 0 };
+const NONE_FOUND: FoundTerms = { entries: [], docCount: 0, mayOverlap: false };
 
 /** Terms that stand for one word, of which a page needs any. It remembers where their postings are. */
 export class TermGroup {
@@ -51,7 +53,9 @@ export class TermGroup {
     }
     if (entries.length === 0) return NONE_FOUND;
     entries.sort((a, b) => b.docCount - a.docCount);
-    return { entries, docCount: entries.reduce((sum, { docCount }) => sum + docCount, 0) };
+    const languages = new Set(entries.map(({ term }) => readStemTerm(term)?.language));
+    const mayOverlap = entries.length > 1 && (languages.size < entries.length || languages.has(undefined));
+    return { entries, docCount: entries.reduce((sum, { docCount }) => sum + docCount, 0), mayOverlap };
   }
 
   /** No page is in two languages, so their counts add up. */

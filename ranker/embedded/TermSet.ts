@@ -11,7 +11,7 @@ import {
   type IndexFile,
   lowestBit,
   PostingList,
-  sizeOf,
+  unite,
 } from '../../indexer/index.js';
 import { CODES, type FieldModel } from './FieldModel.js';
 import type { SegmentTerms } from './SegmentTerms.js';
@@ -40,7 +40,6 @@ export class TermSet {
   private readonly shift: number;
   private opened?: PostingList[];
   private bitmap?: Bitmap;
-  private overlaps = false;
   private weighed?: Frequencies;
   /** The document that was last asked about, and where it is: which list, and its index there or -1. */
   private doc = -1;
@@ -67,10 +66,15 @@ export class TermSet {
   docs(): Bitmap {
     if (this.bitmap) return this.bitmap;
     const lists = this.lists();
+    if (lists.length === 1 && lists[0].bitmap) return (this.bitmap = lists[0].bitmap);
     const bitmap = (this.bitmap = this.terms.emptyBitmap());
     for (const list of lists) list.addTo(bitmap);
-    this.overlaps = lists.length > 1 && sizeOf(bitmap) < this.cost;
     return bitmap;
+  }
+
+  addTo(target: Bitmap): void {
+    if (this.bitmap) unite(target, this.bitmap);
+    else for (const list of this.lists()) list.addTo(target);
   }
 
   has(doc: number): boolean {
@@ -81,9 +85,8 @@ export class TermSet {
   frequencies(candidates: Bitmap, candidateCount: number): Frequencies {
     if (this.weighed?.among === candidates) return this.weighed;
     const lists = this.lists();
-    if (lists.length > 1) this.docs();
     const { numbers, fractions } = this.terms.corpus.scratch;
-    const room = (this.overlaps ? this.cost : Math.min(this.cost, candidateCount)) + 1;
+    const room = (this.found.mayOverlap ? this.cost : Math.min(this.cost, candidateCount)) + 1;
     const weighed = { docs: numbers.take(room), values: fractions.take(room), length: 0, among: candidates };
     const [indexes, places] = [numbers.take(room), numbers.take(room)];
     for (const list of lists) {
@@ -92,7 +95,7 @@ export class TermSet {
       weighed.length = end;
     }
     this.charge(weighed.length);
-    if (this.overlaps) weighed.length = this.keepHighest(weighed);
+    if (this.found.mayOverlap) weighed.length = this.keepHighest(weighed);
     return (this.weighed = weighed);
   }
 
@@ -167,7 +170,7 @@ export class TermSet {
     this.doc = doc;
     this.index = -1;
     if (lists.length > 1 && !hasBit(this.docs(), doc)) return false;
-    if (this.overlaps) return this.locateHighest(doc);
+    if (this.found.mayOverlap) return this.locateHighest(doc);
     // Neighbours are mostly in one language.
     this.index = lists[this.list].indexOf(doc);
     for (let list = 0; this.index < 0 && list < lists.length; list++)

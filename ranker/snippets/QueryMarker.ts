@@ -28,8 +28,9 @@ interface Pattern {
   sharesTokens: boolean;
 }
 
-const REMEMBERED_WORDS = 50_000;
+const REMEMBERED_WORDS = 120_000;
 
+const tokenizer = new Tokenizer();
 let lexicon = new Lexicon(REMEMBERED_WORDS);
 
 /** Finds what a query matches in any text, with the analyzer that built the index. */
@@ -52,7 +53,7 @@ export class QueryMarker {
     const tokens: Token[] = [];
     let position = 0;
     let lineEnd = -1;
-    for (const tokenizer = new Tokenizer(text); tokens.length < mostWords && tokenizer.next(); position++) {
+    for (tokenizer.reset(text); tokens.length < mostWords && tokenizer.next(); position++) {
       const { start, end } = tokenizer;
       if (start > lineEnd) {
         position++;
@@ -108,7 +109,8 @@ interface Token {
 
 /** Tells which steps a word meets, working it out once for each distinct word. */
 class StepMatcher {
-  private readonly byTerm = new Map<string, Step[]>();
+  /** By the lexicon's numbers. */
+  private readonly byTerm = new Map<number, Step[]>();
   private readonly prefixes: Step[] = [];
   private readonly filter?: InitialFilter;
   private readonly byWord = new Map<number, MetSteps | null>();
@@ -118,21 +120,32 @@ class StepMatcher {
     private readonly latinLanguage: string,
     readonly lexicon: Lexicon,
   ) {
+    const terms: string[] = [];
     for (const step of patterns.flatMap(({ steps }) => steps)) {
       if (step.takes === 'prefix') this.prefixes.push(step);
       for (const term of step.takes === 'stem' ? looseTerms(step.word, latinLanguage) : [exactTerm(step.form)]) {
-        if (!this.byTerm.get(term)?.push(step)) this.byTerm.set(term, [step]);
+        const number = lexicon.formOf(lexicon.literal(term));
+        if (!this.byTerm.get(number)?.push(step)) this.byTerm.set(number, [step]);
+        terms.push(term);
       }
     }
-    if (latinLanguage === 'en') this.filter = new InitialFilter(this.byTerm.keys());
+    if (latinLanguage === 'en') this.filter = new InitialFilter(terms);
   }
 
   metBy(token: Tokenizer): MetSteps | null {
     if (this.filter?.rulesOut(token)) return null;
     const word = this.lexicon.word(token, this.latinLanguage);
+    if (this.prefixes.length === 0 && !this.hasWantedTerm(word)) return null;
     let met = this.byWord.get(word);
     if (met === undefined) this.byWord.set(word, (met = this.match(word)));
     return met;
+  }
+
+  private hasWantedTerm(word: number): boolean {
+    const { wordStarts, wordTerms } = this.lexicon;
+    for (let at = wordStarts.values[word]; at < wordStarts.values[word + 1]; at++)
+      if (this.byTerm.has(wordTerms.values[at])) return true;
+    return false;
   }
 
   private match(word: number): MetSteps | null {

@@ -1,5 +1,6 @@
 export function formatNumber(value: number): string {
-  return value.toLocaleString('en-US', { maximumFractionDigits: value < 10 ? 1 : 0 });
+  // Not toLocaleString, whose first use takes as long as crawling thirty pages.
+  return value < 10 ? String(Math.round(value * 10) / 10) : value.toFixed(0).replace(/\B(?=(?:\d{3})+$)/g, ',');
 }
 
 /** `3 pages`, `1 page`. */

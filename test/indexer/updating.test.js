@@ -46,7 +46,7 @@ describe('updating an index', () => {
   it('merges no segments past the largest size', () => {
     const sized = (size) => ({ size, liveCount: size, file: { bytes: size } });
     expect(chooseMerge([1e5, 1e5, 1e5].map(sized), 'finish')).to.deep.equal([]);
-    expect(chooseMerge([1e5, 5e4, 4e4].map(sized), 'finish').map(({ size }) => size)).to.deep.equal([4e4, 5e4]);
+    expect(chooseMerge([1e5, 5e4, 4e4].map(sized), 'finish').map(({ size }) => size)).to.deep.equal([5e4, 4e4]);
   });
 
   it('purges every trace of a deleted page from the disk', async () => {

@@ -4,5 +4,5 @@ import { Lexicon, Tokenizer } from '#dist/common/index.js';
 export function termsOf(text, language, lexicon = new Lexicon()) {
   const tokenizer = new Tokenizer(text);
   tokenizer.next();
-  return lexicon.termsOf(lexicon.word(tokenizer, language));
+  return Array.from(lexicon.termsOf(lexicon.word(tokenizer, language)), (term) => lexicon.terms.textOf(term));
 }

@@ -9,10 +9,11 @@ const command = new Command('npm run bench:scale --')
   .description('Runs crawl, index and serve on a generated web of 1,000 hosts, at two sizes.')
   .option('--small <PAGES>', 'the smaller size', Number, 100_000)
   .option('--large <PAGES>', 'the larger size', Number, 1_000_000)
+  .option('--no-polite', 'leave out the crawl of slow hosts')
   .parse();
 
 await runBenchmark(async () => {
-  const { small, large } = command.opts<{ small: number; large: number }>();
+  const { small, large, polite } = command.opts<{ small: number; large: number; polite: boolean }>();
   if (!(small > 0 && large > small && small % HOSTS === 0 && large % HOSTS === 0)) {
     throw new InputError(`The sizes must be multiples of ${HOSTS}, and --large the larger.`);
   }
@@ -29,5 +30,6 @@ await runBenchmark(async () => {
       name.includes('live') ? `${figure(perMillion)} MB a million` : `${figure(many[name] / few[name])}×`,
     );
   }
-  console.log(`\nPolite crawl: ${figure(await bench.politeRate())} pages/s of the ${figure(HOSTS)} allowed.`);
+  if (polite)
+    console.log(`\nPolite crawl: ${figure(await bench.politeRate())} pages/s of the ${figure(HOSTS)} allowed.`);
 });

@@ -1,13 +1,15 @@
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { DataFolder } from '../../../common/index.js';
-import { SearchService } from '../../../ranker/index.js';
 import { figure, median, mediansOf, percentile, printRow } from '../harness/figures.js';
 import { requestsPerSecond } from '../harness/load.js';
-import { freePort, type Running, untilAnswers } from '../harness/processes.js';
+import { freePort, run, type Running, untilAnswers } from '../harness/processes.js';
 import { bytesIn, type Workspace } from '../harness/Workspace.js';
-import { QUERY_KINDS, type TimedQuery, typed, writeTexts } from './corpus.js';
+import { writeTexts } from './corpus.js';
 import type { Peers } from './Peers.js';
+import { QUERY_KINDS, type TimedQuery, typed } from './queries.js';
 
+const TIMER = fileURLToPath(new URL('./timeQueries.js', import.meta.url));
 const CRAWLED_SITES = ['cpp', 'linux'];
 const ADDED_PAGES = 100;
 const QUERY_ROUNDS = 20;
@@ -82,7 +84,7 @@ export class SpeedBench {
     await this.peers.luceneIndexSeconds(this.texts);
     const [own, lucene]: number[][][] = [[], []];
     for (let round = 0; round < this.rounds; round++) {
-      own.push(await this.queryTimes(queries));
+      own.push(await this.queryTimes(file));
       lucene.push(await this.peers.luceneQueryTimes(file, QUERY_ROUNDS));
     }
     for (const kind of QUERY_KINDS) {
@@ -148,19 +150,9 @@ export class SpeedBench {
     return this.queries ?? [];
   }
 
-  /** Through the service that the server calls, which has no result cache. */
-  private async queryTimes(queries: TimedQuery[]): Promise<number[]> {
-    const service = SearchService.over(this.data);
-    const times: number[] = [];
-    for (let round = 0; round < QUERY_ROUNDS; round++) {
-      for (const [index, query] of queries.map(typed).entries()) {
-        const startedAt = performance.now();
-        await service.search({ query, snippets: false });
-        times[index] = (performance.now() - startedAt) * 1000;
-      }
-    }
-    service.close();
-    return times;
+  private async queryTimes(file: string): Promise<number[]> {
+    const { stdout } = await run(process.execPath, [TIMER, this.data.root, file, QUERY_ROUNDS]);
+    return stdout.trim().split('\n').map(Number);
   }
 }
 

@@ -1,15 +1,10 @@
 import { appendFileSync } from 'node:fs';
-import { type DataFolder, InputError, readUserFile } from '../../../common/index.js';
+import type { DataFolder } from '../../../common/index.js';
 import { Exporter } from '../../../crawler/index.js';
 import { seededRandom } from '../harness/figures.js';
+import { QUERY_KINDS, type TimedQuery } from './queries.js';
 
-export const QUERY_KINDS = ['any', 'all', 'phrase'] as const;
 const SAMPLED_QUERIES = 200;
-
-export interface TimedQuery {
-  kind: (typeof QUERY_KINDS)[number];
-  words: string;
-}
 
 interface ExportedPage {
   url: string;
@@ -38,22 +33,4 @@ export function writeTexts(data: DataFolder, path: string): TimedQuery[] {
   return QUERY_KINDS.flatMap((kind) =>
     sorted.filter((_, index) => index % step === 0).map((words) => ({ kind, words })),
   );
-}
-
-/** Lines of a kind, a tab and the words. */
-export function readQueries(path: string): TimedQuery[] {
-  const lines = readUserFile(path, 'queries file')
-    .split('\n')
-    .filter((line) => line.trim() !== '');
-  return lines.map((line) => {
-    const [name, words] = line.trim().split('\t');
-    const kind = QUERY_KINDS.find((known) => known === name);
-    if (!kind || !words) throw new InputError(`${path}: "${line}" is not any, all or phrase, a tab and the words.`);
-    return { kind, words };
-  });
-}
-
-/** As a person would type it. */
-export function typed({ kind, words }: TimedQuery): string {
-  return kind === 'phrase' ? `"${words}"` : kind === 'any' ? words.split(' ').join(' OR ') : words;
 }

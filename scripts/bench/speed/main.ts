@@ -1,9 +1,9 @@
 import { Argument, Command } from 'commander';
 import { printHeader, runBenchmark } from '../harness/figures.js';
 import { installDebianPackages, Workspace } from '../harness/Workspace.js';
-import { readQueries } from './corpus.js';
 import { serveDocsWeb } from './docsWeb.js';
 import { Peers } from './Peers.js';
+import { readQueries } from './queries.js';
 import { SpeedBench } from './SpeedBench.js';
 
 const PARTS = ['crawl', 'index', 'search', 'serve'] as const;

@@ -91,7 +91,7 @@ describe('terms', () => {
     const property = fc.property(fc.oneof(anyText, scripts), languages, (text, language) => {
       for (const tokenizer = new Tokenizer(text); tokenizer.next();) {
         const surface = tokenizer.surface();
-        const terms = lexicon.termsOf(lexicon.word(tokenizer, language));
+        const terms = termsOf(surface, language, lexicon);
         expect(terms).to.deep.equal(termsOf(surface, language));
         expect(terms[0]).to.equal(`=${foldWord(surface)}`);
         expect(terms).to.include.members(
