@@ -10,7 +10,7 @@ export class IntList {
 
   reserve(capacity: number): void {
     if (capacity <= this.values.length) return;
-    const larger = new Int32Array(Math.max(capacity, this.values.length * 2));
+    const larger = new Int32Array(Math.max(capacity, this.values.length + (this.values.length >> 2) + 64));
     larger.set(this.values);
     this.values = larger;
   }

@@ -7,10 +7,11 @@ import { EXACT_MARK, exactTerm, looseTerms } from './terms.js';
 import { MAX_TOKEN_LENGTH, type Tokenizer } from './Tokenizer.js';
 import { wordParts } from './wordParts.js';
 
-/** Past this many words its owner starts a new lexicon, which bounds its memory. */
+/** Past this many words its owner has it start afresh, which bounds its memory. */
 const ROOMY_SIZE = 600_000;
-const SHORT_WORD_BITS = 15;
+const SHORT_WORD_BITS = 16;
 const LITERAL_TAG = 0;
+const FIRST_LANGUAGE_TAG = 0x100;
 
 /** Makes one term of the forms of several words, if they have one. Each kind has its own small `tag` above 0. */
 export interface Compound {
@@ -34,9 +35,12 @@ export class Lexicon {
   private readonly spellings = new SpellingTable();
   /** The word of each spelling. */
   private readonly words = new IntList();
-  /** The short tokens that were seen lately, in four numbers each: their two, their language and their word. */
+  /** The short tokens that were seen lately, in four numbers each: their three, and their word with their language. */
   private readonly shortWords = new Int32Array(4 << SHORT_WORD_BITS);
   private readonly key = new Uint16Array(MAX_TOKEN_LENGTH);
+  private readonly languages: string[] = [];
+  private language = '';
+  private languageNumber = 0;
 
   constructor(private readonly roomySize = ROOMY_SIZE) {
     this.wordStarts.push(0);
@@ -46,29 +50,44 @@ export class Lexicon {
     return this.traits.length;
   }
 
-  get isFull(): boolean {
-    return this.size > this.roomySize;
-  }
-
   /** A task that is under way may go on until this is false. */
   get hasRoom(): boolean {
-    return this.size <= this.roomySize * 2;
+    return this.size <= this.roomySize * 1.3;
+  }
+
+  /** Forgets every word if there are too many, and says whether it did. It keeps its memory, which is then steady. */
+  makeRoom(): boolean {
+    if (this.size <= this.roomySize) return false;
+    for (const table of [this.terms, this.spellings]) table.clear();
+    this.wordTerms.length = this.traits.length = this.words.length = 0;
+    this.wordStarts.length = 1;
+    this.shortWords.fill(0);
+    return true;
   }
 
   /** The word for the tokenizer's current token, on a page whose Latin words are stemmed as `latinLanguage`. */
   word(token: Tokenizer, latinLanguage: string): number {
-    const { low, high } = token;
-    if (low === 0) return this.lookUp(token, latinLanguage);
-    const { shortWords } = this;
-    const tag = languageTag(latinLanguage);
-    const slot = (Math.imul(Math.imul(high ^ tag, 0x9e3779b1) ^ low, 0x85ebca6b) >>> (32 - SHORT_WORD_BITS)) << 2;
-    if (shortWords[slot] !== low || shortWords[slot + 1] !== high || shortWords[slot + 2] !== tag) {
-      shortWords[slot + 3] = this.lookUp(token, latinLanguage);
+    const { low, middle, high } = token;
+    if (latinLanguage !== this.language) this.turnTo(latinLanguage);
+    if (low === 0) return this.lookUp(token);
+    const { shortWords, languageNumber } = this;
+    const hash = Math.imul(
+      Math.imul(Math.imul(high + languageNumber, 0x27d4eb2f) ^ middle, 0x9e3779b1) ^ low,
+      0x85ebca6b,
+    );
+    const slot = (hash >>> (32 - SHORT_WORD_BITS)) << 2;
+    const differs =
+      (shortWords[slot] ^ low) |
+      (shortWords[slot + 1] ^ middle) |
+      (shortWords[slot + 2] ^ high) |
+      ((shortWords[slot + 3] & 0xff) ^ languageNumber);
+    if (differs !== 0) {
+      shortWords[slot + 3] = (this.lookUp(token) << 8) | languageNumber;
       shortWords[slot] = low;
-      shortWords[slot + 1] = high;
-      shortWords[slot + 2] = tag;
+      shortWords[slot + 1] = middle;
+      shortWords[slot + 2] = high;
     }
-    return shortWords[slot + 3];
+    return shortWords[slot + 3] >>> 8;
   }
 
   /** The word for the forms of a few words in a row. It may have no term. */
@@ -111,13 +130,23 @@ export class Lexicon {
     return this.terms.textOf(this.formOf(word));
   }
 
-  private lookUp({ units, start, end }: Tokenizer, language: string): number {
-    const known = Math.min(end, start + MAX_TOKEN_LENGTH);
-    const spelling = this.spellings.numberOf(units, start, known, languageTag(language));
-    return spelling < this.words.length ? this.words.values[spelling] : this.learn(spelling, language);
+  private turnTo(language: string): void {
+    if (!this.languages.includes(language)) this.languages.push(language);
+    this.language = language;
+    this.languageNumber = this.languages.indexOf(language);
   }
 
-  private learn(spelling: number, language: string): number {
+  private get languageTag(): number {
+    return FIRST_LANGUAGE_TAG + this.languageNumber;
+  }
+
+  private lookUp({ units, start, end }: Tokenizer): number {
+    const known = Math.min(end, start + MAX_TOKEN_LENGTH);
+    const spelling = this.spellings.numberOf(units, start, known, this.languageTag);
+    return spelling < this.words.length ? this.words.values[spelling] : this.learn(spelling);
+  }
+
+  private learn(spelling: number): number {
     // Its parts may become words first.
     this.words.push(-1);
     const surface = this.spellings.textOf(spelling);
@@ -125,10 +154,10 @@ export class Lexicon {
     const isPlain = PLAIN_WORD.test(surface);
     const folded = isPlain ? surface : foldCase(surface);
     const form = isPlain ? surface : foldAccents(folded);
-    const stems = isPlain ? this.termNumbers(form, language) : this.looseNumbers(form, language);
+    const stems = isPlain ? this.termNumbers(form) : this.looseNumbers(form);
     const terms = [this.terms.numberOfText(exactTerm(form)), ...stems];
-    if (folded !== form) terms.push(...this.looseNumbers(folded, language));
-    if (!isPlain) for (const part of wordParts(surface)) terms.push(...this.looseNumbers(foldCase(part), language));
+    if (folded !== form) terms.push(...this.looseNumbers(folded));
+    if (!isPlain) for (const part of wordParts(surface)) terms.push(...this.looseNumbers(foldCase(part)));
 
     terms.forEach((term, at) => terms.indexOf(term) === at && this.wordTerms.push(term));
     let hash = 0;
@@ -138,15 +167,15 @@ export class Lexicon {
   }
 
   /** Stemming is slow, so a plain spelling goes by way of its own word. */
-  private looseNumbers(folded: string, language: string): number[] {
-    if (!PLAIN_WORD.test(folded)) return this.termNumbers(folded, language);
-    const spelling = this.spellings.numberOfText(folded, languageTag(language));
-    const word = spelling < this.words.length ? this.words.values[spelling] : this.learn(spelling, language);
+  private looseNumbers(folded: string): number[] {
+    if (!PLAIN_WORD.test(folded)) return this.termNumbers(folded);
+    const spelling = this.spellings.numberOfText(folded, this.languageTag);
+    const word = spelling < this.words.length ? this.words.values[spelling] : this.learn(spelling);
     return [this.wordTerms.values[this.wordStarts.values[word + 1] - 1]];
   }
 
-  private termNumbers(folded: string, language: string): number[] {
-    return looseTerms(folded, language).map((term) => this.terms.numberOfText(term));
+  private termNumbers(folded: string): number[] {
+    return looseTerms(folded, this.language).map((term) => this.terms.numberOfText(term));
   }
 
   private addLiteral(term: string | undefined): number {
@@ -160,9 +189,4 @@ export class Lexicon {
     this.traits.push(traits);
     return this.size - 1;
   }
-}
-
-/** The stemming languages all have names of two letters. */
-function languageTag(language: string): number {
-  return (language.charCodeAt(0) << 8) | language.charCodeAt(1);
 }

@@ -34,6 +34,12 @@ export class SpellingTable {
     return this.numberOf(scratch, 0, text.length, tag);
   }
 
+  /** It keeps its memory. */
+  clear(): void {
+    this.used = this.starts.length = 0;
+    this.slots.fill(0);
+  }
+
   startOf(number: number): number {
     return this.starts.values[number];
   }
@@ -77,7 +83,7 @@ export class SpellingTable {
     const from = this.used + HEAD_UNITS;
     this.used = from + length;
     if (this.used > this.units.length) {
-      const larger = new Uint16Array(Math.ceil(this.used * 1.5));
+      const larger = new Uint16Array(Math.ceil(this.used * 1.25));
       larger.set(this.units);
       this.units = larger;
     }

@@ -19,8 +19,9 @@ const mayJoin = (code: number, next: number): boolean => (isDot(code) ? isDigit(
 export class Tokenizer {
   start = 0;
   end = 0;
-  /** A token of up to eight Latin-1 characters, as most are, with a byte for each. For any other, `low` is 0. */
+  /** A token of up to twelve Latin-1 characters, as most are, with a byte for each. For any other, `low` is 0. */
   low = 0;
+  middle = 0;
   high = 0;
   isUnspaced = false;
   /** This token and the one before it are both unspaced, with at most one space between them. */
@@ -63,11 +64,13 @@ export class Tokenizer {
     if (start >= limit) return false;
     let end = start;
     let low = 0;
+    let middle = 0;
     let high = 0;
     let allBits = 0;
     let unit = units[end];
     for (; kinds[unit] === Word; unit = units[++end]) {
-      high = (high << 8) | (low >>> 24);
+      high = (high << 8) | (middle >>> 24);
+      middle = (middle << 8) | (low >>> 24);
       low = (low << 8) | unit;
       allBits |= unit;
     }
@@ -75,7 +78,8 @@ export class Tokenizer {
     if (end === start || !isWhole) return this.nextFrom(start);
     this.start = start;
     this.end = end;
-    this.low = allBits <= 0xff && end - start <= 8 ? low : 0;
+    this.low = allBits <= 0xff && end - start <= 12 ? low : 0;
+    this.middle = middle;
     this.high = high;
     this.continuesRun = this.isUnspaced = false;
     return true;

@@ -161,7 +161,7 @@ export class Inverter {
 
   private push(token: number, spot: number): void {
     const { tokens } = this;
-    if (tokens.length === tokens.values.length) tokens.reserve(tokens.length + 2);
+    if (tokens.length + 2 > tokens.values.length) tokens.reserve(tokens.length + 2);
     tokens.values[tokens.length++] = token;
     tokens.values[tokens.length++] = spot;
   }

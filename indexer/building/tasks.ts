@@ -27,7 +27,8 @@ export interface BuiltSegments {
 let bench: Workbench | undefined;
 
 function threadBench(): Workbench {
-  return !bench || bench.lexicon.isFull ? (bench = new Workbench()) : bench;
+  (bench ??= new Workbench()).lexicon.makeRoom();
+  return bench;
 }
 
 export function segments({ pages, bytes, selectors, templates }: SegmentTask): BuiltSegments {

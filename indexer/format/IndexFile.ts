@@ -10,7 +10,7 @@ import {
 import { decodeJson, fixedAt, NO_BYTES } from './bytes.js';
 import { FileScanner, SCAN_BYTES } from './FileScanner.js';
 import { FOOTER_BYTES, INDEX_VERSION, PAGE_BYTES, type Range, SIGNATURE } from './IndexFileWriter.js';
-import type { CachedRanges, ReadCache } from './ReadCache.js';
+import { CachedRanges, type ReadCache } from './ReadCache.js';
 
 export const REBUILD_REMEDY = 'Run index with --rebuild to restore it from the stored pages.';
 
@@ -71,7 +71,7 @@ export class IndexFile implements ByteSource {
     if (version !== INDEX_VERSION) throw new UnknownFormatError(path, version, INDEX_VERSION);
     this.checksums = tail;
     this.sections = decodeJson(tail.subarray(checksumBytes, -FOOTER_BYTES));
-    this.cache = cache?.forFile();
+    this.cache = cache && new CachedRanges(cache);
   }
 
   read(offset: number, length: number): Uint8Array {

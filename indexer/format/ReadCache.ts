@@ -1,48 +1,60 @@
 /** What an entry takes beside its bytes. */
-const ENTRY_BYTES = 200;
+const ENTRY_BYTES = 300;
 
-/** The ranges of one file by their offsets, in two generations. */
+interface Entry {
+  owner: Map<number, Entry>;
+  offset: number;
+  bytes: Uint8Array;
+  isUsed: boolean;
+}
+
+const weightOf = ({ bytes }: Entry): number => bytes.buffer.byteLength + ENTRY_BYTES;
+
+/** The ranges of one file, by their offsets. */
 export class CachedRanges {
-  recent = new Map<number, Uint8Array>();
-  older = new Map<number, Uint8Array>();
+  private readonly entries = new Map<number, Entry>();
 
   constructor(private readonly cache: ReadCache) {}
 
   get(offset: number): Uint8Array | undefined {
-    const bytes = this.recent.get(offset);
-    if (bytes) return bytes;
-    const aged = this.older.get(offset);
-    if (aged) this.set(offset, aged);
-    return aged;
+    const entry = this.entries.get(offset);
+    if (entry) entry.isUsed = true;
+    return entry?.bytes;
   }
 
   set(offset: number, bytes: Uint8Array): void {
-    this.recent.set(offset, bytes);
-    this.cache.count(bytes.buffer.byteLength + ENTRY_BYTES);
+    const entry = { owner: this.entries, offset, bytes, isUsed: false };
+    this.entries.set(offset, entry);
+    this.cache.add(entry);
   }
 
   release(): void {
-    this.cache.files.delete(this);
+    this.entries.clear();
   }
 }
 
-/** Keeps the byte ranges that were read lately, within a budget. What two generations do not use is dropped. */
+/** Keeps the byte ranges that were read lately, within a budget. The oldest goes first, unless it was used again. */
 export class ReadCache {
-  readonly files = new Set<CachedRanges>();
-  private recentBytes = 0;
+  /** The queue is the second in reverse, then the first. */
+  private newer: Entry[] = [];
+  private older: Entry[] = [];
+  private heldBytes = 0;
 
   constructor(private readonly maxBytes: number) {}
 
-  forFile(): CachedRanges {
-    const ranges = new CachedRanges(this);
-    this.files.add(ranges);
-    return ranges;
-  }
-
-  count(addedBytes: number): void {
-    this.recentBytes += addedBytes;
-    if (this.recentBytes <= this.maxBytes / 2) return;
-    for (const file of this.files) [file.older, file.recent] = [file.recent, new Map<number, Uint8Array>()];
-    this.recentBytes = 0;
+  add(entry: Entry): void {
+    this.newer.push(entry);
+    this.heldBytes += weightOf(entry);
+    while (this.heldBytes > this.maxBytes) {
+      if (this.older.length === 0) [this.older, this.newer] = [this.newer.reverse(), []];
+      const oldest = this.older.pop() as Entry;
+      if (oldest.isUsed) {
+        oldest.isUsed = false;
+        this.newer.push(oldest);
+        continue;
+      }
+      this.heldBytes -= weightOf(oldest);
+      if (oldest.owner.get(oldest.offset) === oldest) oldest.owner.delete(oldest.offset);
+    }
   }
 }

@@ -7,7 +7,9 @@ import { countVisible, formsStartingWith, scannerOf } from './vocabulary.js';
 
 /** A prefix stands for at most this many words, the most common ones. */
 const MAX_EXPANSIONS = 256;
-const REMEMBERED_GROUPS = 2000;
+/** Fewer are kept the more segments there are, since a group has its entries for each. */
+const REMEMBERED_GROUPS = { most: 2000, least: 200 };
+const REMEMBERED_PREFIXES = 20;
 
 /** Where a term is looked for: in a page's content, in the text of links to it, or in its furniture. */
 export type Zone = 'text' | 'links' | 'furniture';
@@ -81,10 +83,13 @@ export function fileOf(segment: Segment, zone: Zone): IndexFile | undefined {
 
 /** Turns the words of queries into the terms of one snapshot. */
 export class TermFinder {
-  private readonly groups = new QuickLRU<string, TermGroup>({ maxSize: REMEMBERED_GROUPS });
-  private readonly prefixes = new QuickLRU<string, TermGroup>({ maxSize: REMEMBERED_GROUPS / 100 });
+  private readonly groups: QuickLRU<string, TermGroup>;
+  private readonly prefixes = new QuickLRU<string, TermGroup>({ maxSize: REMEMBERED_PREFIXES });
 
-  constructor(private readonly corpus: Corpus) {}
+  constructor(private readonly corpus: Corpus) {
+    const { most, least } = REMEMBERED_GROUPS;
+    this.groups = new QuickLRU({ maxSize: Math.max(least, Math.floor(most / (corpus.segments.length || 1))) });
+  }
 
   term(term: string): TermGroup {
     return this.remember(this.groups, term, () => [term]);

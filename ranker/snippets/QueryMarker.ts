@@ -31,7 +31,10 @@ interface Pattern {
 const REMEMBERED_WORDS = 120_000;
 
 const tokenizer = new Tokenizer();
-let lexicon = new Lexicon(REMEMBERED_WORDS);
+const lexicon = new Lexicon(REMEMBERED_WORDS);
+
+/** Rises each time that the lexicon starts afresh, and its numbers change. */
+let lexiconAge = 0;
 
 /** Finds what a query matches in any text, with the analyzer that built the index. */
 export class QueryMarker {
@@ -45,11 +48,11 @@ export class QueryMarker {
 
   /** In order of their starts. They may overlap. It reads no further once `mostWords` have met the query. */
   marks(text: string, language: string, mostWords = Infinity): Mark[] {
-    if (lexicon.isFull) lexicon = new Lexicon(REMEMBERED_WORDS);
+    if (lexicon.makeRoom()) lexiconAge++;
     const latinLanguage = stemmingLanguage(language);
     let steps = this.matchers.get(latinLanguage);
-    if (steps?.lexicon !== lexicon)
-      this.matchers.set(latinLanguage, (steps = new StepMatcher(this.patterns, latinLanguage, lexicon)));
+    if (steps?.lexiconAge !== lexiconAge)
+      this.matchers.set(latinLanguage, (steps = new StepMatcher(this.patterns, latinLanguage)));
     const tokens: Token[] = [];
     let position = 0;
     let lineEnd = -1;
@@ -109,6 +112,7 @@ interface Token {
 
 /** Tells which steps a word meets, working it out once for each distinct word. */
 class StepMatcher {
+  readonly lexiconAge = lexiconAge;
   /** By the lexicon's numbers. */
   private readonly byTerm = new Map<number, Step[]>();
   private readonly prefixes: Step[] = [];
@@ -118,7 +122,6 @@ class StepMatcher {
   constructor(
     private readonly patterns: Pattern[],
     private readonly latinLanguage: string,
-    readonly lexicon: Lexicon,
   ) {
     const terms: string[] = [];
     for (const step of patterns.flatMap(({ steps }) => steps)) {
@@ -134,7 +137,7 @@ class StepMatcher {
 
   metBy(token: Tokenizer): MetSteps | null {
     if (this.filter?.rulesOut(token)) return null;
-    const word = this.lexicon.word(token, this.latinLanguage);
+    const word = lexicon.word(token, this.latinLanguage);
     if (this.prefixes.length === 0 && !this.hasWantedTerm(word)) return null;
     let met = this.byWord.get(word);
     if (met === undefined) this.byWord.set(word, (met = this.match(word)));
@@ -142,14 +145,13 @@ class StepMatcher {
   }
 
   private hasWantedTerm(word: number): boolean {
-    const { wordStarts, wordTerms } = this.lexicon;
+    const { wordStarts, wordTerms } = lexicon;
     for (let at = wordStarts.values[word]; at < wordStarts.values[word + 1]; at++)
       if (this.byTerm.has(wordTerms.values[at])) return true;
     return false;
   }
 
   private match(word: number): MetSteps | null {
-    const { lexicon } = this;
     const term = lexicon.exactTermOf(word);
     const found = this.prefixes.filter(({ form }) => term.startsWith(exactTerm(form)));
     for (const each of lexicon.termsOf(word)) found.push(...(this.byTerm.get(each) ?? []));
