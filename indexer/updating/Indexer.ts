@@ -9,7 +9,7 @@ import {
 import { Workers } from '../building/Workers.js';
 import { type IndexReport, IndexUpdate, type UpdateOptions } from './IndexUpdate.js';
 
-const DEFAULT_BATCH_BYTES = 30 << 20;
+const DEFAULT_BATCH_BYTES = 14 << 20;
 const DEFAULT_POLL_MS = 500;
 const LEAST_LINK_PASS_INTERVAL_MS = 5000;
 /** While following, link passes are spaced so that they take about one part in this many of the time. */
