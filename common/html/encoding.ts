@@ -1,5 +1,5 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import sniffEncoding from 'html-encoding-sniffer';
+import { legacyHookDecode } from '../whatwgEncoding.js';
 
 /** The HTML standard's order: byte order mark, the header's charset, a meta tag, then the default (windows-1252). */
 export function htmlEncoding(bytes: Uint8Array, charset?: string, defaultEncoding?: string): string {

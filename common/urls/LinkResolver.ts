@@ -1,5 +1,4 @@
-import '@exodus/bytes/encoding.js';
-import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
+import { percentEncodeAfterEncoding } from '../whatwgEncoding.js';
 import { type Mirror, toListedUrl } from './Mirror.js';
 import { cleanUrl, parseWebUrl } from './normalise.js';
 

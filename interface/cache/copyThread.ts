@@ -1,11 +1,9 @@
+import { JSDOM, VirtualConsole } from 'jsdom';
 import { decodeText } from '../../common/index.js';
 import { type IndexSource, SearchService } from '../../ranker/index.js';
 import type { Copy, CopyJob } from './copyJob.js';
 import { markMatches } from './markMatches.js';
 import { sanitisedBody } from './sanitise.js';
-
-// jsdom requires an ES module that `common` imports, and Node 20 refuses that while the import is under way.
-const { JSDOM, VirtualConsole } = await import('jsdom');
 
 const NO_INDEX: IndexSource = { acquire: () => undefined, close: () => {} };
 

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { expect } from 'chai';
 import { BusyError, Dowser, InputError, NoIndexError } from 'dowser';
@@ -34,5 +35,10 @@ describe('the library', () => {
     const [first, second] = await Promise.all([dowser.crawl(site.url()), errorOf(dowser.crawl(site.url()))]);
     expect(first.pages).to.equal(1);
     expect(second).to.be.instanceOf(BusyError);
+  });
+
+  it('loads in a program that imports jsdom first', () => {
+    const program = "import 'jsdom'; import { Dowser } from 'dowser'; console.log(Dowser.name);";
+    expect(execFileSync(process.execPath, ['--input-type=module', '-e', program]).toString()).to.equal('Dowser\n');
   });
 });
