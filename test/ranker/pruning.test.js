@@ -70,6 +70,7 @@ describe('pruned search', () => {
       limit: fc.constantFrom(1, 3, 10, 50),
       countUpTo: fc.constantFrom(0, 0, 100, 5000),
       seesPrivate: fc.boolean(),
+      wantsFacets: fc.constantFrom(false, false, true),
       groupsByHost: fc.constantFrom(false, false, false, true),
     });
     const property = fc.asyncProperty(query, fc.boolean(), options, async (text, isPartial, more) => {

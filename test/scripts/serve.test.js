@@ -1,9 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { ask, textsOf } from '../interface/serving.js';
+import { DataFolder } from '#dist/common/index.js';
+import { readIndexFacts } from '#dist/indexer/index.js';
+import { article, ask, textsOf } from '../interface/serving.js';
 import { dowserJson, eventually, runDowser, startDowser } from '../support/cli.js';
 import { temporaryFolder } from '../support/folders.js';
+import { pageEntry } from '../support/pageLog.js';
+import { indexEntries } from '../support/searching.js';
 import { page, serveSite } from '../support/sites.js';
 
 describe('the serve command', () => {
@@ -45,6 +49,35 @@ describe('the serve command', () => {
         .split('\n')
         .map((line) => line.split(' ')[0]),
     ).to.eql(['Search:', 'Status:', 'There']);
+  });
+
+  it('answers every search while pages are indexed and segments are merged', async () => {
+    const cwd = temporaryFolder();
+    const data = new DataFolder(join(cwd, 'store'));
+    const [rounds, pagesInRound] = [12, 20];
+    const indexRound = (round) => {
+      const numbers = Array.from({ length: pagesInRound }, (_, at) => round * pagesInRound + at);
+      const entries = numbers.map((number) => pageEntry(`http://s.test/${number}`, article(`Lantern ${number}`)));
+      return indexEntries(data, entries);
+    };
+    await indexRound(0);
+    const { root } = await serve(cwd, ['--data', 'store']);
+    const search = () => ask(`${root}/api/search?q=lantern`);
+    let isIndexing = true;
+    const searchAllAlong = async () => {
+      const outcomes = new Set();
+      while (isIndexing) {
+        const { status, json } = await search();
+        outcomes.add(`${status} with ${json.results?.length} results`);
+      }
+      return [...outcomes];
+    };
+    const searchers = Promise.all(Array.from({ length: 4 }, searchAllAlong));
+    for (let round = 1; round < rounds; round++) await indexRound(round);
+    await eventually(async () => (await search()).json.total === rounds * pagesInRound);
+    isIndexing = false;
+    for (const outcomes of await searchers) expect(outcomes).to.eql(['200 with 10 results']);
+    expect(readIndexFacts(data).segments).to.be.below(rounds / 2);
   });
 
   it('serves the manual with links that open, and says how to name a site', async () => {
