@@ -16,13 +16,16 @@ export class BusyError extends DowserError {}
 export class DamagedDataError extends DowserError {}
 
 export class UnknownFormatError extends DowserError {
-  constructor(path: string, found: unknown, supported: number) {
+  constructor(path: string, found: unknown, supported: number, otherwise = 'name another folder with --data') {
     super(
       `${path} has format version ${String(found)}, and this Dowser reads version ${supported}. ` +
-        'Nothing was changed; upgrade Dowser, or name another folder with --data.',
+        `Nothing was changed; upgrade Dowser, or ${otherwise}.`,
     );
   }
 }
+
+/** A service of the cluster is down, or refuses. A worker that has begun waits for it; see `persist`. */
+export class ServiceError extends DowserError {}
 
 /** One page is past a limit. It is skipped, and all else goes on. */
 export class PageRefusedError extends DowserError {}

@@ -17,6 +17,15 @@ export * from './analysis/terms.js';
 export * from './analysis/Tokenizer.js';
 export * from './analysis/wordParts.js';
 
+export * from './cluster/Cluster.js';
+export * from './cluster/persist.js';
+export * from './cluster/OpenSearchLink.js';
+export * from './cluster/RabbitLink.js';
+export * from './cluster/RedisLink.js';
+export * from './cluster/ServiceAddress.js';
+export * from './cluster/SqlLink.js';
+export * from './cluster/WorkerBoard.js';
+
 export * from './html/ContentSelectors.js';
 export * from './html/encoding.js';
 export * from './html/extractPage.js';
@@ -33,6 +42,8 @@ export * from './pages/packing.js';
 export type * from './pages/Page.js';
 export * from './pages/parsedPageCodec.js';
 
+export * from './settings/authorities.js';
+export * from './settings/clusterSettings.js';
 export * from './settings/crawlSettings.js';
 export * from './settings/definition.js';
 export * from './settings/generalSettings.js';
@@ -49,8 +60,21 @@ export * from './storage/FileSystem.js';
 export * from './storage/MemoryFileSystem.js';
 export * from './storage/SnapshotFile.js';
 
+export * from './store/LogPageStore.js';
+export type * from './store/PageStore.js';
+export * from './store/schema.js';
+export * from './store/SqlPageStore.js';
+export * from './store/SqlPageWriter.js';
+export * from './store/StorageService.js';
+
 export * from './threads/StagingBuffers.js';
 export * from './threads/ThreadPool.js';
+
+export * from './topic/LogSubscription.js';
+export * from './topic/messageCodec.js';
+export type * from './topic/PageTopic.js';
+export * from './topic/RabbitSubscription.js';
+export * from './topic/RabbitTopic.js';
 
 export * from './urls/Mirror.js';
 export * from './urls/normalise.js';

@@ -61,18 +61,38 @@ export interface IndexStatus {
   topPages: { url: string; title: string; pageRank: number }[];
 }
 
+/** A process that works on a cluster. */
+export interface WorkerStatus {
+  role: 'crawler' | 'indexer' | 'server';
+  machine: string;
+  pid: number;
+  startedAt: number;
+}
+
+export interface ClusterStatus {
+  workers: WorkerStatus[];
+  /** The messages that wait in each queue. Those in `dead` were refused, and wait for the operator. */
+  queues: Record<string, number>;
+  /** Hosts that a crawler holds, and hosts that wait for one. */
+  hosts: { leased: number; waiting: number } | null;
+  /** A line for each service that cannot be reached. What it would have told is missing from the status. */
+  problems: string[];
+}
+
 export interface Status {
   /** The figures are for the crawl of Dowser's own manual. */
   isManual: boolean;
-  /** The size of the page log. */
+  /** The size of the page log, or of a cluster's tables. */
   storeBytes: number;
   crawl: CrawlStatus | null;
   index: IndexStatus | null;
+  /** Only on a cluster. */
+  cluster?: ClusterStatus;
 }
 
 /** What the operator may ask, also during a crawl. The answers include private pages. */
 export interface OperatorReports {
   status(): Promise<Status>;
-  /** It reads the whole page log. Throws InputError for what is not a URL. */
+  /** In a data folder it reads the whole page log. Throws InputError for what is not a URL. */
   why(url: string): Promise<UrlStory>;
 }

@@ -10,8 +10,10 @@ import { Scheduler } from './schedule/Scheduler.js';
 import { TrapDetector } from './scope/TrapDetector.js';
 import { Committer } from './store/Committer.js';
 import type { CrawlStore } from './store/CrawlStore.js';
-import type { FrontierEntry } from './store/Frontier.js';
+import type { FrontierEntry } from './store/HostQueues.js';
 import { PageShelf } from './store/PageShelf.js';
+import { ErrandRunner } from './team/ErrandRunner.js';
+import { Teamwork } from './team/Teamwork.js';
 import type { Admission } from './visit/Admission.js';
 import { Recorder } from './visit/Recorder.js';
 import { SeedRedirects } from './visit/SeedRedirects.js';
@@ -26,6 +28,7 @@ export class CrawlEngine {
   private readonly visitor: Visitor;
   private readonly committer: Committer;
   private readonly scheduler: Scheduler;
+  private readonly teamwork?: Teamwork;
 
   constructor(
     options: CrawlOptions,
@@ -73,19 +76,27 @@ export class CrawlEngine {
     );
     this.scheduler = new Scheduler(store, this.limits, settings.concurrency, {
       visit: (entry, onFetched) => this.visit(entry, onFetched),
-      hasRoom: () => this.parsers.hasRoom && this.committer.hasRoom,
+      hasRoom: () => this.parsers.hasRoom && this.committer.hasRoom && !this.teamwork?.isBackedUp,
       isReady: (host) => downloader.refusesAtOnce(host) || gates.isReady(host),
       perHost: (host) => gates.pace(host).perHost,
+      mayVisit: (host) => this.teamwork?.mayVisit(host) ?? true,
       waiting: () => gates.waiting,
     });
-    gates.onFree = store.frontier.onEntries = (host) => this.scheduler.wake(host);
-    store.frontier.onError = (error) => this.fail(error);
+    gates.onFree = store.queues.onEntries = (host) => this.scheduler.wake(host);
+    store.queues.onError = (error) => this.fail(error);
+    if (!store.leases) return;
+    store.leases.onLost = (error) => this.fail(error);
+    const errands = new ErrandRunner(store, store.leases, admission, recorder, shelf);
+    this.teamwork = new Teamwork(store, this.scheduler, this.limits, errands, settings, (host) =>
+      this.fetching.recallPace(host),
+    );
   }
 
-  /** Resolves, with everything committed, when no URL can be visited any more or the engine was stopped. */
+  /** Resolves, with everything committed, when no crawler can visit a URL any more or the engine was stopped. */
   async run(): Promise<void> {
     await this.store.commit();
-    await this.scheduler.run();
+    if (!this.teamwork) await this.scheduler.run();
+    else if (!this.isStopped) await this.teamwork.run((error) => this.abandon(error));
     if (this.failure) throw this.failure;
     await this.store.commit();
   }
@@ -93,6 +104,7 @@ export class CrawlEngine {
   /** URLs whose visits are cut short stay queued. */
   stop(): void {
     this.isStopped = true;
+    this.teamwork?.stop();
     this.scheduler.stop();
     void this.fetching.close();
   }
@@ -112,10 +124,13 @@ export class CrawlEngine {
       await this.visitor.visit(entry, onFetched);
       this.committer.visitFinished(this.scheduler.activeVisits === 1);
     } catch (error) {
-      if (error instanceof CrawlStopped) return;
-      // The visit may be half recorded, and must not be committed so.
-      this.store.abandon(error as Error);
-      this.fail(error);
+      if (!(error instanceof CrawlStopped)) this.abandon(error);
     }
+  }
+
+  /** What failed may be half recorded, and must not be committed so. */
+  private abandon(error: unknown): void {
+    this.store.abandon(this.failure ?? (error as Error));
+    this.fail(error);
   }
 }

@@ -1,5 +1,6 @@
-import type { CrawlProgress, CrawlSettings, DataFolder } from '../common/index.js';
+import type { CrawlProgress, CrawlSettings } from '../common/index.js';
 import type { Resolver } from './fetch/AddressGuard.js';
+import type { CrawlHome } from './frontier/Frontier.js';
 import type { Parsers } from './parse/ParserPool.js';
 import type { CrawlPlan } from './plan/CrawlPlan.js';
 import type { SeedList } from './plan/seeds.js';
@@ -11,7 +12,7 @@ export interface CrawlListener {
 }
 
 export interface CrawlOptions {
-  data: DataFolder;
+  home: CrawlHome;
   settings: CrawlSettings;
   /** The seeds named for this run. They are added to those that the crawl remembers. */
   seeds: SeedList;
@@ -23,6 +24,5 @@ export interface CrawlOptions {
   /** Where the proxy variables are read from. By default there is no proxy. */
   variables?: Readonly<Record<string, string | undefined>>;
   resolver?: Resolver;
-  logFileBytes?: number;
   parsers?: Parsers;
 }

@@ -1,18 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError } from '../common/index.js';
 import { CrawlEngine } from './CrawlEngine.js';
 import type { CrawlOptions } from './CrawlOptions.js';
-import { ParserPool, type Parsers } from './parse/ParserPool.js';
-import { revisePlan, type Seed } from './plan/CrawlPlan.js';
-import { Sites } from './plan/Sites.js';
+import type { Parsers } from './parse/ParserPool.js';
+import type { Seed } from './plan/CrawlPlan.js';
+import type { Sites } from './plan/Sites.js';
 import { Housekeeper } from './refresh/Housekeeper.js';
 import { type HeldBack, RemovalReview } from './refresh/RemovalReview.js';
-import { Inbox } from './removal/Inbox.js';
 import { Remover } from './removal/Remover.js';
-import { CrawlMeter } from './report/CrawlMeter.js';
+import type { CrawlMeter } from './report/CrawlMeter.js';
 import { type CrawlSummary, seedFailure } from './report/CrawlSummary.js';
-import { StatusPublisher } from './report/statusFile.js';
-import { CrawlStore } from './store/CrawlStore.js';
+import { StatusPublisher } from './report/StatusPublisher.js';
+import type { CrawlStore } from './store/CrawlStore.js';
 import { PageShelf } from './store/PageShelf.js';
 import { Admission } from './visit/Admission.js';
 import { queueSeeds } from './visit/queueSeeds.js';
@@ -20,24 +18,18 @@ import { queueSeeds } from './visit/queueSeeds.js';
 const TICK_MS = 250;
 const TICKS_PER_STATUS = 4;
 
-/** Carries a data folder's crawl on until nothing is left, a limit is reached or the signal stops it. */
-export async function crawl(options: CrawlOptions): Promise<CrawlSummary> {
-  if (options.seeds.seeds.length === 0 && !options.data.hasCrawl())
-    throw new InputError('There is nothing to crawl. Name a URL to start from.');
-  const { threads, parseTimeout } = options.settings;
-  // First, so that the threads load while the store opens.
-  const parsers = options.parsers ?? new ParserPool({ threads, timeoutMs: parseTimeout * 1000 });
-  let store;
-  try {
-    store = await CrawlStore.open(options.data, options.logFileBytes);
-    return await new CrawlRun(options, store, parsers).run();
-  } finally {
-    await Promise.all([parsers.close(), store?.close()]);
-  }
+/** What a run keeps when it loses its frontier for a while, and opens it again. */
+export interface RunRecord {
+  startedAt: number;
+  pagesBefore: number;
+  meter: CrawlMeter;
+  /** Set once its seeds are queued, or it has joined crawlers that had the same. */
+  triedSeeds?: Seed[];
+  heldBack: HeldBack[];
 }
 
-class CrawlRun {
-  private readonly startedAt = performance.now();
+/** A crawler's work on an open store. All but the visits is done while it is alone. */
+export class CrawlRun {
   private readonly meter: CrawlMeter;
   private readonly shelf: PageShelf;
   private readonly admission: Admission;
@@ -45,19 +37,16 @@ class CrawlRun {
   private readonly housekeeper: Housekeeper;
   private readonly status: StatusPublisher;
   private readonly engine: CrawlEngine;
-  private readonly heldBack: HeldBack[] = [];
 
   constructor(
     private readonly options: CrawlOptions,
     private readonly store: CrawlStore,
     parsers: Parsers,
+    sites: Sites,
+    private readonly record: RunRecord,
   ) {
-    const { settings, seeds, overridesSites = () => false } = options;
-    const sites = new Sites(settings, overridesSites, [...store.rules.plan.seeds, ...seeds.seeds], seeds.logins);
-    store.setPlan(
-      revisePlan(store.rules.plan, { ...settings, seeds: seeds.seeds, scopeOfSite: (url) => sites.scope(url) }),
-    );
-    this.meter = new CrawlMeter(store.tallies);
+    const { settings } = options;
+    this.meter = record.meter;
     store.urls.onSettled = (state) => this.meter.settled(state);
     this.shelf = new PageShelf(store);
     this.admission = new Admission(store, sites, settings.maxUrlLength);
@@ -69,20 +58,15 @@ class CrawlRun {
 
   async run(): Promise<CrawlSummary> {
     const { store, engine, options } = this;
-    const pagesBefore = store.tallies.total.pages;
     const stop = (): void => engine.stop();
     const finished = new AbortController();
     let watching;
-    let triedSeeds: Seed[];
     try {
       options.signal?.addEventListener('abort', stop);
       if (options.signal?.aborted) stop();
-      const { plan } = store.rules;
-      options.listener?.onPlan?.({ ...plan, seeds: plan.seeds.filter(({ url }) => !store.rules.removed(url)) });
       await this.serveInbox();
       watching = this.watch(finished.signal).catch((error) => engine.fail(error));
-      await this.housekeeper.beginRun(options.settings.refresh);
-      triedSeeds = await queueSeeds(store, this.shelf, this.admission);
+      if (store.holdings.isAlone) this.record.triedSeeds = await this.begin(options.settings.refresh);
       await this.work();
     } finally {
       options.signal?.removeEventListener('abort', stop);
@@ -91,32 +75,47 @@ class CrawlRun {
     }
     await store.commit();
     await this.status.publish(this.meter.progress(), false);
-    return this.summarise(pagesBefore, triedSeeds);
+    return this.summarise();
+  }
+
+  private async begin(wantsRefresh: boolean): Promise<Seed[]> {
+    const { store } = this;
+    store.setChores({ begin: true });
+    await this.housekeeper.beginRun(wantsRefresh);
+    const triedSeeds = await queueSeeds(store, this.shelf, this.admission);
+    store.setChores({ begin: undefined });
+    await this.housekeeper.catchUp();
+    await store.commit();
+    return triedSeeds;
   }
 
   private async work(): Promise<void> {
     const { store, engine, housekeeper } = this;
-    await housekeeper.catchUp();
     // What an earlier run held back has been reported then, unless this one has asked for those pages again.
     const reportsHeldBack = store.chores.refresh !== undefined || store.tallies.total.revisits > 0;
     for (let hasMore = true; hasMore;) {
       await engine.run();
       if (engine.isStopped) return;
+      if (store.chores.begin) {
+        // Another crawler died as it began.
+        await this.begin(false);
+        continue;
+      }
       if (await housekeeper.catchUp()) continue;
       if (store.tallies.total.revisits === 0) await this.review(reportsHeldBack);
-      hasMore = (await housekeeper.catchUp()) || engine.limits.hasRoomForQueued();
+      hasMore = (await housekeeper.catchUp()) || engine.limits.hostsWithWork().length > 0;
     }
     if (store.chores.reclaim) await store.reclaimSpace();
-    await store.repack();
+    await store.tidy();
   }
 
   private async review(reportsHeldBack: boolean): Promise<void> {
     const { store } = this;
     const heldBack = await new RemovalReview(store, this.shelf).decide(this.options.settings.confirmRemovals);
     if (reportsHeldBack)
-      this.heldBack.push(
+      this.record.heldBack.push(
         ...heldBack.filter(
-          (held) => !this.heldBack.some(({ host, reason }) => host === held.host && reason === held.reason),
+          (held) => !this.record.heldBack.some(({ host, reason }) => host === held.host && reason === held.reason),
         ),
       );
     store.setChores({ refresh: undefined });
@@ -132,11 +131,12 @@ class CrawlRun {
     }
   }
 
-  private serveInbox(): Promise<boolean> {
-    return new Inbox(this.store.data).serve((request) => this.remover.apply(request));
+  private async serveInbox(): Promise<boolean> {
+    return (await this.store.home.inbox?.serve((request) => this.remover.apply(request))) ?? false;
   }
 
-  private summarise(pagesBefore: number, triedSeeds: Seed[]): CrawlSummary {
+  private summarise(): CrawlSummary {
+    const { startedAt, pagesBefore, triedSeeds = [] } = this.record;
     const { store, meter, shelf, options } = this;
     const { pages, queued, requests, bytes, errors } = meter.progress();
     const failedSeeds = triedSeeds.flatMap((seed) => seedFailure(seed, store, shelf) ?? []);
@@ -146,8 +146,11 @@ class CrawlRun {
     const ownUrls = new Set(ownSeeds.map(({ url }) => url));
     const isOwn = ({ url }: { url: string }): boolean => ownUrls.has(url);
     const [tried, failed] = [triedSeeds.filter(isOwn), failedSeeds.filter(isOwn)];
-    const wasCarriedOn = meter.pagesVisited > 0 && ownUrls.size > tried.length;
+    const wasCarriedOn = (meter.pagesVisited > 0 || pages > pagesBefore) && ownUrls.size > tried.length;
     const seedsFailed = tried.length > 0 && failed.length === tried.length && !wasCarriedOn;
+    // Among several crawlers, one may have had just the hosts that fail.
+    const anyVisited =
+      meter.pagesVisited > 0 || (store.leases !== undefined && 'stored' in store.tallies.total.statuses);
     const limited = this.engine.limits.room > 0 ? 'host-budget' : 'page-limit';
     return {
       pages,
@@ -156,13 +159,13 @@ class CrawlRun {
       queued,
       requests,
       bytes,
-      seconds: (performance.now() - this.startedAt) / 1000,
+      seconds: (performance.now() - startedAt) / 1000,
       end: queued === 0 ? 'finished' : options.signal?.aborted ? 'stopped' : limited,
       skipped: meter.skipped,
       failedSeeds: seedsFailed ? failed : failedSeeds,
       seedsFailed,
-      revisitsFailed: options.settings.refresh && meter.pagesVisited === 0 && errors > 0 && !options.signal?.aborted,
-      heldBack: this.heldBack,
+      revisitsFailed: options.settings.refresh && !anyVisited && errors > 0 && !options.signal?.aborted,
+      heldBack: this.record.heldBack,
     };
   }
 }

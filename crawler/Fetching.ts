@@ -1,6 +1,5 @@
-import { X509Certificate } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { type CrawlSettings, InputError, readUserFile, VERSION } from '../common/index.js';
+import { pause, readAuthorities, VERSION } from '../common/index.js';
 import type { CrawlOptions } from './CrawlOptions.js';
 import { AddressGuard, systemResolver } from './fetch/AddressGuard.js';
 import { Credentials } from './fetch/Credentials.js';
@@ -8,6 +7,7 @@ import { Downloader } from './fetch/Downloader.js';
 import { CrawlStopped } from './fetch/FetchError.js';
 import { HttpFetcher } from './fetch/HttpFetcher.js';
 import { Sources } from './fetch/Sources.js';
+import type { Leases, Turn } from './frontier/Frontier.js';
 import type { Sites } from './plan/Sites.js';
 import type { CrawlMeter } from './report/CrawlMeter.js';
 import { RobotsCache } from './robots/RobotsCache.js';
@@ -38,12 +38,14 @@ export class Fetching {
     this.guard = new AddressGuard(resolver);
     this.fetcher = new HttpFetcher(this.guard, {
       timeoutMs: settings.timeout * 1000,
-      authorities: readAuthorities(settings),
+      authorities: readAuthorities(settings.ca, '--ca'),
       variables,
     });
     const notify = (notice: string): void => listener?.onNotice?.(notice);
     this.paces = new Paces(store, sites, notify);
-    this.gates = new HostGates(settings.concurrency, (host) => this.paces.create(host));
+    const { leases } = store;
+    const awaitTurn = leases && ((host: string, intervalMs: number) => this.awaitTurn(leases, host, intervalMs));
+    this.gates = new HostGates(settings.concurrency, (host) => this.paces.create(host), awaitTurn);
     const credentials = new Credentials(sites);
     const userAgent = `Dowser/${VERSION} (self-hosted search engine${settings.contact ? `; +${settings.contact}` : ''})`;
     this.downloader = new Downloader(this.fetcher, this.gates, credentials, meter, userAgent, this.closing.signal);
@@ -62,6 +64,11 @@ export class Fetching {
     );
   }
 
+  /** For a host that another crawler may have had meanwhile. */
+  recallPace(host: string): void {
+    this.gates.knownPace(host)?.recall(this.paces.memoryOf(host));
+  }
+
   /** Ends every request that waits or is under way with CrawlStopped. */
   close(): Promise<void> {
     if (this.closed) return this.closed;
@@ -70,18 +77,15 @@ export class Fetching {
     this.paces.close();
     return (this.closed = this.fetcher.close());
   }
-}
 
-function readAuthorities({ ca }: CrawlSettings): string[] {
-  if (ca === undefined) return [];
-  const certificates =
-    readUserFile(ca, 'certificate file').match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g) ?? [];
-  try {
-    if (certificates.length > 0) return certificates.map((pem) => new X509Certificate(pem).toString());
-  } catch {
-    // Reported below, like a file with no certificate.
+  /** A frontier that fails has stopped the crawl, and must not pass for a fault of the site. */
+  private async awaitTurn(leases: Leases, host: string, intervalMs: number): Promise<Turn> {
+    const { signal } = this.closing;
+    while (!signal.aborted) {
+      const turn = await leases.takeTurn(host, intervalMs).catch(() => Promise.reject(new CrawlStopped()));
+      if (typeof turn !== 'number') return turn;
+      await pause(turn, signal);
+    }
+    throw new CrawlStopped();
   }
-  throw new InputError(
-    `${ca} holds no valid certificate. Give --ca a PEM file, which has the line -----BEGIN CERTIFICATE-----.`,
-  );
 }

@@ -1,8 +1,14 @@
 export type * from './CrawlOptions.js';
-export { crawl } from './CrawlRun.js';
+export { crawl } from './crawl.js';
 
 export { Exporter } from './archive/exporting.js';
 export * from './archive/importWarc.js';
+
+export { FolderHome } from './frontier/folder/FolderHome.js';
+export { readCrawlStatus } from './frontier/folder/statusFile.js';
+export type { CrawlHome } from './frontier/Frontier.js';
+export { copyFrontier, type MoveSteps } from './frontier/copyFrontier.js';
+export { RedisHome } from './frontier/redis/RedisHome.js';
 
 export type { CrawlPlan, Removal, Seed } from './plan/CrawlPlan.js';
 export * from './plan/seeds.js';
@@ -15,5 +21,5 @@ export type { RemovalResult } from './removal/Remover.js';
 export * from './report/checkStore.js';
 export type { Skipped } from './report/CrawlMeter.js';
 export type { CrawlSummary } from './report/CrawlSummary.js';
-export { type PublishedStatus, readCrawlStatus } from './report/statusFile.js';
+export type { PublishedStatus } from './report/StatusPublisher.js';
 export * from './report/UrlNarrator.js';

@@ -2,6 +2,11 @@ export * from './updating/Indexer.js';
 export * from './updating/lockIndex.js';
 export type { IndexProgress, IndexReport, UpdateOptions } from './updating/IndexUpdate.js';
 
+export * from './cluster/ClusterIndexer.js';
+export * from './cluster/clusterFacts.js';
+export * from './opensearch/documents.js';
+export { isMissingIndex, PageIndex } from './opensearch/PageIndex.js';
+
 export * from './reading/checkIndex.js';
 export * from './reading/facts.js';
 

@@ -40,7 +40,7 @@ export interface IndexQuery {
   withFurniture: boolean;
 }
 
-/** Units of work that one request may still spend. A unit is about one posting or position read. */
+/** Units of work that one request may still spend. A unit is about one posting read, or a microsecond of OpenSearch. */
 export interface Budget {
   left: number;
 }
@@ -90,7 +90,7 @@ export interface IndexedPage {
   host: string;
   /** As declared or guessed; empty when unknown. */
   language: string;
-  /** Of its record in the page log, which holds its HTML. */
+  /** Of its record in the page store, which holds its HTML. */
   sequence: number;
   /** Milliseconds since 1970. */
   fetchedAt: number;
@@ -151,9 +151,9 @@ export interface IndexLease {
   release(): void;
 }
 
-/** Lends out the newest index. One that is lent out stays as it is until it is released. */
+/** Lends out the newest index. An embedded one stays as it is until it is released. */
 export interface IndexSource {
   /** Undefined before the first index. */
-  acquire(): IndexLease | undefined;
+  acquire(): IndexLease | undefined | Promise<IndexLease | undefined>;
   close(): void;
 }

@@ -3,6 +3,8 @@ export * from './service/SearchService.js';
 export * from './threads/SearchThreads.js';
 export type * from './SearchIndex.js';
 export type { FolderSourceOptions } from './embedded/FolderIndexSource.js';
+export { OpenSearchSource } from './opensearch/OpenSearchSource.js';
+export { WEIGHING } from './opensearch/weighing.js';
 export type { Range } from './snippets/QueryMarker.js';
 export type { Section } from './snippets/snippet.js';
 export * from './weights.js';

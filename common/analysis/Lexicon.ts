@@ -32,6 +32,8 @@ export class Lexicon {
   readonly wordStarts = new IntList();
   /** By word. All but the lowest bit are the same for a spelling in any lexicon; that one says that it `hasOwnStem`. */
   readonly traits = new IntList();
+  /** By word: 1 if it is an identifier with parts. */
+  readonly haveParts = new IntList();
   private readonly spellings = new SpellingTable();
   /** The word of each spelling. */
   private readonly words = new IntList();
@@ -59,7 +61,7 @@ export class Lexicon {
   makeRoom(): boolean {
     if (this.size <= this.roomySize) return false;
     for (const table of [this.terms, this.spellings]) table.clear();
-    this.wordTerms.length = this.traits.length = this.words.length = 0;
+    this.wordTerms.length = this.traits.length = this.haveParts.length = this.words.length = 0;
     this.wordStarts.length = 1;
     this.shortWords.fill(0);
     return true;
@@ -157,13 +159,17 @@ export class Lexicon {
     const stems = isPlain ? this.termNumbers(form) : this.looseNumbers(form);
     const terms = [this.terms.numberOfText(exactTerm(form)), ...stems];
     if (folded !== form) terms.push(...this.looseNumbers(folded));
-    if (!isPlain) for (const part of wordParts(surface)) terms.push(...this.looseNumbers(foldCase(part)));
+    const parts = isPlain ? [] : wordParts(surface);
+    for (const part of parts) terms.push(...this.looseNumbers(foldCase(part)));
 
     terms.forEach((term, at) => terms.indexOf(term) === at && this.wordTerms.push(term));
     let hash = 0;
     for (let at = 0; at < surface.length; at++) hash = (Math.imul(hash, 31) + surface.charCodeAt(at)) | 0;
     const hasOwnStem = stems.length === 1 && stems[0] !== terms[0];
-    return (this.words.values[spelling] = this.endWord(((mixBits(hash) >>> 4) << 1) | Number(hasOwnStem)));
+    return (this.words.values[spelling] = this.endWord(
+      ((mixBits(hash) >>> 4) << 1) | Number(hasOwnStem),
+      parts.length > 0,
+    ));
   }
 
   /** Stemming is slow, so a plain spelling goes by way of its own word. */
@@ -184,7 +190,8 @@ export class Lexicon {
     return this.endWord(0);
   }
 
-  private endWord(traits: number): number {
+  private endWord(traits: number, hasParts = false): number {
+    this.haveParts.push(Number(hasParts));
     this.wordStarts.push(this.wordTerms.length);
     this.traits.push(traits);
     return this.size - 1;

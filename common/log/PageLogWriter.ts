@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { DataFolder } from '../storage/DataFolder.js';
 import type { WritableFile } from '../storage/FileSystem.js';
 import type { SnapshotFile } from '../storage/SnapshotFile.js';
+import type { TopicWriter } from '../topic/PageTopic.js';
 import { FILE_SIGNATURE } from './blockCodec.js';
 import { BlockPacker } from './BlockPacker.js';
 import { catalogFile, type LogCatalog, type LogFile, logFileName, logFilePath } from './catalog.js';
@@ -26,7 +27,7 @@ export interface WriterOptions {
  * and `publish` shows them to readers. Between the last two, the crawler commits its database.
  * After a failed call the writer can only be closed.
  */
-export class PageLogWriter {
+export class PageLogWriter implements TopicWriter {
   private readonly packer = new BlockPacker();
   private appendedSequence: number;
   private activeFile?: WritableFile;
@@ -63,9 +64,9 @@ export class PageLogWriter {
     return this.appendedSequence;
   }
 
-  append(entry: LogEntry): number {
-    this.packer.add(entry, ++this.appendedSequence);
-    return this.appendedSequence;
+  append(entry: LogEntry, sequence = this.appendedSequence + 1): number {
+    this.packer.add(entry, sequence);
+    return (this.appendedSequence = sequence);
   }
 
   /** Covers exactly the entries appended before the call. Calls must not overlap. */

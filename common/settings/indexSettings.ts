@@ -25,3 +25,7 @@ export const indexRunSettings = {
   follow: switchSetting('keep running, and index pages as they are crawled'),
   rebuild: switchSetting('build the index anew from the stored pages'),
 };
+
+export const deadLetterSettings = {
+  retryDead: switchSetting("first put a cluster's dead letters back into their queues"),
+};

@@ -1,14 +1,12 @@
 import { gzipSync } from 'node:zlib';
 import {
   type AliasEntry,
-  type DataFolder,
   type LogDamage,
   type PageEntry,
-  PageLogReader,
+  type PageStore,
   decodeParsedPage,
   VERSION,
 } from '../../common/index.js';
-import { currentRecords } from './currentRecords.js';
 import { LOGIN_FIELD, SOURCE_FIELD } from './warcFields.js';
 
 /** Writes out the stored pages. `pages` and `damage` are complete when its output has been read to the end. */
@@ -16,10 +14,10 @@ export class Exporter {
   pages = 0;
   readonly damage: LogDamage[] = [];
 
-  constructor(private readonly data: DataFolder) {}
+  constructor(private readonly store: PageStore) {}
 
-  *jsonLines(): Generator<Uint8Array> {
-    for (const record of this.records()) {
+  async *jsonLines(): AsyncGenerator<Uint8Array> {
+    for await (const record of this.records()) {
       if (record.kind !== 'page') continue;
       const { url, fetchedAt, private: isPrivate = false } = record.header;
       const { content, links } = decodeParsedPage(record.parsed);
@@ -54,14 +52,14 @@ export class Exporter {
     yield serialise(
       WARCRecord.createWARCInfo({ warcVersion }, { software: `Dowser/${VERSION}`, format: 'WARC File Format 1.1' }),
     );
-    for (const record of this.records()) {
+    for await (const record of this.records()) {
       const { body, ...response } = record.kind === 'page' ? pageResponse(record) : aliasResponse(record);
       yield serialise(WARCRecord.create({ ...response, warcVersion, type: 'response' }, [body]));
     }
   }
 
-  private *records(): Generator<PageEntry | AliasEntry> {
-    for (const record of currentRecords(new PageLogReader(this.data), (damage) => this.damage.push(damage))) {
+  private async *records(): AsyncGenerator<PageEntry | AliasEntry> {
+    for await (const record of this.store.current((damage) => this.damage.push(damage))) {
       if (record.kind === 'page') this.pages++;
       yield record;
     }

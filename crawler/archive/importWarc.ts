@@ -1,12 +1,14 @@
-import { cleanUrl, type CrawlSettings, type DataFolder, parseWebUrl, urlKey } from '../../common/index.js';
+import { cleanUrl, type CrawlSettings, parseWebUrl, urlKey } from '../../common/index.js';
 import { describeSizeLimit } from '../fetch/contentCoding.js';
 import { headerValue, redirectLocation } from '../fetch/Fetcher.js';
+import { requireWholeCrawl } from '../frontier/copyFrontier.js';
+import type { CrawlHome } from '../frontier/Frontier.js';
 import { parseContentType } from '../parse/contentType.js';
 import { type Digest, rejection } from '../parse/digest.js';
 import { jobFromHeaders } from '../parse/parseJob.js';
 import { ParserPool } from '../parse/ParserPool.js';
 import { CrawlMeter, type Skipped } from '../report/CrawlMeter.js';
-import { StatusPublisher } from '../report/statusFile.js';
+import { StatusPublisher } from '../report/StatusPublisher.js';
 import { CrawlStore } from '../store/CrawlStore.js';
 import { PageShelf } from '../store/PageShelf.js';
 import type { UrlState } from '../store/UrlState.js';
@@ -28,19 +30,20 @@ type Finding = Digest | { kind: 'redirect'; url: string };
 
 /** Stores the HTML pages and redirects of WARC files. It fetches nothing, and never replaces a page with an older one. */
 export async function importWarc(
-  data: DataFolder,
+  home: CrawlHome,
   paths: readonly string[],
   settings: ImportSettings,
   onProgress?: (pages: number) => void,
 ): Promise<ImportSummary> {
   // A mistyped name must not leave an empty store behind.
   for (const path of paths) await requireWarc(path);
-  const store = await CrawlStore.open(data);
+  const store = await CrawlStore.open(home);
   const parsers = new ParserPool({ threads: settings.threads, timeoutMs: settings.parseTimeout * 1000 });
   const meter = new CrawlMeter(store.tallies);
   const importer = new Importer(store, parsers, meter, Math.floor(settings.maxPageSize * 2 ** 20));
   const pagesBefore = store.tallies.total.pages;
   try {
+    requireWholeCrawl(store);
     try {
       for (const path of paths) {
         for await (const capture of readWarc(path)) {

@@ -38,6 +38,17 @@ export interface CrawlPlan {
 
 export const EMPTY_PLAN: CrawlPlan = { seeds: [], scope: 'host', include: [], exclude: [], removals: [] };
 
+/** What a visit can do to the plan: a seed's redirect joins it, or those that a seed brought leave it. */
+export type SeedChange = { joins: Seed } | { leaveFrom: string };
+
+export function changeSeeds(plan: CrawlPlan, change: SeedChange): CrawlPlan {
+  if ('leaveFrom' in change)
+    return { ...plan, seeds: plan.seeds.filter(({ joined }) => joined?.from !== change.leaveFrom) };
+  return plan.seeds.some(({ url }) => url === change.joins.url)
+    ? plan
+    : { ...plan, seeds: [...plan.seeds, change.joins] };
+}
+
 export type NamedSeed = Omit<Seed, 'scope' | 'joined'>;
 
 /** Whether its pages come from somewhere other than the address that they are listed under. */

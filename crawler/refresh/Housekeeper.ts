@@ -26,7 +26,7 @@ export class Housekeeper {
       store.setChores({ refresh: 'visiting', repair: undefined, reclaim: true });
     } else if (repair) {
       await requeueKnownUrls(store, admission, 'lost');
-      store.setChores({ repair: undefined });
+      store.setChores({ repair: undefined, reclaim: true });
     }
     await store.forEachUrl((key, state) => {
       if (!state.queued) admission.requeue(key, state);

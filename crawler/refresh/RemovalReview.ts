@@ -37,7 +37,7 @@ export class RemovalReview {
         ? { accepted: ofSite, walled: [], tooMany: [] }
         : judgeSite(ofSite, of);
       for (const found of accepted) this.apply(found);
-      for (const found of walled) this.undo(found);
+      for (const found of walled) await this.undo(found);
       if (walled.length > 0) heldBack.push({ host, pages: walled.length, of, reason: 'one-answer' });
       if (tooMany.length > 0) heldBack.push({ host, pages: tooMany.length, of, reason: 'large-share' });
       await store.commit();
@@ -116,12 +116,13 @@ export class RemovalReview {
   }
 
   /** The first pages to meet a wall looked like honest changes, and what they redirected to like new pages. */
-  private undo({ key, proposal }: Case): void {
-    const { urls, database, reader } = this.store;
+  private async undo({ key, proposal }: Case): Promise<void> {
+    const { urls, database, pages } = this.store;
     if (proposal.kind === 'change' && proposal.previous) {
-      const record = reader.get(proposal.previous.sequence);
+      const record = await pages.page({ key, sequence: proposal.previous.sequence });
       database.delete(PROPOSAL_PREFIX + key);
-      if (record?.kind !== 'page') return;
+      // `remove` may have come in meanwhile.
+      if (!record || !urls.get(key)?.page) return;
       const { header, parsed, raw } = record;
       this.shelf.put(key, urls.get(key) as UrlState, { facts: proposal.previous, entry: { header, parsed, raw } });
     } else if (proposal.kind === 'redirect' && proposal.isNewTarget) {

@@ -1,22 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BusyError, type DataFolder, PageLogReader } from '../../common/index.js';
+import { BusyError } from '../../common/index.js';
+import { requireWholeCrawl } from '../frontier/copyFrontier.js';
+import type { CrawlHome } from '../frontier/Frontier.js';
 import { CrawlMeter } from '../report/CrawlMeter.js';
-import { StatusPublisher } from '../report/statusFile.js';
+import { StatusPublisher } from '../report/StatusPublisher.js';
 import { CrawlStore } from '../store/CrawlStore.js';
 import { PageShelf } from '../store/PageShelf.js';
-import { Inbox } from './Inbox.js';
 import { type RemovalRequest, type RemovalResult, Remover } from './Remover.js';
 
 const POLL_MS = 200;
 
-/** Resolves once the store has done it: by itself or, during a crawl, through the crawler. */
-export async function removePages(data: DataFolder, request: RemovalRequest): Promise<RemovalResult> {
+/** Resolves once the store has done it: by itself or, during the crawl of a data folder, through the crawler. */
+export async function removePages(home: CrawlHome, request: RemovalRequest): Promise<RemovalResult> {
+  const { inbox } = home;
+  if (!inbox) return withRemover(home, (remover) => remover.apply(request));
   // Nothing may be posted into data of an unknown version.
-  new PageLogReader(data).position();
-  const inbox = new Inbox(data);
+  await home.hasCrawl();
   const id = await inbox.post(request);
   for (;;) {
-    await serveInbox(data, inbox).catch((error: Error) =>
+    await withRemover(home, (remover) => inbox.serve((waiting) => remover.apply(waiting))).catch((error: Error) =>
       error instanceof BusyError ? sleep(POLL_MS) : Promise.reject(error),
     );
     const result = await inbox.takeResult(id);
@@ -24,12 +26,13 @@ export async function removePages(data: DataFolder, request: RemovalRequest): Pr
   }
 }
 
-async function serveInbox(data: DataFolder, inbox: Inbox): Promise<void> {
-  const store = await CrawlStore.open(data);
+async function withRemover<Result>(home: CrawlHome, use: (remover: Remover) => Promise<Result>): Promise<Result> {
+  const store = await CrawlStore.open(home);
   try {
-    const remover = new Remover(store, new PageShelf(store));
-    await inbox.serve((request) => remover.apply(request));
+    requireWholeCrawl(store);
+    const result = await use(new Remover(store, new PageShelf(store)));
     await new StatusPublisher(store).update(new CrawlMeter(store.tallies).progress());
+    return result;
   } finally {
     await store.close();
   }

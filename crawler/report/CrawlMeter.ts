@@ -24,7 +24,8 @@ export class CrawlMeter {
   private latencyMs = 0;
   private readonly samples = [{ at: performance.now(), pages: 0 }];
 
-  constructor(private readonly tallies: Tallies) {}
+  /** The tallies are replaced when a crawler joins its cluster anew. */
+  constructor(public tallies: Tallies) {}
 
   get skipped(): Skipped[] {
     return [...this.skippedByStatus.values()].sort((a, b) => b.count - a.count);

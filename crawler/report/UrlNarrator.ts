@@ -1,24 +1,22 @@
 import {
   cleanUrl,
-  type DataFolder,
   type OutcomeEntry,
-  PageLogReader,
+  type UrlHistory,
   urlKey,
   type UrlStatus,
   type UrlStory,
 } from '../../common/index.js';
+import type { CrawlHome } from '../frontier/Frontier.js';
 import { readAddress, withOtherSlash } from '../plan/addresses.js';
 import { EMPTY_PLAN } from '../plan/CrawlPlan.js';
 import { removesPage } from '../refresh/Proposal.js';
 import { ScopeRules } from '../scope/ScopeRules.js';
 import { sitemapKey } from '../store/UrlState.js';
-import { readCrawlStatus } from './statusFile.js';
-import { readHistories, type UrlHistory } from './UrlHistory.js';
 
 const MAX_ALIASES_TOLD = 4;
 
 /** Says how a stored page stands in the index. */
-export type IndexTeller = (key: string, sequence: number) => { isIndexed: boolean; story: string[] };
+export type IndexTeller = (key: string, sequence: number) => Promise<{ isIndexed: boolean; story: string[] }>;
 
 const SENTENCES: Record<UrlStatus, (detail: string) => string> = {
   queued: () => 'It is queued, and has not been fetched yet.',
@@ -41,24 +39,19 @@ const SENTENCES: Record<UrlStatus, (detail: string) => string> = {
   removed: (detail) => `It is kept out because ${detail}. To let it back in, run remove with --undo.`,
 };
 
-/** Tells what became of a URL, from the page log and the status file, and so also during a crawl. */
+/** Tells what became of a URL, from the page store and the status, and so also during a crawl. */
 export class UrlNarrator {
-  private readonly reader: PageLogReader;
-
   constructor(
-    private readonly data: DataFolder,
+    private readonly home: CrawlHome,
     private readonly tellIndex: IndexTeller,
-  ) {
-    this.reader = new PageLogReader(data);
-  }
+  ) {}
 
   async tell(typedUrl: string): Promise<UrlStory> {
-    const { status, plan = EMPTY_PLAN } = readCrawlStatus(this.data) ?? {};
+    const { status, plan = EMPTY_PLAN } = (await this.home.readStatus()) ?? {};
     const rules = new ScopeRules(plan);
     const typed = rules.seeds.listedUrl(cleanUrl(readAddress(typedUrl, 'why').url));
     const spellings = nearSpellings(typed);
-    const histories = await readHistories(
-      this.reader,
+    const histories = await this.home.pages.histories(
       spellings.flatMap((url) => [urlKey(url), sitemapKey(urlKey(url))]),
     );
     const historyOf = (url: string): UrlHistory | undefined =>
@@ -87,14 +80,14 @@ export class UrlNarrator {
     aliasesTold: number,
   ): Promise<Omit<UrlStory, 'url'>> {
     if (page) {
-      const { isIndexed, story } = this.tellIndex(key, page.sequence);
+      const { isIndexed, story } = await this.tellIndex(key, page.sequence);
       const stored = `It was fetched and stored on ${formatTime(page.header.fetchedAt)}${page.header.private ? ', with a login' : ''}.`;
       return { status: isIndexed ? 'indexed' : 'stored', story: [stored, ...tellRevisit(outcome), ...story] };
     }
     const story = outcome ? [SENTENCES[outcome.status](outcome.detail ?? '')] : [];
     const next =
       target !== undefined && aliasesTold < MAX_ALIASES_TOLD
-        ? (await readHistories(this.reader, [target])).get(target)
+        ? (await this.home.pages.histories([target])).get(target)
         : undefined;
     if (target !== undefined && next)
       story.push(`As for ${target}:`, ...(await this.tellKnown(target, next, aliasesTold + 1)).story);

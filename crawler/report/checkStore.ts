@@ -1,8 +1,15 @@
-import { BusyError, type DataFolder, DowserError, PageLogReader, UnknownFormatError } from '../../common/index.js';
-import { type CrawlDatabase, openCrawlDatabase } from '../store/CrawlDatabase.js';
+import {
+  BusyError,
+  type DataFolder,
+  DowserError,
+  type KeyValueStore,
+  PageLogReader,
+  UnknownFormatError,
+} from '../../common/index.js';
+import { openLevel, scanLevel } from '../frontier/folder/level.js';
+import { readCrawlStatus } from '../frontier/folder/statusFile.js';
 import type { UrlState } from '../store/UrlState.js';
 import { STATE_PREFIX } from '../store/UrlTable.js';
-import { readCrawlStatus } from './statusFile.js';
 
 const REFETCH = 'Run crawl --refresh to fetch the lost pages again.';
 
@@ -27,11 +34,11 @@ export async function checkStore(data: DataFolder): Promise<StoreCheck> {
     }
   };
   const reader = new PageLogReader(data);
-  let database: CrawlDatabase | undefined;
+  let database: KeyValueStore | undefined;
   await attempt(() => readCrawlStatus(data));
   await attempt(async () => {
     const lastSequence = reader.position()?.lastSequence ?? 0;
-    await attempt(async () => (database = await openCrawlDatabase(data, lastSequence)));
+    await attempt(async () => (database = await openLevel(data, lastSequence)));
     try {
       const pages = checkLog(reader, check);
       if (database) await checkDatabase(database, pages, reader.position()?.lastSequence ?? 0, check);
@@ -57,14 +64,16 @@ function checkLog(reader: PageLogReader, check: StoreCheck): Map<string, number>
 }
 
 async function checkDatabase(
-  database: CrawlDatabase,
+  database: KeyValueStore,
   pages: Map<string, number>,
   published: number,
   check: StoreCheck,
 ): Promise<void> {
   const mismatched: string[] = [];
-  for await (const states of database.scan<UrlState>(STATE_PREFIX)) {
-    for (const [key, { page, entrySequence = 0 }] of states) {
+  for await (const states of scanLevel(database, STATE_PREFIX)) {
+    for (const [name, json] of states) {
+      const key = name.slice(STATE_PREFIX.length);
+      const { page, entrySequence = 0 } = JSON.parse(json) as UrlState;
       // After a kill the database may be one commit ahead of what readers see.
       if (entrySequence <= published && page?.sequence !== pages.get(key)) mismatched.push(key);
     }

@@ -1,5 +1,6 @@
 import PQueue from 'p-queue';
 import TinyQueue from 'tinyqueue';
+import type { Turn } from '../frontier/Frontier.js';
 import { type HostPace, now } from './HostPace.js';
 
 /** Node's timers cannot wait longer than 24 days. */
@@ -45,12 +46,19 @@ export class HostGates {
   constructor(
     concurrency: number,
     private readonly createPace: (host: string) => HostPace,
+    /** Waits until no other crawler is within the host's delay. */
+    private readonly awaitTurn?: (host: string, intervalMs: number) => Promise<Turn>,
   ) {
     this.slots = new PQueue({ concurrency });
   }
 
   pace(host: string): HostPace {
     return this.gate(host).pace;
+  }
+
+  /** Undefined for a host that nothing has been asked of. */
+  knownPace(host: string): HostPace | undefined {
+    return this.gates.get(host)?.pace;
   }
 
   /** Whether a request would go out at once. If not, `onFree` will be called. */
@@ -68,19 +76,28 @@ export class HostGates {
       this.waiting++;
       this.admitWaiters(gate);
     });
-    let isSent = false;
+    const { pace } = gate;
+    let turn: Turn | undefined;
+    let sentAt: number | undefined;
+    const endTurn = (): void => {
+      turn?.end(now() - (sentAt ?? now()), pace.intervalMs, pace.restMs);
+      turn = undefined;
+    };
     const onSent = (): void => {
-      gate.pace.started();
-      if (!isSent) gate.unsent--;
-      isSent = true;
-      if (gate.pace.intervalMs > 0) this.admitWaiters(gate);
+      pace.started();
+      if (sentAt === undefined) gate.unsent--;
+      sentAt = now();
+      if (pace.perHost > 1) endTurn();
+      if (pace.intervalMs > 0) this.admitWaiters(gate);
     };
     try {
+      if (this.awaitTurn && pace.intervalMs > 0) turn = await this.awaitTurn(host, pace.intervalMs);
       return await this.slots.add(() => (this.closedBy ? Promise.reject(this.closedBy) : send(onSent)));
     } finally {
       gate.inFlight--;
       // An attempt to connect is a request too.
-      if (!isSent) onSent();
+      if (sentAt === undefined) onSent();
+      endTurn();
       this.admitWaiters(gate);
     }
   }

@@ -56,6 +56,16 @@ export class HostPace {
     if (crawlDelayMs !== this.memory.crawlDelayMs) this.update({ crawlDelayMs });
   }
 
+  /** How much longer the host needs its rest, as far as anyone would wait for that. */
+  get restMs(): number {
+    return Math.min(Math.max(this.restUntil, this.memory.notBefore) - now(), MAX_WAIT_MS);
+  }
+
+  /** Takes on a pause that the host asked of another crawler. */
+  recall({ notBefore }: PaceMemory): void {
+    if (notBefore > this.memory.notBefore) this.memory = { ...this.memory, notBefore };
+  }
+
   started(): void {
     this.lastStart = now();
   }

@@ -4,6 +4,7 @@ import { HostPace, now, type PaceMemory } from './HostPace.js';
 
 const NOTABLE_WAIT_MS = 5000;
 const LAST_REQUEST = 'last-request';
+const paceKey = (host: string): string => `pace:${host}`;
 
 /** Makes the pace of each host, so that its delay holds across a restart. */
 export class Paces {
@@ -21,19 +22,22 @@ export class Paces {
   }
 
   create(host: string): HostPace {
-    const { database, rules } = this.store;
-    const key = `pace:${host}`;
+    const { database, rules, holdings } = this.store;
     const servingHost = rules.seeds.servingHost(host);
-    const memory = { crawlDelayMs: 0, notBefore: 0, ...database.get<PaceMemory>(key) };
+    const memory = this.memoryOf(host);
     if (this.sites.ignoresRobots(host) || this.sites.ignoresRobots(servingHost)) memory.crawlDelayMs = 0;
-    const pace = new HostPace(this.sites.manners(servingHost), this.lastRequestAt, memory, (changed) =>
-      database.put(key, changed),
-    );
+    const pace = new HostPace(this.sites.manners(servingHost), this.lastRequestAt, memory, (changed) => {
+      if (holdings.holds(host)) database.put(paceKey(host), changed);
+    });
     pace.isOwnSite = rules.seeds.isOwnSite(host);
     const waitMs = pace.readyAt - now();
     if (waitMs >= NOTABLE_WAIT_MS && pace.awayUntil === undefined)
       this.notify(`Waiting ${Math.ceil(waitMs / 1000)} s for ${host}, since its delay holds from the last run.`);
     return pace;
+  }
+
+  memoryOf(host: string): PaceMemory {
+    return { crawlDelayMs: 0, notBefore: 0, ...this.store.database.get<PaceMemory>(paceKey(host)) };
   }
 
   /** Call it after the last request. */

@@ -1,5 +1,6 @@
 import type { Sites } from '../plan/Sites.js';
 import type { CrawlStore } from '../store/CrawlStore.js';
+import type { Tally } from '../store/Tallies.js';
 
 const WEB_BUDGET_SHARE = 0.1;
 const UNLIMITED_WEB_BUDGET = 1000;
@@ -16,14 +17,25 @@ export class PageLimits {
     return (this.maxPages || Infinity) - this.store.tallies.total.pages;
   }
 
-  roomOf(host: string): number {
-    return (this.budget(host) || Infinity) - this.store.tallies.of(host).pages;
+  /** The part of that room which no other crawler has been promised. */
+  get ownRoom(): number {
+    return Math.min(this.room, this.store.holdings.pageCeiling - this.store.tallies.total.pages);
   }
 
-  hasRoomForQueued(): boolean {
-    return (
-      this.room > 0 && [...this.store.tallies.byHost].some(([host, { queued }]) => queued > 0 && this.roomOf(host) > 0)
-    );
+  roomOf(host: string): number {
+    const { holdings, tallies, database } = this.store;
+    const budget = this.budget(host);
+    if (budget === 0) return Infinity;
+    return budget - ((holdings.holds(host) ? tallies.of(host) : database.get<Tally>(`tally:${host}`))?.pages ?? 0);
+  }
+
+  hasWork(host: string): boolean {
+    const { queued, revisits } = this.store.tallies.of(host);
+    return revisits > 0 || (queued > 0 && this.room > 0 && this.roomOf(host) > 0);
+  }
+
+  hostsWithWork(): string[] {
+    return [...this.store.tallies.byHost.keys()].filter((host) => this.hasWork(host));
   }
 
   private budget(host: string): number {

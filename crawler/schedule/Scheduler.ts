@@ -1,5 +1,5 @@
 import type { CrawlStore } from '../store/CrawlStore.js';
-import { type FrontierEntry, isRevisit } from '../store/Frontier.js';
+import { type FrontierEntry, isRevisit } from '../store/HostQueues.js';
 import type { PageLimits } from './PageLimits.js';
 
 /** What the scheduler needs to know of the work that it starts. */
@@ -11,11 +11,14 @@ export interface VisitRunner {
   /** Whether a request to the host would go out at once. If not, the runner calls `wake` later. */
   isReady(host: string): boolean;
   perHost(host: string): number;
+  /** False for a host that another crawler has, or is to get. */
+  mayVisit(host: string): boolean;
   /** Visits that only wait for their host's delay. */
   waiting(): number;
 }
 
 interface HostLoad {
+  visits: number;
   fetching: number;
   /** Visits that may each add a page. */
   adding: number;
@@ -63,6 +66,16 @@ export class Scheduler {
     this.pump();
   }
 
+  isVisiting(host: string): boolean {
+    return (this.loads.get(host)?.visits ?? 0) > 0;
+  }
+
+  /** For a host that another crawler gets. */
+  forget(host: string): void {
+    this.loads.delete(host);
+    this.wake(host);
+  }
+
   wake(host: string): void {
     this.arriving.delete(host);
     if (this.hasWork(host)) {
@@ -82,7 +95,7 @@ export class Scheduler {
       const host = newcomer ?? takeFirst(this.turns);
       if (host === undefined) break;
       if (this.startVisit(host)) this.turns.add(host);
-      else if (host === newcomer && this.store.frontier.isLoading(host)) this.arriving.add(host);
+      else if (host === newcomer && this.store.queues.isLoading(host)) this.arriving.add(host);
     }
     this.isPumping = false;
     if (this.visits > 0 || (!this.isStopped && this.isAnyWorkLeft())) return;
@@ -95,7 +108,7 @@ export class Scheduler {
   }
 
   private startVisit(host: string): boolean {
-    const load = this.loads.get(host) ?? { fetching: 0, adding: 0 };
+    const load = this.loads.get(host) ?? { visits: 0, fetching: 0, adding: 0 };
     // No host gets more than its share of the slots, so a slow one cannot hold them all.
     const share = Math.max(1, Math.floor(this.concurrency / this.working.size));
     if (
@@ -104,18 +117,18 @@ export class Scheduler {
       !this.runner.isReady(host)
     )
       return false;
-    const entry = this.store.frontier.peek(host);
+    const entry = this.store.queues.peek(host);
     if (!entry) return false;
     const adds = isRevisit(entry.queueKey) ? 0 : 1;
     if (adds > 0 && !this.mayAddPage(host, load)) return false;
     this.loads.set(host, load);
-    this.store.frontier.take(entry);
+    this.store.queues.take(entry);
     void this.runVisit(host, load, entry, adds);
     return true;
   }
 
   private mayAddPage(host: string, load: HostLoad): boolean {
-    const { room } = this.limits;
+    const room = this.limits.ownRoom;
     if (room > 0 && this.adding >= room) this.held.add(host);
     // As the limit nears, hosts go in ever smaller steps, so that the first to answer does not get all that is left.
     const step = this.working.size > 1 ? Math.ceil(room / (2 * this.working.size)) : room;
@@ -135,11 +148,13 @@ export class Scheduler {
     this.fetching++;
     load.adding += adds;
     this.adding += adds;
+    load.visits++;
     this.visits++;
     await this.runner.visit(entry, onFetched);
     onFetched();
     load.adding -= adds;
     this.adding -= adds;
+    load.visits--;
     this.visits--;
     for (const heldHost of this.held) this.turns.add(heldHost);
     this.held.clear();
@@ -147,8 +162,7 @@ export class Scheduler {
   }
 
   private hasWork(host: string): boolean {
-    const { queued, revisits } = this.store.tallies.of(host);
-    return revisits > 0 || (queued > 0 && this.limits.room > 0 && this.limits.roomOf(host) > 0);
+    return this.runner.mayVisit(host) && this.limits.hasWork(host);
   }
 
   private isAnyWorkLeft(): boolean {

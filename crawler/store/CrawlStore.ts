@@ -1,10 +1,12 @@
 import PQueue from 'p-queue';
-import { type DataFolder, type LogRecord, PageLogReader, PageLogWriter } from '../../common/index.js';
-import { type CrawlPlan, EMPTY_PLAN } from '../plan/CrawlPlan.js';
+import { hostOf, type LogRecord, type PageStore } from '../../common/index.js';
+import type { CrawlHome, Frontier, LeaseNews, LeaseRequest, Leases } from '../frontier/Frontier.js';
+import { changeSeeds, type CrawlPlan, EMPTY_PLAN, type SeedChange } from '../plan/CrawlPlan.js';
 import { type Proposal, PROPOSAL_PREFIX } from '../refresh/Proposal.js';
 import { ScopeRules } from '../scope/ScopeRules.js';
-import { type CrawlDatabase, openCrawlDatabase } from './CrawlDatabase.js';
-import { Frontier } from './Frontier.js';
+import { Holdings } from '../team/Holdings.js';
+import { CrawlDatabase } from './CrawlDatabase.js';
+import { HostQueues } from './HostQueues.js';
 import { Tallies } from './Tallies.js';
 import type { UrlState } from './UrlState.js';
 import { STATE_PREFIX, UrlTable } from './UrlTable.js';
@@ -13,6 +15,8 @@ const SHOW_INTERVAL_MS = 250;
 
 /** Work that takes many commits, and is taken up again after a crash. */
 export interface Chores {
+  /** The seeds, and the URLs to try again, are being queued. */
+  begin?: boolean;
   refresh?: 'queueing' | 'visiting';
   /** The plan has changed since the parked URLs were judged. */
   rejudge?: boolean;
@@ -22,49 +26,46 @@ export interface Chores {
   reclaim?: boolean;
 }
 
-/**
- * All that a crawl keeps: its database and the page log. Only one process can have it open.
- *
- * A commit syncs the log, then writes the database, then moves the log's synced mark. The database write is the
- * moment of truth: on opening, records beyond it are cut off unseen, and records before it are published.
- */
+type UrlVisitor = (key: string, state: UrlState) => void;
+
+/** One crawler's view of all that a crawl keeps. Changes are synchronous, and reach the frontier in commits. */
 export class CrawlStore {
-  readonly frontier: Frontier;
+  readonly database: CrawlDatabase;
+  readonly tallies: Tallies;
+  readonly queues: HostQueues;
   readonly urls: UrlTable;
-  readonly reader: PageLogReader;
+  readonly holdings: Holdings;
+  readonly pages: PageStore;
+  readonly leases?: Leases;
   private currentRules: ScopeRules;
   private readonly writes = new PQueue({ concurrency: 1 });
   private failure?: Error;
-  private hasUnshownRecords = false;
   private shownAt = -Infinity;
 
   private constructor(
-    readonly data: DataFolder,
-    readonly database: CrawlDatabase,
-    readonly tallies: Tallies,
-    private readonly log: PageLogWriter,
+    readonly home: CrawlHome,
+    readonly frontier: Frontier,
   ) {
-    this.frontier = new Frontier(database);
-    this.urls = new UrlTable(database, this.frontier, tallies, log);
-    this.reader = new PageLogReader(data);
+    const database = (this.database = new CrawlDatabase(frontier));
+    this.leases = frontier.leases;
+    this.pages = home.pages;
+    this.holdings = new Holdings();
+    this.tallies = new Tallies(database);
+    this.queues = new HostQueues(database);
+    this.urls = new UrlTable(database, this.queues, this.tallies, frontier);
     this.currentRules = new ScopeRules(database.get<CrawlPlan>('plan') ?? EMPTY_PLAN);
-    if (log.lostRecords) this.setChores({ repair: true });
+    if (frontier.lostRecords) this.setChores({ repair: true });
   }
 
-  static async open(data: DataFolder, logFileBytes?: number): Promise<CrawlStore> {
-    // A log of an unknown version is refused before LevelDB touches anything.
-    const database = await openCrawlDatabase(data, new PageLogReader(data).position()?.lastSequence ?? 0);
+  /** Has the crawl to itself, unless `joins` and there can be other crawlers. */
+  static async open(home: CrawlHome, joins = false): Promise<CrawlStore> {
+    const frontier = await home.open();
     try {
-      const committedSequence = database.get<number>('sequence') ?? 0;
-      const tallies = await Tallies.load(database);
-      return new CrawlStore(
-        data,
-        database,
-        tallies,
-        await PageLogWriter.open(data, { committedSequence, fileBytes: logFileBytes }),
-      );
+      const store = new CrawlStore(home, frontier);
+      if (!joins || !frontier.leases) await store.beAlone();
+      return store;
     } catch (error) {
-      await database.close();
+      await frontier.close();
       throw error;
     }
   }
@@ -73,11 +74,17 @@ export class CrawlStore {
     return this.currentRules;
   }
 
+  /** Only a crawler that is alone may set a plan. */
   setPlan(plan: CrawlPlan): void {
     if (JSON.stringify(plan) === JSON.stringify(this.rules.plan)) return;
     this.currentRules = new ScopeRules(plan);
     this.database.put('plan', plan);
     this.setChores({ rejudge: true });
+  }
+
+  changeSeeds(change: SeedChange): void {
+    this.setPlan(changeSeeds(this.rules.plan, change));
+    if (!this.holdings.isAlone) this.holdings.seedChanges.push(change);
   }
 
   get chores(): Chores {
@@ -86,6 +93,52 @@ export class CrawlStore {
 
   setChores(changes: Partial<Chores>): void {
     this.database.put('chores', { ...this.chores, ...changes });
+  }
+
+  /** Whether this crawler may change the state of a URL. If not, it sends an errand. */
+  holds(url: string): boolean {
+    return this.holdings.isAlone || this.holdings.holds(hostOf(url));
+  }
+
+  /** Waits until the other crawlers have paused. Resolves to false if the signal comes first. */
+  async beAlone(signal?: AbortSignal): Promise<boolean> {
+    if (this.holdings.isAlone) return true;
+    if (this.leases && !(await this.leases.beAlone(signal))) return false;
+    await this.takeAllHosts();
+    return true;
+  }
+
+  /** Lets other crawlers go on. `hosts` have work. */
+  async share(hosts: readonly string[]): Promise<void> {
+    if (!this.holdings.isAlone) return;
+    this.holdings.isAlone = false;
+    await this.commit();
+    this.tallies.byHost.clear();
+    await this.leases?.share(hosts);
+  }
+
+  /** Commits, gives hosts back, and takes on what the other crawlers have done. */
+  poll(request: LeaseRequest): Promise<LeaseNews> {
+    const { tallies, holdings, queues } = this;
+    return this.write(async () => {
+      await this.save();
+      const news = await (this.leases as Leases).poll(request);
+      this.database.forgetReads();
+      for (const host of request.released.keys()) {
+        tallies.byHost.delete(host);
+        queues.forget(host);
+      }
+      for (const [host, tally] of news.leased) {
+        holdings.hosts.set(host, performance.now());
+        if (tally) tallies.byHost.set(host, tally);
+      }
+      tallies.adoptTotal(news.total);
+      queues.countOnFrom(news.serial);
+      holdings.pageCeiling = (news.total.pages ?? 0) + news.allowance;
+      if (news.plan) this.currentRules = new ScopeRules(holdings.seedChanges.reduce(changeSeeds, news.plan));
+      if (news.isAlone) await this.takeAllHosts();
+      return news;
+    });
   }
 
   /** Makes every change so far durable and visible. Once a commit has failed, all later ones do. */
@@ -102,10 +155,17 @@ export class CrawlStore {
   }
 
   /** Visits the current state of each URL that has a key with the prefix, and commits as it goes. */
-  async forEachUrl(visit: (key: string, state: UrlState) => void, prefix = STATE_PREFIX): Promise<void> {
+  async forEachUrl(
+    visit: UrlVisitor,
+    prefix = STATE_PREFIX,
+    before?: (keys: string[]) => Promise<void>,
+  ): Promise<void> {
     await this.commit();
     for await (const entries of this.database.scan(prefix)) {
-      for (const [key] of entries) {
+      const keys = entries.map(([key]) => key);
+      await this.leases?.preload(keys.map((key) => STATE_PREFIX + key));
+      await before?.(keys);
+      for (const key of keys) {
         const state = this.urls.get(key);
         if (state) visit(key, state);
       }
@@ -116,15 +176,15 @@ export class CrawlStore {
   /** Gives up superseded records, and erases those of removed pages. */
   async reclaimSpace(): Promise<void> {
     await this.commit();
-    await this.write(() => this.log.reclaim((record) => this.fateOf(record)));
+    await this.write(() => this.frontier.reclaim((record) => this.fateOf(record)));
     this.setChores({ reclaim: undefined });
     await this.commit();
   }
 
-  /** For the end of a run, when no more pages will join the log's last file. */
-  async repack(): Promise<void> {
+  /** For the end of a run. */
+  async tidy(): Promise<void> {
     await this.commit();
-    await this.write(() => this.log.repack('all'));
+    await this.write(() => this.frontier.tidy());
   }
 
   /** Makes sure that the changes since the last commit are never written. */
@@ -135,7 +195,16 @@ export class CrawlStore {
   /** Uncommitted changes are dropped. */
   async close(): Promise<void> {
     await this.writes.onIdle();
-    await this.log.close().finally(() => this.database.close());
+    await this.frontier.close();
+  }
+
+  private async takeAllHosts(): Promise<void> {
+    const { database, holdings } = this;
+    database.forgetReads();
+    await this.tallies.load();
+    this.queues.countOnFrom(database.get<number>('serial') ?? 0);
+    this.currentRules = new ScopeRules(database.get<CrawlPlan>('plan') ?? EMPTY_PLAN);
+    [holdings.isAlone, holdings.pageCeiling] = [true, Infinity];
   }
 
   /** Only what is committed may count, or a crash could leave a page with neither its old record nor its new one. */
@@ -149,29 +218,22 @@ export class CrawlStore {
   }
 
   private async save(): Promise<void> {
-    if (this.database.uncommittedChanges === 0) return;
-    this.hasUnshownRecords ||= this.database.get('sequence') !== this.log.lastSequence;
-    this.database.put('sequence', this.log.lastSequence);
-    this.tallies.prepareCommit();
-    const announceEntries = this.frontier.prepareCommit();
-    const writeDatabase = this.database.prepareCommit();
-    await this.log.sync();
-    await writeDatabase();
+    if (this.database.uncommittedChanges === 0 && !this.holdings.hasNews) return;
+    const counts = this.tallies.prepareCommit();
+    const announceEntries = this.queues.prepareCommit();
+    await this.database.commit({ counts, ...this.holdings.takeNews() });
     announceEntries();
   }
 
   private async show(): Promise<void> {
-    if (!this.hasUnshownRecords) return;
-    await this.log.publish();
-    this.hasUnshownRecords = false;
+    await this.frontier.show();
     this.shownAt = performance.now();
-    await this.log.repack('sealed');
   }
 
-  private write(work: () => Promise<void>): Promise<void> {
+  private write<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.writes.add(async () => {
       if (this.failure) throw this.failure;
-      await work().catch((error: Error) => Promise.reject((this.failure = error)));
+      return work().catch((error: Error) => Promise.reject((this.failure = error)));
     });
   }
 }

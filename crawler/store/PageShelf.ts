@@ -1,4 +1,4 @@
-import { compareText, type PageEntry, urlKey } from '../../common/index.js';
+import { compareText, hostOf, type PageEntry, urlKey } from '../../common/index.js';
 import type { Verdict } from '../scope/ScopeRules.js';
 import type { CrawlStore } from './CrawlStore.js';
 import type { PageFacts, StoredPage, UrlState } from './UrlState.js';
@@ -8,7 +8,7 @@ export const ORPHAN_PREFIX = 'orphan:';
 /** `outranked`: a better URL has the content now, so no copy can be the best. */
 export type Orphaning = 'left' | 'outranked';
 export const copiesPrefix = (hash: string): string => `copy:${hash} `;
-const ownerKey = (hash: string): string => `content:${hash}`;
+export const ownerKey = (hash: string): string => `content:${hash}`;
 
 export interface PageVersion {
   facts: PageFacts;
@@ -29,7 +29,7 @@ export class PageShelf {
   ownerOf(hash: string, exceptKey?: string): Owner | undefined {
     const key = this.store.database.get<string>(ownerKey(hash));
     const state = key === undefined || key === exceptKey ? undefined : this.store.urls.get(key);
-    return key !== undefined && state?.page ? { key, state, page: state.page } : undefined;
+    return key !== undefined && state?.page?.hash === hash ? { key, state, page: state.page } : undefined;
   }
 
   /** Stores a page, unless a better URL has the same content. */
@@ -66,6 +66,18 @@ export class PageShelf {
     this.store.database.put(ownerKey(page.hash), key);
     this.store.urls.settle(key, state, 'stored');
     if (owner) this.demote(owner.key, owner.state, key, page.hash);
+  }
+
+  /** Two crawlers have each stored the content. One that waits for its revisit is settled by that. */
+  meetRival(key: string): void {
+    const state = this.store.urls.get(key);
+    if (!state?.page || state.queued || !stillGives(state)) return;
+    const { hash } = state.page;
+    const owner = this.ownerOf(hash, key);
+    if (owner && staysOwner(owner, key, state.page)) return this.demote(key, state, owner.key, hash);
+    if (!owner) return;
+    this.store.database.put(ownerKey(hash), key);
+    this.demote(owner.key, owner.state, key, hash);
   }
 
   makeCopy(key: string, state: UrlState, target: string, hash: string): void {
@@ -108,6 +120,7 @@ export class PageShelf {
     );
     // What becomes of a URL that has left is for the review to decide.
     if (hasLeft) return;
+    if (!this.store.holds(key)) return this.store.holdings.send(hostOf(key), { kind: 'rival', key });
     this.makeCopy(key, state, target, hash);
     if (state.queued) urls.enqueue(key, urls.get(key) as UrlState, state.depth);
   }

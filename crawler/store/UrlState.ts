@@ -76,3 +76,6 @@ const SITEMAP_PREFIX = 'sitemap:';
 export const sitemapKey = (key: string): string => SITEMAP_PREFIX + key;
 
 export const isSitemapKey = (key: string): boolean => key.startsWith(SITEMAP_PREFIX);
+
+/** The URL key within the key of a state. */
+export const urlKeyOf = (key: string): string => (isSitemapKey(key) ? key.slice(SITEMAP_PREFIX.length) : key);

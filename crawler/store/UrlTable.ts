@@ -1,6 +1,7 @@
-import { hostOf, type LogEntry, type PageLogWriter, type UrlStatus } from '../../common/index.js';
+import { hostOf, type LogEntry, type UrlStatus } from '../../common/index.js';
+import type { Frontier } from '../frontier/Frontier.js';
 import type { CrawlDatabase } from './CrawlDatabase.js';
-import type { Frontier } from './Frontier.js';
+import type { HostQueues } from './HostQueues.js';
 import type { Tallies } from './Tallies.js';
 import type { UrlState } from './UrlState.js';
 
@@ -10,16 +11,16 @@ export const RETRY_PREFIX = 'retry:';
 
 const isRetried = (state?: UrlState): boolean => state?.status === 'failed' || state?.status === 'blocked';
 
-/** The state of every URL. Each change goes through here, which keeps frontier, tallies and page log in step with it. */
+/** The state of every URL. Each change goes through here, which keeps queues, tallies and page topic in step with it. */
 export class UrlTable {
   /** Told of each URL that gets a status, also when it had the same one before. */
   onSettled: (state: UrlState) => void = () => {};
 
   constructor(
     private readonly database: CrawlDatabase,
-    private readonly frontier: Frontier,
+    private readonly queues: HostQueues,
     private readonly tallies: Tallies,
-    private readonly log: Pick<PageLogWriter, 'append'>,
+    private readonly log: Pick<Frontier, 'append'>,
   ) {}
 
   get(key: string): UrlState | undefined {
@@ -31,7 +32,7 @@ export class UrlTable {
     const previous = this.get(key);
     if (previous) this.tallies.count(key, previous, -1);
     this.tallies.count(key, state, 1);
-    if (previous?.queued && previous.queued !== state.queued) this.frontier.remove(previous.queued);
+    if (previous?.queued && previous.queued !== state.queued) this.queues.remove(previous.queued);
     if (isRetried(state)) this.database.put(RETRY_PREFIX + key, true);
     else if (isRetried(previous)) this.database.delete(RETRY_PREFIX + key);
     this.database.put(STATE_PREFIX + key, state);
@@ -40,7 +41,7 @@ export class UrlTable {
 
   /** Queues a URL, or moves it in the queue. */
   enqueue(key: string, state: UrlState, priority: number): void {
-    const queued = this.frontier.add(hostOf(state.url), key, priority, state.page !== undefined);
+    const queued = this.queues.add(hostOf(state.url), key, priority, state.page !== undefined);
     this.save(key, this.withOutcome(key, { ...state, queued }));
   }
 

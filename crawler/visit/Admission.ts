@@ -53,13 +53,15 @@ export class Admission {
     return (this.recent.get(url) ?? Infinity) <= depth;
   }
 
-  admit(foundUrl: string, { depth, from, withheld, hops, lateness = 0 }: Sighting): void {
-    const { urls } = this.store;
+  admit(foundUrl: string, sighting: Sighting): void {
+    const { depth, from, withheld, hops, lateness = 0 } = sighting;
+    const { urls, holdings } = this.store;
     const tooLong = this.tooLong(foundUrl);
     const url = tooLong ? `${foundUrl.slice(0, this.maxUrlLength)}...` : foundUrl;
+    if (!withheld && lateness === 0 && !tooLong) this.recent.set(url, depth);
+    if (!this.store.holds(url)) return holdings.send(hostOf(url), { kind: 'link', url, sighting });
     const key = urlKey(url);
     const known = urls.get(key);
-    if (!withheld && lateness === 0 && !tooLong) this.recent.set(url, depth);
     if (known && (known.page || !isParked(known.status))) return this.bringCloser(key, known, depth, from);
 
     const state: UrlState = {
@@ -87,8 +89,10 @@ export class Admission {
   }
 
   /** `depth` is what the pages in it get. */
-  admitSitemap(url: string, { depth, from, hops = 0 }: Sighting): void {
-    const { urls, tallies } = this.store;
+  admitSitemap(url: string, sighting: Sighting): void {
+    const { depth, from, hops = 0 } = sighting;
+    const { urls, tallies, holdings } = this.store;
+    if (!this.store.holds(url)) return holdings.send(hostOf(url), { kind: 'sitemap', url, sighting });
     const key = sitemapKey(urlKey(url));
     if (hops > MAX_SITEMAP_NESTING || tallies.of(hostOf(url)).sitemaps >= MAX_SITEMAPS_PER_HOST || urls.get(key))
       return;

@@ -1,13 +1,17 @@
-import { urlKey } from '../../common/index.js';
+import { hostOf, urlKey } from '../../common/index.js';
 import type { PageDigest, SitemapDigest } from '../parse/digest.js';
 import type { Revisions } from '../refresh/Revisions.js';
 import type { Verdict } from '../scope/ScopeRules.js';
 import type { TrapDetector } from '../scope/TrapDetector.js';
 import type { CrawlStore } from '../store/CrawlStore.js';
-import type { PageShelf } from '../store/PageShelf.js';
+import { ownerKey, type PageShelf } from '../store/PageShelf.js';
 import { isSitemapKey, type UrlState } from '../store/UrlState.js';
+import { STATE_PREFIX } from '../store/UrlTable.js';
 import { type Admission, Lateness } from './Admission.js';
 import type { Hop, Trip } from './Trip.js';
+
+/** Whether a URL is among those that are to be recorded here. */
+type Ownership = (url: string) => boolean;
 
 const NOFOLLOW: Verdict = { status: 'nofollow', detail: 'the links to it are marked nofollow' };
 const LOOP: Verdict = { status: 'failed', detail: 'redirect loop' };
@@ -25,13 +29,41 @@ export class Recorder {
 
   /** Afterwards the frontier entry is gone, whatever happened. */
   record(entryKey: string, trip: Trip): void {
-    const entry = this.store.urls.get(entryKey) as UrlState;
-    const { ending } = trip;
-    if (isSitemapKey(entryKey)) this.recordSitemapVisit(entryKey, entry, trip);
-    else if (this.endsAtLogin(entryKey, entry, trip)) return;
-    else if (ending.kind === 'page' && ending.redirect !== undefined)
-      this.recordMetaRefresh(entry, trip, ending.redirect);
-    else this.recordArrival(entry, trip);
+    const { store } = this;
+    const entry = store.urls.get(entryKey) as UrlState;
+    if (isSitemapKey(entryKey)) return this.recordSitemapVisit(entryKey, entry, trip);
+    if (this.endsAtLogin(entryKey, entry, trip)) return;
+    this.recordPart(entry, trip, (url) => store.holds(url));
+    if (trip.hops.length === 0) return;
+    const elsewhere = [...trip.hops, trip].filter(({ url }) => !store.holds(url));
+    for (const host of new Set(elsewhere.map(({ url }) => hostOf(url))))
+      store.holdings.send(host, { kind: 'trip', entry, trip });
+  }
+
+  /** A trip that crosses the hosts of several crawlers is recorded by each for its own. */
+  recordPart(entry: UrlState, trip: Trip, isOwn: Ownership): void {
+    const { hops, url, ending } = trip;
+    if (ending.kind === 'page' && ending.redirect !== undefined)
+      return this.recordMetaRefresh(entry, trip, ending.redirect, isOwn);
+    this.recordHops(entry, hops, url, isOwn, ending.kind === 'page' ? ending.version.facts.hash : undefined);
+    if (isOwn(url)) this.recordArrival(entry, trip);
+  }
+
+  /** Most of what recording a trip will read. */
+  keysFor({ ending }: Trip, { depth, from }: UrlState): string[] {
+    const stateKeys = (urls: string[]): string[] =>
+      urls
+        .filter((url) => this.store.holds(url) && !this.admission.isKnown(url, depth + 1))
+        .map((url) => STATE_PREFIX + urlKey(url));
+    if (ending.kind === 'sitemap') return stateKeys(ending.pages);
+    if (ending.kind !== 'page') return [];
+    const parent = from === undefined ? [] : [STATE_PREFIX + urlKey(from)];
+    return [
+      ownerKey(ending.version.facts.hash),
+      ...parent,
+      ...stateKeys(ending.links),
+      ...stateKeys(ending.unfollowed),
+    ];
   }
 
   private endsAtLogin(key: string, entry: UrlState, { url, ending }: Trip): boolean {
@@ -40,8 +72,7 @@ export class Recorder {
     return facts !== undefined && this.revisions.sentToLogin(key, entry, url, facts);
   }
 
-  private recordArrival(entry: UrlState, { hops, url, ending }: Trip): void {
-    this.recordHops(entry, hops, url, ending.kind === 'page' ? ending.version.facts.hash : undefined);
+  private recordArrival(entry: UrlState, { url, ending }: Trip): void {
     const key = urlKey(url);
     const state = { ...this.stateOf(url, entry), hops: undefined };
     // `remove` may have come in during the visit.
@@ -88,15 +119,16 @@ export class Recorder {
   }
 
   /** It is found only after parsing, so its target gets a visit of its own. */
-  private recordMetaRefresh(entry: UrlState, trip: Trip, targetUrl: string): void {
+  private recordMetaRefresh(entry: UrlState, trip: Trip, targetUrl: string, isOwn: Ownership): void {
     const hops = [...trip.hops, { url: trip.url, isPermanent: true }];
     const sighting = { depth: entry.depth, from: trip.url, hops: (entry.hops ?? 0) + hops.length };
     const [key, targetKey] = [urlKey(trip.url), urlKey(targetUrl)];
-    this.recordHops(entry, hops, targetUrl);
+    this.recordHops(entry, hops, targetUrl, isOwn);
     if (hops.some(({ url }) => urlKey(url) === targetKey)) {
       // It may have set a cookie. If not, the limit on redirects ends this.
-      this.admission.requeue(targetKey, { ...this.stateOf(targetUrl, entry), hops: sighting.hops });
-    } else {
+      if (isOwn(targetUrl))
+        this.admission.requeue(targetKey, { ...this.stateOf(targetUrl, entry), hops: sighting.hops });
+    } else if (isOwn(trip.url)) {
       this.admission.admit(targetUrl, sighting);
       const isLoop =
         !this.shelf.resolve(key) &&
@@ -106,13 +138,19 @@ export class Recorder {
     }
   }
 
-  private recordHops(entry: UrlState, hops: readonly Hop[], targetUrl: string, targetHash?: string): void {
+  private recordHops(
+    entry: UrlState,
+    hops: readonly Hop[],
+    targetUrl: string,
+    isOwn: Ownership,
+    targetHash?: string,
+  ): void {
     if (hops.length === 0) return;
     const isPermanent = hops.every((hop) => hop.isPermanent);
     const done = new Set([urlKey(targetUrl)]);
     for (const { url } of hops) {
       const key = urlKey(url);
-      if (done.has(key)) continue;
+      if (done.has(key) || !isOwn(url)) continue;
       done.add(key);
       const removed = this.store.rules.removed(url);
       if (removed) this.shelf.drop(key, this.stateOf(url, entry), removed);

@@ -23,14 +23,13 @@ export class SeedRedirects {
     if (rules.seeds.isNamed(targetHost) && !rules.objection({ url: targetUrl, depth: 0 })) return;
     const joined = seed.joined ?? { from: seed.url, mayBePrivate: this.guard.isPrivate(hostnameOf(seedHost)) };
     if (rules.plan.seeds.filter((other) => other.joined?.from === joined.from).length >= MAX_JOINED) return;
-    this.store.setPlan({ ...rules.plan, seeds: [...rules.plan.seeds, { url: targetUrl, scope: seed.scope, joined }] });
+    this.store.changeSeeds({ joins: { url: targetUrl, scope: seed.scope, joined } });
     this.notify(`${seed.url} redirects to ${targetUrl}, which joins the scope.`);
   }
 
   /** The seed gives a page of its own again, so what it once redirected to leaves the scope. */
   forget(seed: Seed): void {
-    const { plan } = this.store.rules;
-    const seeds = plan.seeds.filter(({ joined }) => joined?.from !== seed.url);
-    if (seeds.length < plan.seeds.length) this.store.setPlan({ ...plan, seeds });
+    if (this.store.rules.plan.seeds.some(({ joined }) => joined?.from === seed.url))
+      this.store.changeSeeds({ leaveFrom: seed.url });
   }
 }

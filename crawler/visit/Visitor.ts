@@ -6,7 +6,7 @@ import type { Seed } from '../plan/CrawlPlan.js';
 import type { PageLimits } from '../schedule/PageLimits.js';
 import type { Verdict } from '../scope/ScopeRules.js';
 import type { CrawlStore } from '../store/CrawlStore.js';
-import type { FrontierEntry } from '../store/Frontier.js';
+import type { FrontierEntry } from '../store/HostQueues.js';
 import { isSitemapKey, type UrlState } from '../store/UrlState.js';
 import type { Admission } from './Admission.js';
 import { Claimant, Claims } from './Claims.js';
@@ -55,6 +55,7 @@ export class Visitor {
         if (trip.ending.redirect) this.seedRedirects.follow(seed, trip.ending.redirect);
         else if (trip.hops.length === 0) this.seedRedirects.forget(seed);
       }
+      if (this.store.leases) await this.store.leases.preload(this.recorder.keysFor(trip, state));
       this.recorder.record(key, trip);
     } finally {
       this.claims.release(claimant);

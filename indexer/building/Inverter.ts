@@ -112,6 +112,15 @@ export class Inverter {
     return codes;
   }
 
+  /** Of its only document, in order. A span is a field's number, or FIELD_COUNT for the furniture. */
+  forEachToken(visit: (span: number, spot: number, word: number) => void): void {
+    const [{ values: tokens, length }, starts] = [this.tokens, this.spanStarts.values];
+    for (let at = 0, span = 0; at < length; at += 2) {
+      while (tokens[at + 1] >= starts[span + 1]) span++;
+      visit(span, tokens[at + 1], tokens[at] >> 1);
+    }
+  }
+
   writeTerms(writer: TermWriter): void {
     new Occurrences(this.bench, this.spanStarts).writeTo(writer);
   }

@@ -8,24 +8,21 @@ import {
   type PageUnits,
   SpellingTable,
   stemmingLanguage,
-  targetOf,
   urlKey,
 } from '../../common/index.js';
 import { ColumnWriter, NOARCHIVE_FLAG, PRIVATE_FLAG } from '../format/ColumnWriter.js';
-import { Field } from '../format/fields.js';
 import { IndexFileWriter } from '../format/IndexFileWriter.js';
 import { LinkChunkWriter } from '../format/linkChunk.js';
-import type { PartStart, Passage } from '../format/storedPage.js';
+import type { Passage } from '../format/storedPage.js';
 import { StoredPageWriter } from '../format/StoredPageWriter.js';
 import { TermWriter } from '../format/TermWriter.js';
 import { Inverter, MAX_DISTINCT_WORDS } from './Inverter.js';
-import { layOut, type PageLayout, type Part, type Piece } from './pageLayout.js';
-import { Sketch } from './sketch.js';
-import { siteTerms, urlWords } from './urlTerms.js';
+import { invertPage } from './invertPage.js';
+import { layOut, type Piece } from './pageLayout.js';
+import { Sketch, titleHash } from './sketch.js';
+import { siteTerms } from './urlTerms.js';
 import type { Workbench } from './Workbench.js';
 
-/** What parts the name of a page from that of its site. */
-const TITLE_DIVIDER = / [-–—|·»] /;
 const LINE_BREAK = 0x0a;
 
 export type PageLabel = Pick<PageRecord, 'key' | 'sequence' | 'header'>;
@@ -66,7 +63,8 @@ export class SegmentBuilder {
     const language = page.content.language || guessLanguage(text || title);
     const layout = layOut(page, template);
     this.inverter.startDocument(stemmingLanguage(language));
-    const starts = this.invert(url, page, layout);
+    const starts = invertPage(this.inverter, this.sketch, url, page, layout);
+    for (const term of siteTerms(url)) this.inverter.addLiteral(term);
     if (this.inverter.isCutShort)
       this.problems.push(`${url} has over ${MAX_DISTINCT_WORDS} distinct words, so its end is not searchable.`);
     this.columns.add({
@@ -75,7 +73,7 @@ export class SegmentBuilder {
       host: hostOf(url),
       language,
       flags: (header.private ? PRIVATE_FLAG : 0) | (header.noarchive ? NOARCHIVE_FLAG : 0),
-      titleHash: title === '' ? 0 : hashText(title) >>> 0 || 1,
+      titleHash: titleHash(title),
       lengths: this.inverter.endDocument(),
       sketch: this.sketch.take(),
     });
@@ -93,48 +91,6 @@ export class SegmentBuilder {
     file.section('linkChunks', Float64Array.of(0, offset, file.offset - offset));
     this.inverter.writeTerms(new TermWriter(file, this.pageCount));
     return file.finish();
-  }
-
-  private invert(url: string, { content, units }: PageUnits, { parts, emphasis, furniture }: PageLayout): PartStart[] {
-    const { inverter, sketch } = this;
-    inverter.startField(Field.title);
-    for (const name of content.title.split(TITLE_DIVIDER)) inverter.addText(name, true);
-    this.addBlocks(Field.description, [content.description]);
-    this.addBlocks(Field.url, [urlWords(targetOf(url))]);
-    const headings = this.addParts(Field.headings, parts, (part) => this.addPieces(units, part.pieces, true, sketch));
-    const definitions = this.addParts(Field.definitions, parts, (part) => {
-      for (const text of part.definitions) inverter.addBlock(text, true);
-    });
-    this.addBlocks(Field.emphasis, emphasis);
-    const body = this.addParts(Field.body, parts, (part) => this.addPieces(units, part.pieces, false, sketch));
-    inverter.startFurniture();
-    // A page that is all furniture must still differ from other such pages.
-    this.addPieces(units, furniture, false, parts.length === 0 ? sketch : undefined);
-    for (const term of siteTerms(url)) inverter.addLiteral(term);
-    return parts.map((_, part) => [headings[part], definitions[part], body[part]]);
-  }
-
-  private addBlocks(field: number, blocks: string[]): void {
-    this.inverter.startField(field);
-    for (const block of blocks) this.inverter.addBlock(block);
-  }
-
-  /** Gives the position at which each part begins. */
-  private addParts(field: number, parts: Part[], addPart: (part: Part) => void): number[] {
-    this.inverter.startField(field);
-    return parts.map((part) => {
-      const start = this.inverter.position;
-      addPart(part);
-      return start;
-    });
-  }
-
-  private addPieces(units: Uint16Array, pieces: Piece[], wantsHeadings: boolean, sketch?: Sketch): void {
-    for (const { start, end, isHeading, endsLine } of pieces) {
-      if (isHeading !== wantsHeadings) continue;
-      this.inverter.addUnits(units, start, end, isHeading, sketch);
-      if (endsLine) this.inverter.endBlock();
-    }
   }
 
   /** Most pieces follow each other in the page, and are copied in one go. */

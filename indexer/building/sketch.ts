@@ -1,4 +1,4 @@
-import { mixBits } from '../../common/index.js';
+import { hashText, mixBits } from '../../common/index.js';
 
 export const SKETCH_BYTES = 32;
 /** The share of their word pairs that two near-identical pages have in common. */
@@ -26,6 +26,9 @@ export class Sketch {
     return bytes;
   }
 }
+
+/** Only pages with one title fold. It is 0 for a page without one. */
+export const titleHash = (title: string): number => (title === '' ? 0 : hashText(title) >>> 0 || 1);
 
 export function areNearIdentical(first: Uint8Array, second: Uint8Array): boolean {
   let used = 0;

@@ -10,8 +10,12 @@ export function urlWords(target: string): string {
   return unescape(target).replace(PAGE_EXTENSION, '');
 }
 
-/** A term for the page's path and for each folder above it. */
-export function siteTerms(url: string): string[] {
+/** The page's path and each folder above it. */
+export function pathsOf(url: string): string[] {
   const names = unescape(targetOf(url).split('?', 1)[0]).split('/').filter(Boolean).slice(0, MAX_PATH_DEPTH);
-  return names.map((_, depth) => siteTerm(hostOf(url), `/${names.slice(0, depth + 1).join('/')}`));
+  return names.map((_, depth) => `/${names.slice(0, depth + 1).join('/')}`);
+}
+
+export function siteTerms(url: string): string[] {
+  return pathsOf(url).map((path) => siteTerm(hostOf(url), path));
 }

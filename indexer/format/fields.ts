@@ -6,6 +6,9 @@ export const FIELD_COUNT = FIELDS.length;
 export const Field = Object.fromEntries(FIELDS.map((name, number) => [name, number])) as Record<FieldName, number>;
 export const BODY = Field.body;
 
+/** Where a term is looked for: in a page's content, in the text of links to it, or in its furniture. */
+export type Zone = 'text' | 'links' | 'furniture';
+
 /** A place is a field's number and a position in that field, in one integer. */
 export const POSITION_BITS = 27;
 export const POSITION_MASK = (1 << POSITION_BITS) - 1;

@@ -1,3 +1,4 @@
+import { SKETCH_BYTES } from '../building/sketch.js';
 import { KeyTable } from '../format/KeyTable.js';
 import type { Segment } from '../reading/Segment.js';
 
@@ -30,6 +31,22 @@ export class DocumentSpace {
     let number = this.bases.length - 1;
     while (this.bases[number] > page) number--;
     return number;
+  }
+
+  /** `pages` is in rising order. */
+  readSketches(pages: Uint32Array): Uint8Array {
+    const sketches = new Uint8Array(pages.length * SKETCH_BYTES);
+    let at = 0;
+    this.segments.forEach((segment, number) => {
+      const base = this.bases[number];
+      let own: Uint8Array | undefined;
+      for (; at < pages.length && pages[at] < base + segment.size; at++) {
+        own ??= segment.readSketches();
+        const start = (pages[at] - base) * SKETCH_BYTES;
+        sketches.set(own.subarray(start, start + SKETCH_BYTES), at * SKETCH_BYTES);
+      }
+    });
+    return sketches;
   }
 
   /** One column over all segments. */

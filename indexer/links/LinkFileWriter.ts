@@ -1,11 +1,11 @@
 import PQueue from 'p-queue';
 import type { Workers } from '../building/Workers.js';
-import { ByteReader } from '../format/bytes.js';
 import { mergeTerms, type TermFile } from '../merging/mergeTerms.js';
 import { renumber } from '../merging/SegmentMerger.js';
 import type { Segment } from '../reading/Segment.js';
 import type { IndexDraft } from '../updating/IndexDraft.js';
 import type { Pacer } from '../updating/Pacer.js';
+import { sortByDocument } from './sortByDocument.js';
 import type { Spill } from './Spill.js';
 
 /** Link texts are inverted about this many bytes at a time, since each takes many times its size meanwhile. */
@@ -105,35 +105,4 @@ function scatter(
   target: Uint8Array | Uint32Array | Float32Array,
 ): void {
   for (let doc = 0; doc < newDocs.length; doc++) if (newDocs[doc] >= 0) target[newDocs[doc]] = values[doc];
-}
-
-interface SortedTexts {
-  bytes: Uint8Array;
-  /** Where the records of each document start, and then where the last ends. */
-  starts: Uint32Array;
-}
-
-/** The spill's records each start with a document, which is left out. */
-function sortByDocument(texts: Spill, docCount: number): SortedTexts {
-  const forEachRecord = (visit: (doc: number, chunk: Uint8Array, start: number, end: number) => void): void => {
-    for (const chunk of texts.chunks()) {
-      for (const reader = new ByteReader(chunk); reader.hasMore;) {
-        const doc = reader.varint();
-        const start = reader.at;
-        reader.varint();
-        reader.varint();
-        reader.skipText();
-        visit(doc, chunk, start, reader.at);
-      }
-    }
-  };
-  const starts = new Uint32Array(docCount + 1);
-  forEachRecord((doc, _, start, end) => (starts[doc + 1] += end - start));
-  for (let doc = 0; doc < docCount; doc++) starts[doc + 1] += starts[doc];
-  const bytes = new Uint8Array(starts[docCount]);
-  const next = starts.slice();
-  forEachRecord((doc, chunk, start, end) => {
-    for (let at = start; at < end; at++) bytes[next[doc]++] = chunk[at];
-  });
-  return { bytes, starts };
 }

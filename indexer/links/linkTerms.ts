@@ -11,6 +11,8 @@ import { TermWriter } from '../format/TermWriter.js';
 const MAX_REPEATS = 3;
 const MAX_TEXTS = 512;
 
+export type CreditedText = [text: string, repeats: number];
+
 /** The incoming link texts of a run of documents. The columns have a value for each. */
 export interface LinkTermsTask {
   /** Records of varints: a count of pages that link to a document, how many of them are feeders, and their link text. */
@@ -30,12 +32,7 @@ export function invertLinkTexts(task: LinkTermsTask, bench: Workbench): Uint8Arr
   const reader = new ByteReader(task.texts);
   task.ends.forEach((end, doc) => {
     inverter.startDocument(latinLanguages[task.languages[doc]]);
-    inverter.startField(BODY);
-    for (const [text, votes] of creditedTexts(reader, end, task.isFarmed[doc] === 1)) {
-      for (let repeat = 0; repeat < MAX_REPEATS && 3 ** repeat <= votes; repeat++) {
-        inverter.addBlock(text, true);
-      }
-    }
+    addLinkTexts(inverter, creditedTexts(reader, end, task.isFarmed[doc] === 1));
     lengths[doc] = inverter.endDocument()[BODY];
   });
   const file = new IndexFileWriter();
@@ -44,8 +41,13 @@ export function invertLinkTexts(task: LinkTermsTask, bench: Workbench): Uint8Arr
   return file.finish();
 }
 
-/** All the feeders of a farmed page together have one vote, for their commonest text. */
-function creditedTexts(reader: ByteReader, end: number, isFarmed: boolean): Tally[] {
+export function addLinkTexts(inverter: Inverter, texts: readonly CreditedText[]): void {
+  inverter.startField(BODY);
+  for (const [text, repeats] of texts) for (let repeat = 0; repeat < repeats; repeat++) inverter.addBlock(text, true);
+}
+
+/** From the records of one document. All the feeders of a farmed page together have one vote, for their commonest text. */
+export function creditedTexts(reader: ByteReader, end: number, isFarmed: boolean): CreditedText[] {
   const earned = new Map<string, number>();
   const fed = new Map<string, number>();
   while (reader.at < end) {
@@ -58,7 +60,13 @@ function creditedTexts(reader: ByteReader, end: number, isFarmed: boolean): Tall
     }
   }
   for (const [text] of mostVoted(fed, 1)) addVotes(earned, text, 1);
-  return mostVoted(earned, MAX_TEXTS);
+  return mostVoted(earned, MAX_TEXTS).map(([text, votes]) => [text, repeatsFor(votes)]);
+}
+
+function repeatsFor(votes: number): number {
+  let repeats = 1;
+  while (repeats < MAX_REPEATS && 3 ** repeats <= votes) repeats++;
+  return repeats;
 }
 
 type Tally = [text: string, votes: number];

@@ -44,7 +44,7 @@ export interface IndexReport {
   indexed: number;
   removed: number;
   segments: number;
-  /** The index holds the page log up to this record. */
+  /** The index holds the page log up to this record. It is 0 on a cluster. */
   sequence: number;
   /** An earlier index was replaced, on request or because something that shaped it has changed. */
   rebuilt: boolean;

@@ -6,11 +6,16 @@ const STATUS_GAUGES: Record<string, [help: string, read: (status: Status) => num
   dowser_crawl_queued_urls: ['URLs waiting to be fetched.', ({ crawl }) => crawl?.progress.queued],
   dowser_crawl_failed_urls: ['URLs whose last fetch failed.', ({ crawl }) => crawl?.statuses.failed],
   dowser_store_pages: ['Pages in the store.', ({ crawl }) => crawl?.progress.pages],
-  dowser_store_bytes: ['The size of the page log.', ({ storeBytes }) => storeBytes],
+  dowser_store_bytes: ['The size of the page store.', ({ storeBytes }) => storeBytes],
   dowser_index_pages: ['Pages in the index.', ({ index }) => index?.pages],
   dowser_index_bytes: ['The size of the index.', ({ index }) => index?.bytes],
-  dowser_index_lag_records: ['Records of the page log that the index has not read.', ({ index }) => index?.lag],
+  dowser_index_lag_records: ['Records that the index has not read.', ({ index }) => index?.lag],
   dowser_index_updated_timestamp_seconds: ['When the index changed.', ({ index }) => (index?.updatedAt ?? 0) / 1000],
+  dowser_store_lag_records: [
+    "Messages that a cluster's page store has not read.",
+    ({ cluster }) => cluster?.queues.store,
+  ],
+  dowser_dead_letters: ['Messages that a cluster has set aside.', ({ cluster }) => cluster?.queues.dead],
 };
 
 /** A registry with Node's own figures, for a process that Dowser has to itself. */
@@ -58,10 +63,11 @@ export class Metrics {
     this.durations.observe({ route }, tookMs / 1000);
   }
 
-  /** With no status, its gauges are NaN rather than stale. */
+  /** With no status, or none from some service, gauges are NaN rather than stale. */
   expose(status: Status | undefined, pendingSearches: number): Promise<string> {
     this.pendingSearches.set(pendingSearches);
-    for (const { gauge, read } of this.gauges) gauge.set(status ? (read(status) ?? 0) : NaN);
+    const unknown = !status || status.cluster?.problems.length ? NaN : 0;
+    for (const { gauge, read } of this.gauges) gauge.set((status && read(status)) ?? unknown);
     return this.registry.metrics();
   }
 }

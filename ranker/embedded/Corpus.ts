@@ -4,14 +4,13 @@ import {
   bitmapWords,
   BODY,
   FIELD_COUNT,
-  FIELDS,
   type IndexSnapshot,
   LENGTH_OF_CODE,
   PRIVATE_FLAG,
   type Segment,
 } from '../../indexer/index.js';
 import type { Weights } from '../weights.js';
-import { FieldModel } from './FieldModel.js';
+import { type FieldModel, fieldModels } from '../FieldModel.js';
 import { Numbering } from './Numbering.js';
 import { Scratch } from './Scratch.js';
 
@@ -40,17 +39,11 @@ export class Corpus {
     const { segments } = snapshot;
     this.segments = segments;
     this.pages = snapshot.manifest.pages;
-    const fields = FIELDS.map((name) => weights.fields[name]);
     const textLengths = averageLengths(segments, 0, (segment) => segment.lengths);
     const linkLengths = averageLengths(segments, BODY, (segment) => segment.links?.lengths);
-    const asBody = (lengthEffect: number): typeof fields =>
-      FIELDS.map((_, field) => ({ weight: field === BODY ? 1 : 0, lengthEffect, mostCounts: Infinity }));
-    const unlimited = { slack: Infinity, share: 0 };
-    this.textModel = new FieldModel(fields, textLengths, weights.stuffing);
-    const forSentences = fields.with(BODY, { ...fields[BODY], lengthEffect: weights.sentenceLengthEffect });
-    this.sentenceModel = new FieldModel(forSentences, textLengths, weights.stuffing);
-    this.linkModel = new FieldModel(asBody(weights.linkText.lengthEffect), linkLengths, unlimited);
-    this.furnitureModel = new FieldModel(asBody(0), textLengths, unlimited);
+    const models = fieldModels(weights, textLengths, linkLengths[BODY]);
+    [this.textModel, this.sentenceModel] = [models.text, models.sentence];
+    [this.linkModel, this.furnitureModel] = [models.links, models.furniture];
     const languages = segments.flatMap((segment) => segment.languageNames.map(stemmingLanguage));
     this.latinLanguages = [...new Set(['en', ...languages])].sort();
     this.hosts = new Numbering(segments, (segment) => segment.hostNames);
@@ -94,12 +87,6 @@ export class Corpus {
       this.sizes.set(seesPrivate, (size = { pages, hosts: hosts.size }));
     }
     return size;
-  }
-
-  /** BM25's inverse document frequency. */
-  rarity(pagesWithWord: number): number {
-    const pages = Math.min(pagesWithWord, this.pages);
-    return Math.log(1 + (this.pages - pages + 0.5) / (pages + 0.5));
   }
 }
 

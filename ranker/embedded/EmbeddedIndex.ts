@@ -8,11 +8,11 @@ import { MatchCompiler } from './MatchCompiler.js';
 import { NOTHING } from './matchers.js';
 import { PageScorer } from './PageScorer.js';
 import { type Candidate, Ranking } from './Ranking.js';
-import { ScoringPlan } from './ScoringPlan.js';
+import { ScoringPlan } from '../ScoringPlan.js';
 import type { SegmentSearch, SegmentSearchType } from './SegmentSearch.js';
 import { SegmentTerms } from './SegmentTerms.js';
 import { Tally } from './Tally.js';
-import { TermFinder } from './TermFinder.js';
+import { TermFinder, type TermGroup } from './TermFinder.js';
 import { formsNear, formsStartingWith } from './vocabulary.js';
 
 /** What is kept of a segment's search until the hits are read. */
@@ -47,7 +47,7 @@ export class EmbeddedIndex implements SearchIndex {
     const tally = new Tally(corpus, request);
     const ranking = new Ranking(corpus, request);
     const searched = new Map<Segment, Searched>();
-    let plan: ScoringPlan | undefined;
+    let plan: ScoringPlan<TermGroup> | undefined;
     for (const segment of corpus.segments) {
       if (budget.left <= 0 || (limit === 0 && !tally.isCounting)) break;
       corpus.scratch.startStep();
@@ -58,7 +58,8 @@ export class EmbeddedIndex implements SearchIndex {
       const search = new this.searchType(terms, matcher, request);
       search.count(tally);
       if (limit === 0) continue;
-      const scorer = new PageScorer((plan ??= new ScoringPlan(query, corpus, finder, request)), terms);
+      plan ??= new ScoringPlan(query, corpus.weights, finder.groupsFor(request, query.withFurniture));
+      const scorer = new PageScorer(plan, terms);
       ranking.enter(segment);
       search.rank(scorer, ranking);
       searched.set(segment, { search, compiler, scorer });

@@ -1,4 +1,4 @@
-import { Field, FIELD_COUNT, type FieldName, type NumberColumn, siteTerm } from '../../indexer/index.js';
+import { Field, FIELD_COUNT, type FieldName, type NumberColumn, siteTerm, type Zone } from '../../indexer/index.js';
 import type { Match } from '../SearchIndex.js';
 import {
   AllMatcher,
@@ -12,7 +12,7 @@ import {
   WordMatcher,
 } from './matchers.js';
 import type { SegmentTerms } from './SegmentTerms.js';
-import type { TermGroup, Zone } from './TermFinder.js';
+import type { TermGroup } from './TermFinder.js';
 import { wholeForms } from './wholeForms.js';
 
 const ALL_FIELDS = (1 << FIELD_COUNT) - 1;

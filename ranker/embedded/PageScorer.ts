@@ -1,11 +1,15 @@
 import { type Bitmap, DEFAULT_RANK, FIELDS } from '../../indexer/index.js';
 import type { Explanation, ScoredWord, ScoreSource } from '../SearchIndex.js';
 import type { Weights } from '../weights.js';
-import { saturate } from './FieldModel.js';
+import { saturate } from '../FieldModel.js';
 import { pairFrequency } from './proximity.js';
-import type { PairClause, ScoringPlan, WordClause } from './ScoringPlan.js';
+import type * as plans from '../ScoringPlan.js';
 import type { SegmentTerms } from './SegmentTerms.js';
+import type { TermGroup } from './TermFinder.js';
 import type { Frequencies, TermSet } from './TermSet.js';
+
+type WordClause = plans.WordClause<TermGroup>;
+type PairClause = plans.PairClause<TermGroup>;
 
 /** Bounds are raised by this factor, so that rounding can never put one below a real score. */
 export const SLACK = 1 + 1e-9;
@@ -34,7 +38,7 @@ export class PageScorer {
   private readonly ranks?: Float32Array;
 
   constructor(
-    private readonly plan: ScoringPlan,
+    private readonly plan: plans.ScoringPlan<TermGroup>,
     private readonly terms: SegmentTerms,
   ) {
     this.weights = terms.corpus.weights;

@@ -1,7 +1,8 @@
 import QuickLRU from 'quick-lru';
 import { exactTerm, foldCase, looseTerms, readStemTerm } from '../../common/index.js';
-import { FURNITURE_MARK, type IndexFile, type Segment, type TermEntry } from '../../indexer/index.js';
-import type { Budget } from '../SearchIndex.js';
+import { FURNITURE_MARK, type IndexFile, type Segment, type TermEntry, type Zone } from '../../indexer/index.js';
+import type { GroupFinder } from '../ScoringPlan.js';
+import type { Access, Budget } from '../SearchIndex.js';
 import type { Corpus } from './Corpus.js';
 import { countVisible, formsStartingWith, scannerOf } from './vocabulary.js';
 
@@ -10,9 +11,6 @@ const MAX_EXPANSIONS = 256;
 /** Fewer are kept the more segments there are, since a group has its entries for each. */
 const REMEMBERED_GROUPS = { most: 2000, least: 200 };
 const REMEMBERED_PREFIXES = 20;
-
-/** Where a term is looked for: in a page's content, in the text of links to it, or in its furniture. */
-export type Zone = 'text' | 'links' | 'furniture';
 
 /** Where the terms of a group lie in one zone of a segment, the commonest first. */
 export interface FoundTerms {
@@ -117,6 +115,18 @@ export class TermFinder {
     // What a spent budget cut short must not be taken for the whole by a later request.
     if (budget.left <= 0) this.prefixes.delete(key);
     return group;
+  }
+
+  /** As one request sees them. */
+  groupsFor({ seesPrivate, budget }: Access, withFurniture: boolean): GroupFinder<TermGroup> {
+    return {
+      loose: (word) => this.loose(word),
+      exact: (form) => this.exact(form),
+      prefix: (form) => this.prefix(form, withFurniture, budget),
+      term: (term) => this.term(term),
+      pagesWith: (group) => group.pages(seesPrivate),
+      allPages: this.corpus.pages,
+    };
   }
 
   private remember(groups: QuickLRU<string, TermGroup>, key: string, findTerms: () => string[]): TermGroup {

@@ -12,10 +12,11 @@ import {
   lowestBit,
   PostingList,
   unite,
+  type Zone,
 } from '../../indexer/index.js';
-import { CODES, type FieldModel } from './FieldModel.js';
+import { CODES, type FieldModel } from '../FieldModel.js';
 import type { SegmentTerms } from './SegmentTerms.js';
-import type { FoundTerms, Zone } from './TermFinder.js';
+import type { FoundTerms } from './TermFinder.js';
 
 /** What opening a list costs, in units of the budget, and how many of its documents make one more. */
 const OPENING_COST = 100;

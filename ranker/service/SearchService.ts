@@ -61,7 +61,7 @@ export class SearchService {
 
   /** Undefined before the first index. */
   async state(seesPrivate = false): Promise<IndexState | undefined> {
-    const lease = this.source.acquire();
+    const lease = await this.source.acquire();
     try {
       return lease && { ...(await lease.index.size(seesPrivate)), isManual: lease.isManual };
     } finally {
@@ -155,7 +155,7 @@ export class SearchService {
   ): Promise<Answer> {
     const filters = filtersOf(scope);
     const budget = { left: scope.budget ?? this.settings.queryBudget ?? DEFAULT_QUERY_BUDGET };
-    const lease = this.source.acquire();
+    const lease = await this.source.acquire();
     if (!lease) throw new NoIndexError('There is no index yet. Run crawl, then index.');
     try {
       const access = { seesPrivate: scope.seesPrivate ?? false, budget };

@@ -1,11 +1,14 @@
 import type { DataFolder, SettingSources } from '../../common/index.js';
+import type { Setup } from '../wiring/Setup.js';
 import type { Terminal } from './Terminal.js';
 
 export interface CommandContext {
   operands: string[];
   settings: SettingSources;
-  /** The folder given by --data. Commands that only read use its `current()`. */
+  /** The folder given by --data. */
   data: DataFolder;
+  /** That folder or, with service URLs, the cluster. Commands that only read use its `current()`. */
+  setup: Setup;
   terminal: Terminal;
   /** From this call on, Ctrl-C and SIGTERM abort the signal instead of ending the process; a later Ctrl-C ends it. */
   stopSignal: () => AbortSignal;

@@ -1,5 +1,6 @@
 import {
   crawlSettings,
+  deadLetterSettings,
   evalSettings,
   exportSettings,
   indexRunSettings,
@@ -43,7 +44,7 @@ export const COMMANDS: readonly CommandDescription[] = [
   {
     name: 'index',
     summary: 'make the stored pages searchable',
-    settings: { ...indexing, ...indexRunSettings, ...reportSettings },
+    settings: { ...indexing, ...indexRunSettings, ...deadLetterSettings, ...reportSettings },
   },
   { name: 'serve', summary: 'serve the search page and the API', settings: serving },
   {
@@ -78,5 +79,10 @@ export const COMMANDS: readonly CommandDescription[] = [
     operands: '<FILE...>',
     summary: 'store the HTML pages of WARC files',
     settings: { ...pageLimitSettings, ...threadSettings, ...reportSettings },
+  },
+  {
+    name: 'migrate',
+    summary: 'copy the data folder into a cluster, and index it there',
+    settings: { ...indexing, ...reportSettings },
   },
 ];

@@ -1,18 +1,21 @@
-import { InputError, type DataFolder } from '../../common/index.js';
+import { InputError, generalSettings } from '../../common/index.js';
+import type { Setup } from '../wiring/Setup.js';
 import type { CommandContext } from './CommandContext.js';
 import { formatCommand } from './format.js';
 
-/** A command for the same data folder as this one. */
-export function formatNextCommand({ settings, data }: CommandContext, name: string, ...parameters: string[]): string {
-  const folder = /^[\w./:\\-]+$/.test(data.root) ? data.root : JSON.stringify(data.root);
-  return formatCommand(name, ...parameters, ...(settings.overridesFile('data') ? ['--data', folder] : []));
+const quoted = (path: string): string => (/^[\w./:\\-]+$/.test(path) ? path : JSON.stringify(path));
+
+/** A command for the same data folder and settings file as this one. Service URLs may hold secrets, and are left out. */
+export function formatNextCommand({ settings }: CommandContext, name: string, ...parameters: string[]): string {
+  const given = Object.entries(settings.read(generalSettings)).filter(([flag]) => settings.overridesFile(flag));
+  return formatCommand(name, ...parameters, ...given.flatMap(([flag, path]) => [`--${flag}`, quoted(path as string)]));
 }
 
-/** The folder to read, for a command that makes no sense before the first crawl. */
-export function crawledFolder(context: CommandContext): DataFolder {
-  const data = context.data.current();
-  if (data.hasCrawl()) return data;
+/** The set-up to read, for a command that makes no sense before the first crawl. */
+export async function crawledSetup(context: CommandContext): Promise<Setup> {
+  const setup = context.setup.current();
+  if (await setup.hasCrawl()) return setup;
   throw new InputError(
-    `Nothing has been crawled into ${data.root} yet. Run: ${formatNextCommand(context, 'crawl', 'https://example.org')}`,
+    `Nothing has been crawled into ${setup.label} yet. Run: ${formatNextCommand(context, 'crawl', 'https://example.org')}`,
   );
 }

@@ -1,15 +1,19 @@
 import { existsSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import {
+  Cluster,
+  clusterSettings,
   DataFolder,
   DEFAULT_SETTINGS_FILE,
   flagName,
   generalSettings,
+  readClusterSettings,
   readSettingsFile,
   type Setting,
   SettingSources,
   VERSION,
 } from '../../common/index.js';
+import type { Setup } from '../wiring/Setup.js';
 import type { CommandModule } from './CommandContext.js';
 import { COMMANDS } from './commandTable.js';
 import { stopSignal } from './stopSignal.js';
@@ -32,14 +36,27 @@ export function createProgram(terminal: Terminal): Command {
     for (const [settingName, setting] of Object.entries<Setting>({ ...settings, ...generalSettings })) {
       if (setting.form !== 'file') command.addOption(optionFor(settingName, setting));
     }
+    for (const [settingName, setting] of Object.entries<Setting>(clusterSettings))
+      command.addOption(optionFor(settingName, setting).helpGroup('On a cluster:'));
     command.action(async () => {
       const sources = settingSources(command.opts());
       const data = new DataFolder(sources.read(generalSettings).data);
       const module = (await import(`../commands/${name}Command.js`)) as CommandModule;
-      await module.run({ operands: command.args, settings: sources, data, terminal, stopSignal });
+      const setup = await setupFor(sources, data, (notice) => terminal.log(notice));
+      try {
+        await module.run({ operands: command.args, settings: sources, data, setup, terminal, stopSignal });
+      } finally {
+        await setup.close();
+      }
     });
   }
   return program;
+}
+
+async function setupFor(sources: SettingSources, data: DataFolder, notify: (notice: string) => void): Promise<Setup> {
+  const settings = readClusterSettings(sources);
+  if (!settings) return new (await import('../wiring/FolderSetup.js')).FolderSetup(data, notify);
+  return new (await import('../wiring/ClusterSetup.js')).ClusterSetup(new Cluster(settings), notify);
 }
 
 function optionFor(name: string, { form, placeholder, help, fallback }: Setting): Option {
@@ -52,6 +69,10 @@ function optionFor(name: string, { form, placeholder, help, fallback }: Setting)
 function settingSources(flags: Record<string, unknown>): SettingSources {
   const named = new SettingSources(flags, process.env).read(generalSettings).settings;
   const path = named ?? (existsSync(DEFAULT_SETTINGS_FILE) ? DEFAULT_SETTINGS_FILE : undefined);
-  const knownNames = ['data', ...COMMANDS.flatMap((command) => Object.keys(command.settings))];
+  const knownNames = [
+    'data',
+    ...Object.keys(clusterSettings),
+    ...COMMANDS.flatMap((command) => Object.keys(command.settings)),
+  ];
   return new SettingSources(flags, process.env, path === undefined ? undefined : readSettingsFile(path, knownNames));
 }

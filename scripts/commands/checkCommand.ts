@@ -1,17 +1,14 @@
 import { DamagedDataError, reportSettings } from '../../common/index.js';
-import { checkStore } from '../../crawler/index.js';
-import { checkIndex } from '../../indexer/index.js';
 import type { CommandContext } from '../cli/CommandContext.js';
 import { formatCount } from '../cli/format.js';
-import { crawledFolder } from '../cli/nextCommand.js';
+import { crawledSetup } from '../cli/nextCommand.js';
 
 const MAX_SHOWN = 20;
 
 export async function run(context: CommandContext): Promise<void> {
   const { json } = context.settings.read(reportSettings);
-  const data = crawledFolder(context);
-  const { pages, records, databaseChecked, problems: storeProblems } = await checkStore(data);
-  const indexProblems = checkIndex(data);
+  const { store, indexProblems } = await (await crawledSetup(context)).check();
+  const { pages, records, databaseChecked, problems: storeProblems } = store;
   const problems = [...new Set([...storeProblems, ...indexProblems])];
   const verdict = (found: string[]): string => (found.length === 0 ? 'no damage' : 'DAMAGED');
   context.terminal.report(json, { ok: problems.length === 0, pages, records, databaseChecked, problems }, [

@@ -9,7 +9,7 @@ const INTERRUPTED = 130;
 export async function run(context: CommandContext): Promise<void> {
   const { terminal } = context;
   const { json } = context.settings.read(reportSettings);
-  const crawl = prepareCrawl(context);
+  const crawl = await prepareCrawl(context);
   const summary = await crawl.run(context.stopSignal());
   terminal.log(...describeSummary(summary, crawl.settings.maxPages));
   if (json) terminal.report(true, summary, []);
@@ -19,6 +19,6 @@ export async function run(context: CommandContext): Promise<void> {
   else
     terminal.log(
       `Next: ${formatNextCommand(context, 'index')}`,
-      ...(crawl.data.holdsManual ? [ownSiteHint('crawl')] : []),
+      ...(crawl.setup.holdsManual ? [ownSiteHint('crawl')] : []),
     );
 }

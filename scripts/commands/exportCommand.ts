@@ -6,13 +6,14 @@ import { DamagedDataError, exportSettings, InputError, reportSettings } from '..
 import { Exporter } from '../../crawler/index.js';
 import type { CommandContext } from '../cli/CommandContext.js';
 import { formatCount } from '../cli/format.js';
-import { crawledFolder, formatNextCommand } from '../cli/nextCommand.js';
+import { crawledSetup, formatNextCommand } from '../cli/nextCommand.js';
 
 export async function run(context: CommandContext): Promise<void> {
   const [path] = context.operands;
   const { json, format = formatOf(path) } = context.settings.read({ ...exportSettings, ...reportSettings });
   if (json && path === '-') throw new InputError('--json and the file - both need standard output. Name a file.');
-  const exporter = new Exporter(crawledFolder(context));
+  const { pages } = await (await crawledSetup(context)).home();
+  const exporter = new Exporter(pages);
   const gzipped = /\.gz$/i.test(path);
   const write = (target: NodeJS.WritableStream): Promise<void> => {
     if (format === 'warc') return pipeline(exporter.warc(gzipped), target);

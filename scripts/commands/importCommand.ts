@@ -6,12 +6,12 @@ import { formatCount, formatNumber } from '../cli/format.js';
 import { formatNextCommand } from '../cli/nextCommand.js';
 
 export async function run(context: CommandContext): Promise<void> {
-  const { operands, data, terminal } = context;
+  const { operands, setup, terminal } = context;
   const settings = context.settings.read({ ...pageLimitSettings, ...threadSettings, ...reportSettings });
   const showProgress = (pages: number): void => terminal.progress('import', formatCount(pages, 'page'));
-  const summary = await importWarc(data, operands, settings, showProgress).finally(() =>
-    terminal.endProgress('import'),
-  );
+  const summary = await setup
+    .change((home) => importWarc(home, operands, settings, showProgress))
+    .finally(() => terminal.endProgress('import'));
   terminal.report(settings.json, summary, [
     `The store holds ${formatCount(summary.pages, 'page')} (+${formatNumber(summary.added)}).`,
     ...describeSkipped(summary.skipped),

@@ -1,28 +1,37 @@
-import { type DataFolder, indexRunSettings, reportSettings } from '../../common/index.js';
+import { deadLetterSettings, indexRunSettings, reportSettings } from '../../common/index.js';
 import type { IndexReport } from '../../indexer/index.js';
 import type { CommandContext } from '../cli/CommandContext.js';
 import { ownSiteHint } from '../cli/crawlText.js';
+import { formatCount } from '../cli/format.js';
 import { describeIndexReport } from '../cli/indexText.js';
-import { crawledFolder, formatNextCommand } from '../cli/nextCommand.js';
-import { type OpenIndexer, openIndexer } from '../wiring/indexing.js';
+import { crawledSetup, formatNextCommand } from '../cli/nextCommand.js';
+import { openIndexer } from '../wiring/indexing.js';
+import type { OpenIndexer, Setup } from '../wiring/Setup.js';
 
 const INTERRUPTED = 130;
 const FOLDER_POLL_MS = 250;
 
 export async function run(context: CommandContext): Promise<void> {
-  const { json, follow, rebuild } = context.settings.read({ ...reportSettings, ...indexRunSettings });
+  const { setup, settings, terminal } = context;
+  const { json, follow, rebuild, retryDead } = settings.read({
+    ...reportSettings,
+    ...indexRunSettings,
+    ...deadLetterSettings,
+  });
+  if (retryDead && setup.cluster)
+    terminal.log(`Put back ${formatCount(await setup.cluster.rabbit.retryDeadLetters(), 'dead letter')}.`);
   const report = await (follow ? keepIndexing(context, rebuild) : indexOnce(context, rebuild));
-  if (json) context.terminal.report(true, report ?? { pages: null }, []);
+  if (json) terminal.report(true, report ?? { pages: null }, []);
 }
 
 async function indexOnce(context: CommandContext, rebuild: boolean): Promise<IndexReport | undefined> {
   const { terminal } = context;
-  const data = crawledFolder(context);
+  const setup = await crawledSetup(context);
   const signal = context.stopSignal();
   try {
-    const report = await withIndexer(context, data, (indexer) => indexer.update({ rebuild, signal }));
+    const report = await withIndexer(context, setup, (indexer) => indexer.update({ rebuild, signal }));
     terminal.log(describeIndexReport(report), `Next: ${formatNextCommand(context, 'serve')}`);
-    if (data.holdsManual) terminal.log(ownSiteHint('crawl'));
+    if (setup.holdsManual) terminal.log(ownSiteHint('crawl'));
     return report;
   } catch (error) {
     if (!signal.aborted || error !== signal.reason) throw error;
@@ -41,14 +50,14 @@ async function keepIndexing(context: CommandContext, rebuild: boolean): Promise<
     if (!report || update.indexed + update.removed > 0) terminal.log(describeIndexReport(update));
     report = update;
   };
-  terminal.log(`Indexing pages as they are crawled into ${context.data.root}. Press Ctrl-C to stop.`);
+  terminal.log(`Indexing pages as they are crawled into ${context.setup.label}. Press Ctrl-C to stop.`);
   while (!stop.aborted) {
-    const data = context.data.current();
+    const setup = context.setup.current();
     const moved = new AbortController();
-    const watch = setInterval(() => context.data.current().root !== data.root && moved.abort(), FOLDER_POLL_MS);
+    const watch = setInterval(() => context.setup.current().label !== setup.label && moved.abort(), FOLDER_POLL_MS);
     const signal = AbortSignal.any([stop, moved.signal]);
     try {
-      await withIndexer(context, data, (indexer) => indexer.follow({ rebuild, signal, onUpdate }));
+      await withIndexer(context, setup, (indexer) => indexer.follow({ rebuild, signal, onUpdate }));
     } finally {
       clearInterval(watch);
     }
@@ -58,9 +67,9 @@ async function keepIndexing(context: CommandContext, rebuild: boolean): Promise<
 
 async function withIndexer<Result>(
   context: CommandContext,
-  data: DataFolder,
+  setup: Setup,
   use: (indexer: OpenIndexer) => Promise<Result>,
 ): Promise<Result> {
-  const indexer = await openIndexer(context, data);
+  const indexer = await openIndexer(context, setup);
   return use(indexer).finally(() => indexer.close());
 }

@@ -1,40 +1,17 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { BusyError, type DataFolder, PageLogReader, removeSettings, reportSettings } from '../../common/index.js';
+import { removeSettings, reportSettings } from '../../common/index.js';
 import { describeRemoval, parseRemoval, type RemovalResult, removePages } from '../../crawler/index.js';
-import { readIndexFacts } from '../../indexer/index.js';
 import type { CommandContext } from '../cli/CommandContext.js';
 import { formatCount } from '../cli/format.js';
-import { crawledFolder, formatNextCommand } from '../cli/nextCommand.js';
+import { crawledSetup, formatNextCommand } from '../cli/nextCommand.js';
 import { openIndexer } from '../wiring/indexing.js';
-
-const POLL_MS = 200;
 
 export async function run(context: CommandContext): Promise<void> {
   const { json, prefix, undo } = context.settings.read({ ...removeSettings, ...reportSettings });
   const removals = context.operands.map((target) => parseRemoval(target, prefix));
-  const data = crawledFolder(context);
-  const result = await removePages(data, { removals, undo });
-  if (!undo) await updateIndex(context, data);
+  const setup = await crawledSetup(context);
+  const result = await setup.change((home) => removePages(home, { removals, undo }));
+  if (!undo) await setup.purgeIndex(() => openIndexer(context, setup));
   context.terminal.report(json, result, undo ? describeUndoing(context, result) : describeRemoving(context, result));
-}
-
-/** Resolves when searches no longer find the pages, whether this process indexes or another does. */
-async function updateIndex(context: CommandContext, data: DataFolder): Promise<void> {
-  const removedAt = new PageLogReader(data).position()?.lastSequence ?? 0;
-  for (let hasWaited = false; ; hasWaited = true) {
-    const indexer = await openIndexer(context, data).catch((error: Error) =>
-      error instanceof BusyError ? undefined : Promise.reject(error),
-    );
-    try {
-      const facts = readIndexFacts(data, 0);
-      if (indexer) return void (facts && (await indexer.update({ purge: true })));
-      if (facts?.isFinished && facts.sequence >= removedAt) return;
-    } finally {
-      await indexer?.close();
-    }
-    if (!hasWaited) context.terminal.log('Waiting for the running indexer...');
-    await sleep(POLL_MS);
-  }
 }
 
 function describeRemoving(context: CommandContext, { removed, pages, changed, stillStored }: RemovalResult): string[] {

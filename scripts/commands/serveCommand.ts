@@ -4,7 +4,7 @@ import { startServing } from '../wiring/serving.js';
 
 export async function run(context: CommandContext): Promise<void> {
   const stop = context.stopSignal();
-  const server = await startServing(context, context.data);
+  const server = await startServing(context);
   if (!stop.aborted) await once(stop, 'abort');
   await server.close();
 }

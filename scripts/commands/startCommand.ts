@@ -1,21 +1,23 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DataFolder, indexRunSettings, MemoryFileSystem, startSettings } from '../../common/index.js';
-import { type CrawlSummary, readCrawlStatus } from '../../crawler/index.js';
+import { DataFolder, indexRunSettings, InputError, MemoryFileSystem, startSettings } from '../../common/index.js';
+import type { CrawlSummary } from '../../crawler/index.js';
 import type { CommandContext } from '../cli/CommandContext.js';
 import { crawlFailure, describeSummary, ownSiteHint } from '../cli/crawlText.js';
 import { describeFailure } from '../cli/describeFailure.js';
 import { describeIndexReport } from '../cli/indexText.js';
 import { type PreparedCrawl, prepareCrawl } from '../wiring/crawling.js';
-import { type OpenIndexer, openIndexer } from '../wiring/indexing.js';
+import { FolderSetup } from '../wiring/FolderSetup.js';
+import { openIndexer } from '../wiring/indexing.js';
 import { startServing } from '../wiring/serving.js';
+import type { OpenIndexer } from '../wiring/Setup.js';
 
 export async function run(given: CommandContext): Promise<void> {
   const { memory, every } = given.settings.read(startSettings);
-  const context = memory ? { ...given, data: new DataFolder(given.data.root, new MemoryFileSystem()) } : given;
-  const crawl = prepareCrawl(context);
+  const context = memory ? inMemory(given) : given;
+  const crawl = await prepareCrawl(context);
   const stop = context.stopSignal();
-  const server = await startServing(context, context.data, 'start');
+  const server = await startServing(context, 'start');
   try {
     const keeper = new SiteKeeper(context, crawl, server.searchPage, stop);
     await keeper.firstRound();
@@ -32,6 +34,12 @@ export async function run(given: CommandContext): Promise<void> {
   }
 }
 
+function inMemory(context: CommandContext): CommandContext {
+  if (context.setup.cluster) throw new InputError('--memory does not go with a cluster. Leave out one of the two.');
+  const data = new DataFolder(context.data.root, new MemoryFileSystem());
+  return { ...context, data, setup: new FolderSetup(data) };
+}
+
 /** Runs the crawls behind a server, each with an indexer that follows it. Between them it holds no lock. */
 class SiteKeeper {
   constructor(
@@ -45,7 +53,7 @@ class SiteKeeper {
   async firstRound(): Promise<void> {
     const { settings, terminal } = this.context;
     const { rebuild, every } = settings.read({ ...indexRunSettings, ...startSettings });
-    const lastCrawledAt = readCrawlStatus(this.crawl.data)?.status.updatedAt ?? Date.now();
+    const lastCrawledAt = (await (await this.crawl.setup.home()).readStatus())?.status.updatedAt ?? Date.now();
     const summary = await this.round(
       this.crawl.settings.refresh || Date.now() - lastCrawledAt > (every ?? Infinity),
       rebuild,
@@ -56,7 +64,7 @@ class SiteKeeper {
     if (failure) terminal.log(failure.message);
     terminal.log(
       `Ready: ${this.searchPage} (Ctrl-C stops it)`,
-      ...(this.crawl.data.holdsManual ? [ownSiteHint('start')] : []),
+      ...(this.crawl.setup.holdsManual ? [ownSiteHint('start')] : []),
     );
   }
 
@@ -67,7 +75,7 @@ class SiteKeeper {
   }
 
   private async round(refresh: boolean, rebuild: boolean): Promise<CrawlSummary> {
-    const indexer = await openIndexer(this.context, this.crawl.data);
+    const indexer = await openIndexer(this.context, this.crawl.setup);
     return this.crawlAndIndex(indexer, refresh, rebuild).finally(() => indexer.close());
   }
 

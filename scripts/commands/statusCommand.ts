@@ -2,32 +2,37 @@ import {
   type CrawlStatus,
   type IndexStatus,
   reportSettings,
+  ServiceError,
   type Status,
   type StatusCounts,
   type UrlStatus,
 } from '../../common/index.js';
+import { describeCluster } from '../cli/clusterText.js';
 import type { CommandContext } from '../cli/CommandContext.js';
 import { ownSiteHint, STATUS_LABELS } from '../cli/crawlText.js';
 import { formatBytes, formatCount, formatNumber, formatTable } from '../cli/format.js';
 import { formatNextCommand } from '../cli/nextCommand.js';
-import { FolderReports } from '../wiring/FolderReports.js';
 
 const MAX_HOST_ROWS = 30;
 const NOT_SKIPPED: readonly string[] = ['stored', 'queued', 'sitemap', 'failed'];
 
 export async function run(context: CommandContext): Promise<void> {
   const { json } = context.settings.read(reportSettings);
-  const status = await new FolderReports(context.data).status();
-  const { crawl, index } = status;
+  const status = await context.setup.reports.status();
+  const { crawl, index, cluster } = status;
+  const problems = cluster?.problems ?? [];
+  // What a service that is down would have told is not known to be missing.
+  const noCrawl =
+    problems.length > 0 ? [] : [`Crawl: none yet. Run: ${formatNextCommand(context, 'crawl', 'https://example.org')}`];
   const lines = [
-    ...(crawl
-      ? describeCrawl(crawl, status.storeBytes)
-      : [`Crawl: none yet. Run: ${formatNextCommand(context, 'crawl', 'https://example.org')}`]),
-    describeIndex(index, formatNextCommand(context, 'index')),
+    ...(crawl ? describeCrawl(crawl, status.storeBytes) : noCrawl),
+    ...(index || problems.length === 0 ? [describeIndex(index, formatNextCommand(context, 'index'))] : []),
+    ...(cluster ? describeCluster(cluster) : []),
     ...describeHosts(status),
     ...(status.isManual ? [ownSiteHint('crawl')] : []),
   ];
   context.terminal.report(json, status, lines);
+  if (problems.length > 0) throw new ServiceError(problems.join(' '));
 }
 
 const formatTime = (time: number): string => new Date(time).toLocaleString('sv');

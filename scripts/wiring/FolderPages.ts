@@ -1,21 +1,17 @@
-import { type DataFolder, PageLogReader, type PageRecord } from '../../common/index.js';
+import { type DataFolder, LogPageStore, type PageRecord, urlKey } from '../../common/index.js';
 import type { PageSource } from '../../interface/index.js';
 
 /** Reads indexed pages back from the page log of a data folder, or of its manual. */
 export class FolderPages implements PageSource {
-  private readonly own: PageLogReader;
-  private readonly manual: PageLogReader;
+  private readonly own: LogPageStore;
+  private readonly manual: LogPageStore;
 
   constructor(data: DataFolder) {
-    this.own = new PageLogReader(data);
-    this.manual = new PageLogReader(data.manual());
+    this.own = new LogPageStore(data);
+    this.manual = new LogPageStore(data.manual());
   }
 
   read({ url, sequence, isManual }: Parameters<PageSource['read']>[0]): Promise<PageRecord | undefined> {
-    return new Promise((resolve) => {
-      const record = (isManual ? this.manual : this.own).get(sequence);
-      // After a fresh crawl into the same folder, an old index's numbers belong to other pages.
-      resolve(record?.kind === 'page' && record.header.url === url ? record : undefined);
-    });
+    return (isManual ? this.manual : this.own).page({ key: urlKey(url), sequence });
   }
 }

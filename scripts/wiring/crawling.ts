@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import {
   type CrawlSettings,
   crawlSettings,
-  type DataFolder,
   InputError,
   pageLimitSettings,
   threadSettings,
@@ -19,22 +18,28 @@ import {
 import type { CommandContext } from '../cli/CommandContext.js';
 import { describePlan, describeProgress } from '../cli/crawlText.js';
 import { crawlManual } from './manual.js';
+import type { Setup } from './Setup.js';
 
 const DEFAULT_SEEDS_FILE = 'seeds.txt';
 
 export interface PreparedCrawl {
-  /** The user's folder or, with no seeds at all, the manual's. */
-  data: DataFolder;
+  /** The user's or, with no seeds at all, the manual's. */
+  setup: Setup;
   settings: CrawlSettings;
-  run(signal: AbortSignal, overrides?: Partial<CrawlOptions>): Promise<CrawlSummary>;
+  run(signal: AbortSignal, overrides?: Pick<CrawlOptions, 'settings'>): Promise<CrawlSummary>;
 }
 
 /** Reads and checks the settings and seeds, before anything is written. */
-export function prepareCrawl({ operands, settings: sources, data: userData, terminal }: CommandContext): PreparedCrawl {
+export async function prepareCrawl({
+  operands,
+  settings: sources,
+  setup: own,
+  terminal,
+}: CommandContext): Promise<PreparedCrawl> {
   const settings = sources.read({ ...crawlSettings, ...pageLimitSettings, ...threadSettings });
   const seeds = parseSeeds(seedTexts(operands, settings.seeds), settings.baseUrl);
-  const isManual = seeds.seeds.length === 0 && !userData.hasCrawl();
-  const data = isManual ? userData.manual() : userData;
+  const setup = (seeds.seeds.length === 0 && !(await own.hasCrawl()) ? own.manual() : own) ?? own;
+  const isManual = setup.holdsManual;
   const listener: CrawlListener = {
     onPlan: (plan) =>
       terminal.log(...(isManual ? ['No seeds were given, so Dowser crawls its own manual.'] : describePlan(plan))),
@@ -43,7 +48,6 @@ export function prepareCrawl({ operands, settings: sources, data: userData, term
   };
   const run: PreparedCrawl['run'] = (signal, overrides) => {
     const options = {
-      data,
       settings,
       seeds,
       signal,
@@ -52,9 +56,12 @@ export function prepareCrawl({ operands, settings: sources, data: userData, term
       variables: process.env,
       ...overrides,
     };
-    return (isManual ? crawlManual(options) : crawl(options)).finally(() => terminal.endProgress('crawl'));
+    setup.announce('crawler');
+    return setup
+      .change((home) => (isManual ? crawlManual : crawl)({ home, ...options }), signal)
+      .finally(() => terminal.endProgress('crawl'));
   };
-  return { data, settings, run };
+  return { setup, settings, run };
 }
 
 /** The default seeds file counts only when no seed is named in another way. */

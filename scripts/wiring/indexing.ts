@@ -1,32 +1,17 @@
-import { type DataFolder, indexSettings, threadSettings } from '../../common/index.js';
-import {
-  type FollowOptions,
-  Indexer,
-  type IndexProgress,
-  type IndexReport,
-  lockIndex,
-  type UpdateOptions,
-} from '../../indexer/index.js';
+import { indexSettings, threadSettings } from '../../common/index.js';
+import type { IndexProgress, IndexReport } from '../../indexer/index.js';
 import type { CommandContext } from '../cli/CommandContext.js';
 import { describeIndexProgress } from '../cli/indexText.js';
+import type { OpenIndexer, Setup } from './Setup.js';
 
 const TASK = 'index';
 
-/** The one indexer of a data folder, with its progress and skipped pages shown on the terminal. */
-export interface OpenIndexer {
-  update(options?: UpdateOptions): Promise<IndexReport>;
-  /** It shows progress only for work that takes a while, since it runs every moment that a crawl adds pages. */
-  follow(options: FollowOptions): Promise<IndexReport | undefined>;
-  /** Frees the lock. */
-  close(): Promise<void>;
-}
-
+/** While following, progress is shown only for work that takes a while, since there is some every moment. */
 const QUIET_FOLLOW_PAGES = 2000;
 
-/** Checks the settings and takes the lock. Throws BusyError if another indexer has it. */
-export async function openIndexer({ settings, terminal }: CommandContext, data: DataFolder): Promise<OpenIndexer> {
-  const indexer = new Indexer(data, settings.read({ ...indexSettings, ...threadSettings }));
-  const lock = await lockIndex(data);
+/** An indexer with its progress and skipped pages shown on the terminal. Throws BusyError if another has a folder's lock. */
+export async function openIndexer({ settings, terminal }: CommandContext, setup: Setup): Promise<OpenIndexer> {
+  const indexer = await setup.openIndexer(settings.read({ ...indexSettings, ...threadSettings }));
   const showProgress = (progress: IndexProgress): void => terminal.progress(TASK, describeIndexProgress(progress));
   const showProblems = (report: IndexReport): IndexReport => {
     terminal.endProgress(TASK);
@@ -50,6 +35,6 @@ export async function openIndexer({ settings, terminal }: CommandContext, data: 
           },
         })
         .finally(() => terminal.endProgress(TASK)),
-    close: () => lock.close(),
+    close: () => indexer.close(),
   };
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { lookup } from 'node:dns/promises';
-import { type DataFolder, DiskFileSystem, searchSettings, serveSettings, threadSettings } from '../../common/index.js';
+import { searchSettings, serveSettings, threadSettings } from '../../common/index.js';
 import {
   createApp,
   createLogger,
@@ -12,40 +12,32 @@ import {
   readLogo,
   type Searcher,
 } from '../../interface/index.js';
-import { SearchService, SearchThreads } from '../../ranker/index.js';
 import type { CommandContext } from '../cli/CommandContext.js';
 import { ownSiteHint } from '../cli/crawlText.js';
 import { describeFailure } from '../cli/describeFailure.js';
 import { formatNextCommand } from '../cli/nextCommand.js';
-import { FolderPages } from './FolderPages.js';
-import { FolderReports } from './FolderReports.js';
 
 /**
- * Checks the settings, listens, and prints the links. `data` is the root folder, not its `current()`.
+ * Checks the settings, listens, and prints the links.
  * Under `start` an index is already on its way, so nobody is told to make one.
  */
 export async function startServing(
   context: CommandContext,
-  data: DataFolder,
   command: 'serve' | 'start' = 'serve',
 ): Promise<ListeningServer & { searchPage: string }> {
-  const { settings, terminal } = context;
+  const { settings, setup, terminal } = context;
   const { host, port, logo, logRequests, ...site } = settings.read(serveSettings);
   const searching = settings.read(searchSettings);
   const token = site.token ?? randomBytes(24).toString('base64url');
   const hints = hintsFor(context, command);
   const logoImage = logo === undefined ? undefined : readLogo(logo);
   const { threads } = settings.read(threadSettings);
-  // Other threads cannot see a folder in memory.
-  const searcher =
-    data.fileSystem instanceof DiskFileSystem
-      ? new SearchThreads(data.root, searching, threads)
-      : SearchService.over(data, searching);
+  const searcher = await setup.openServerSearch(searching, threads);
   const app = createApp(
     {
       searcher,
-      pages: new FolderPages(data),
-      reports: new FolderReports(data),
+      pages: setup.pages,
+      reports: setup.reports,
       logger: createLogger((line) => terminal.log(line), logRequests || site.logQueries),
       registry: processRegistry(),
     },
@@ -60,6 +52,7 @@ export async function startServing(
   );
   const answer = app.callback();
   const server = await listen((request, response) => void answer(request, response), host, port);
+  setup.announce('server');
 
   const root = site.publicUrl ?? server.url;
   const searchPage = `${root}/searchPage.html`;

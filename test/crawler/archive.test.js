@@ -26,7 +26,9 @@ function response(url, body, { headers = 'Content-type: text/html', status = '20
 async function importBytes(bytes, crawl = new TestCrawl()) {
   const path = join(temporaryFolder(), 'pages.warc');
   writeFileSync(path, bytes);
-  crawl.summary = await importWarc(crawl.data, [path], readCrawlSettings()).catch((error) => error);
+  crawl.summary = await crawl.place
+    .change((home) => importWarc(home, [path], readCrawlSettings()))
+    .catch((error) => error);
   return crawl;
 }
 
@@ -49,7 +51,7 @@ describe('export and import', () => {
   for (const gzipped of [false, true]) {
     it(`carries pages, aliases and privacy through a ${gzipped ? 'gzipped' : 'plain'} WARC file`, async () => {
       const { crawl } = await variedCrawl();
-      const copy = await importBytes(await buffer(new Exporter(crawl.data).warc(gzipped)));
+      const copy = await importBytes(await buffer(new Exporter(crawl.home.pages).warc(gzipped)));
       expect(copy.summary).to.include({ pages: 4, added: 4 });
       expect(Object.fromEntries(copy.entries())).to.eql(Object.fromEntries(crawl.entries()));
     });
@@ -59,7 +61,7 @@ describe('export and import', () => {
     const { site, crawl } = await variedCrawl();
     Object.assign(site.routes, { '/ru': { status: 410 }, '/new': page('newer'), '/copy': page('newer') });
     await crawl.refresh();
-    const pages = (await buffer(new Exporter(crawl.data).jsonLines()))
+    const pages = (await buffer(new Exporter(crawl.home.pages).jsonLines()))
       .toString()
       .trimEnd()
       .split('\n')
@@ -101,7 +103,9 @@ describe('export and import', () => {
       'redirect',
     ]);
 
-    await removePages(crawl.data, { removals: [parseRemoval('http://s.test/b', false)], undo: false });
+    await crawl.place.change((home) =>
+      removePages(home, { removals: [parseRemoval('http://s.test/b', false)], undo: false }),
+    );
     expect((await importBytes(Buffer.concat(records), crawl)).paths()).to.eql(['/a']);
   });
 

@@ -25,9 +25,9 @@ describe('crawling: a fault at each write', function () {
     it(`loses nothing of a ${refresh ? 'refresh' : 'first crawl'}`, async () => {
       const attempt = async (site, write) => {
         const disk = new FaultyFileSystem();
-        const options = { parsers: inlineParsers, logFileBytes: 1000 };
+        const options = { parsers: inlineParsers };
         const crawlOn = (fileSystem, flags) =>
-          new TestCrawl(new DataFolder('data', fileSystem)).run(site.url(), flags, options);
+          new TestCrawl(new DataFolder('data', fileSystem), 1000).run(site.url(), flags, options);
         site.edition = 1;
         if (refresh) await crawlOn(disk);
         site.edition = refresh ? 2 : 1;

@@ -4,6 +4,7 @@ import { BusyError, DataFolder, MemoryFileSystem } from '#dist/common/index.js';
 import { eventually } from '../support/cli.js';
 import { crawlOf, TestCrawl } from '../support/crawling.js';
 import { page, serveSite } from '../support/sites.js';
+import { itInFolder } from '../support/stage.js';
 
 const anyPage = ({ url }) => page(`at ${Buffer.from(url).toString('hex')}`);
 /** Each page has `fanOut` children, without end. */
@@ -53,7 +54,7 @@ describe('crawling: order and limits', () => {
     expect(first.paths()).to.eql(['/']);
   });
 
-  it('in web scope, visits a new host before known ones and gives each a budget', async () => {
+  itInFolder('in web scope, visits a new host before known ones and gives each a budget', async () => {
     const found = await serveSite(tree('f', 5));
     const seed = await serveSite({ ...tree('s', 5), '/': page('seed', '/a', '/b', '/c', '/d', found.url()) });
     const crawl = await crawlOf(seed.url(), { scope: 'web', allowPrivate: true, maxPages: 100, concurrency: 1 });
@@ -64,7 +65,7 @@ describe('crawling: order and limits', () => {
     expect([countOn(crawl, seed), countOn(crawl, found)]).to.eql([15, 12]);
   });
 
-  it('keeps the next slot for a new host, however slowly its queue is read', async () => {
+  itInFolder('keeps the next slot for a new host, however slowly its queue is read', async () => {
     const found = await serveSite({ '/': page('found') });
     const seed = await serveSite({ '/': page('seed', '/a', '/b', found.url()), '*': anyPage });
     const disk = new MemoryFileSystem();
@@ -80,20 +81,23 @@ describe('crawling: order and limits', () => {
     expect(found.requests[0].at).to.be.below(seed.requests.find(({ path }) => path === '/b').at);
   });
 
-  it('keeps a request that was in flight when it was stopped, and refuses a second crawler meanwhile', async () => {
-    const site = await serveSite({ '/': page('home', '/slow'), '/slow': () => undefined, '/deep': page('deep') });
-    const stop = new AbortController();
-    const crawl = new TestCrawl();
-    const running = crawl.run(site.url(), {}, { signal: stop.signal });
-    await eventually(() => site.paths().includes('/slow'));
-    expect(await new TestCrawl(crawl.data).run(site.url()).catch((error) => error)).to.be.instanceOf(BusyError);
-    await eventually(async () => (await crawl.why(site.url('/slow'))).status === 'queued');
-    stop.abort();
-    expect((await running).summary).to.include({ end: 'stopped', pages: 1 });
-    site.routes['/slow'] = page('slow', '/deep');
-    expect((await crawl.run(site.url())).paths()).to.eql(['/', '/deep', '/slow']);
-    expect(site.paths()).to.eql(['/', '/slow', '/slow', '/deep']);
-  });
+  itInFolder(
+    'keeps a request that was in flight when it was stopped, and refuses a second crawler meanwhile',
+    async () => {
+      const site = await serveSite({ '/': page('home', '/slow'), '/slow': () => undefined, '/deep': page('deep') });
+      const stop = new AbortController();
+      const crawl = new TestCrawl();
+      const running = crawl.run(site.url(), {}, { signal: stop.signal });
+      await eventually(() => site.paths().includes('/slow'));
+      expect(await new TestCrawl(crawl.data).run(site.url()).catch((error) => error)).to.be.instanceOf(BusyError);
+      await eventually(async () => (await crawl.why(site.url('/slow'))).status === 'queued');
+      stop.abort();
+      expect((await running).summary).to.include({ end: 'stopped', pages: 1 });
+      site.routes['/slow'] = page('slow', '/deep');
+      expect((await crawl.run(site.url())).paths()).to.eql(['/', '/deep', '/slow']);
+      expect(site.paths()).to.eql(['/', '/slow', '/slow', '/deep']);
+    },
+  );
 });
 
 describe('crawling: scope', () => {

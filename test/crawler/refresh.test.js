@@ -5,6 +5,7 @@ import { DataFolder, MemoryFileSystem } from '#dist/common/index.js';
 import { eventually } from '../support/cli.js';
 import { bytesIn, crawlOf, inlineParsers, TestCrawl } from '../support/crawling.js';
 import { page, redirect, serveSite } from '../support/sites.js';
+import { itInFolder, stage } from '../support/stage.js';
 
 const NAMES = [...'abcdefghijkl'];
 const LOGIN_FORM = '<form><input name=user><input type=password></form>';
@@ -215,7 +216,7 @@ describe('crawling: refresh', () => {
         const isInLoop = (path) => names.reduce((at) => at && goesTo(at), path) !== undefined;
         if (!Object.keys(second).some(isInLoop)) expect(refreshed).to.eql(fresh);
       }),
-      { seed: 5, numRuns: 100 },
+      { seed: 5, numRuns: stage.isCluster ? 10 : 100 },
     );
   });
 
@@ -270,7 +271,7 @@ describe('crawling: refresh', () => {
     expect(site.paths().join()).to.not.include('more');
   });
 
-  it('does not grow the page log without bound', async () => {
+  itInFolder('does not grow the page log without bound', async () => {
     const site = await serveSite({
       '/': page('home', ...NAMES.map((name) => `/${name}`)),
       '*': () => page(randomBytes(3000).toString('hex')),

@@ -4,9 +4,10 @@ import { parseRemoval, removePages } from '#dist/crawler/index.js';
 import { eventually } from '../support/cli.js';
 import { crawlOf, TestCrawl } from '../support/crawling.js';
 import { page, redirect, serveSite } from '../support/sites.js';
+import { itInFolder } from '../support/stage.js';
 
 const remove = (crawl, target, undo = false) =>
-  removePages(crawl.data, { removals: [parseRemoval(target, false)], undo });
+  crawl.place.change((home) => removePages(home, { removals: [parseRemoval(target, false)], undo }));
 const pageRecordsOf = (crawl) =>
   [...new PageLogReader(crawl.data).read()].filter(({ kind }) => kind === 'page').map(({ key }) => key);
 
@@ -55,7 +56,7 @@ describe('removing pages', () => {
     expect(await remove(crawl, site.url('/to-a'))).to.deep.include({ removed: 0, stillStored: [site.url('/a')] });
   });
 
-  it('works during a crawl, also on a page that is being fetched', async () => {
+  itInFolder('works during a crawl, also on a page that is being fetched', async () => {
     let answer;
     const site = await smallSite();
     site.routes['/hr/2'] = () => new Promise((resolve) => (answer = resolve));

@@ -1,5 +1,4 @@
 import { expect } from 'chai';
-import { Indexer } from '#dist/indexer/index.js';
 import { deletionEntry } from '../support/pageLog.js';
 import { indexEntries, page, searchable, urlOf } from '../support/searching.js';
 
@@ -34,23 +33,17 @@ describe('furniture', () => {
     page(name, `<title>${name}</title><div>Home Shop Otter club</div><div>${text}</div><div>All rights reserved</div>`);
 
   it('is learned from the lines that a site repeats, and forgotten when it stops', async () => {
-    const { data, found, search } = await searchable([plain('p1', 'About the otter'), plain('p2', 'Voles')]);
+    const { index, found, search } = await searchable([plain('p1', 'About the otter'), plain('p2', 'Voles')]);
     expect(await found('otter')).to.deep.equal(['p1', 'p2']);
 
-    const report = await indexEntries(data, [
-      plain('p3', 'Stoats'),
-      page('http://other.test/', '<div>Home Shop Otter club</div>'),
-    ]);
+    const report = await index([plain('p3', 'Stoats'), page('http://other.test/', '<div>Home Shop Otter club</div>')]);
     expect(report.indexed).to.equal(4);
     expect(await found('otter')).to.deep.equal(['http://other.test/', 'p1']);
     expect((await search('voles')).results[0].snippet).to.equal('Voles');
     expect(await found('rights reserved')).to.deep.equal(['p1', 'p2', 'p3']);
 
-    expect((await indexEntries(data, [plain('p4', 'Mink')])).indexed).to.equal(1);
-    await indexEntries(
-      data,
-      ['p3', 'p4'].map((name) => deletionEntry(urlOf(name))),
-    );
+    expect((await index([plain('p4', 'Mink')])).indexed).to.equal(1);
+    await index(['p3', 'p4'].map((name) => deletionEntry(urlOf(name))));
     expect(await found('otter')).to.deep.equal(['http://other.test/', 'p1', 'p2']);
   });
 
@@ -86,14 +79,14 @@ describe('furniture', () => {
   });
 
   it("follows the owner's selectors, and a change of them builds the index anew", async () => {
-    const { data, found } = await searchable({
+    const { index, found } = await searchable({
       p1: `<div id=side>otter aside</div><main><div class="a ad">advert</div><p>text <span data-x="no thanks">aside2</span></main>
         <nav><ul class=terms><li>stoat</ul><p>sitenav</nav><footer><div><p class=ad>deep</div></footer>`,
       p2: 'otter stoat',
     });
     expect(await found('stoat')).to.deep.equal(['p2']);
     const selectors = { keep: ['main, nav .terms'], drop: ['MAIN > .ad, footer > .ad', '[data-x^=no]'] };
-    expect(await new Indexer(data, selectors).update()).to.include({ rebuilt: true, pages: 2 });
+    expect(await index([], selectors)).to.include({ rebuilt: true, pages: 2 });
     const expected = {
       stoat: ['p1', 'p2'],
       otter: ['p2'],
@@ -105,6 +98,6 @@ describe('furniture', () => {
     };
     for (const [query, names] of Object.entries(expected))
       expect(await found(`"${query}"`), query).to.deep.equal(names);
-    expect(await new Indexer(data, selectors).update()).to.include({ rebuilt: false, indexed: 0 });
+    expect(await index([], selectors)).to.include({ rebuilt: false, indexed: 0 });
   });
 });

@@ -107,7 +107,7 @@ describe('operating the server', () => {
     const app = await serveApp([hub, ...['a', 'b'].map((name) => page(name, article(name, '<a href="hub">Up</a>')))]);
     await appendToLog(app.data, lanternPages(4));
     const document = await app.page('/status.html', OPERATOR);
-    expect(textsOf(document, '.tiles dd').at(-1)).to.equal('4 log records to read');
+    expect(textsOf(document, '.tiles dd').at(-1)).to.equal('4 records to read');
     expect(textsOf(document, '.top-pages a')[0]).to.equal('<b>Hub');
     expect(textsOf(document, '.hosts tr:last-child > *').slice(0, 2)).to.eql(['s.test', '100.0%']);
   });

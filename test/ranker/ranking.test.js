@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { page, searchable } from '../support/searching.js';
+import { stage } from '../support/stage.js';
 
 const FILLER = 'Some plain words fill this line so that every page has an ordinary length and no more.';
 
@@ -106,9 +107,12 @@ describe('ranking', () => {
     const [{ score, explanation }] = (await search('red kite', { explain: true })).results;
     const { words, proximity, wholeName, pageRank } = explanation;
     const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-    expect(sum([...words.map((word) => word.score), proximity, wholeName, pageRank.score])).to.be.closeTo(score, 1e-9);
+    expect(sum([...words.map((word) => word.score), proximity, wholeName, pageRank.score])).to.be.closeTo(
+      score,
+      stage.scorePrecision,
+    );
     expect(Math.min(proximity, wholeName, pageRank.score)).to.be.above(0);
     expect(words[1].fields).to.have.keys('title', 'url', 'headings', 'body', 'linkText');
-    for (const word of words) expect(sum(Object.values(word.fields))).to.be.closeTo(word.score, 1e-9);
+    for (const word of words) expect(sum(Object.values(word.fields))).to.be.closeTo(word.score, stage.scorePrecision);
   });
 });

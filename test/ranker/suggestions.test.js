@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { FolderIndexSource } from '#dist/ranker/embedded/FolderIndexSource.js';
 import { page, searchable } from '../support/searching.js';
+import { itInFolder } from '../support/stage.js';
 
 /** Insertions, deletions, changes and swaps of neighbours, by the book. */
 function editDistance(a, b) {
@@ -98,7 +99,7 @@ describe('suggestions', () => {
     expect(await complete('rep ')).to.deep.equal([]);
   });
 
-  it('find just the words that are near, as a plain comparison with every word does', async () => {
+  itInFolder('find just the words that are near, as a plain comparison with every word does', async () => {
     const word = fc.stringMatching(/^[a-dж]{1,7}$/);
     const words = [...new Set(fc.sample(word, { seed: 1, numRuns: 2000 }))];
     const { data } = await searchable({ '': words.join(' ') });

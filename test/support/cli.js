@@ -6,7 +6,8 @@ import { temporaryFolder } from './folders.js';
 
 const DOWSER = fileURLToPath(import.meta.resolve('#dist/scripts/dowser.js'));
 const running = new Set();
-process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')));
+export const killCommands = () => running.forEach((child) => child.kill('SIGKILL'));
+process.on('exit', killCommands);
 
 /** Starts the real command, away from the developer's own settings, seeds and proxies. */
 export function startDowser(args, { cwd = temporaryFolder(), env = {} } = {}) {
@@ -16,7 +17,7 @@ export function startDowser(args, { cwd = temporaryFolder(), env = {} } = {}) {
     env: { ...Object.fromEntries(inherited), ...env },
   });
   running.add(child);
-  const command = { stdout: '', stderr: '', kill: (signal) => child.kill(signal) };
+  const command = { pid: child.pid, stdout: '', stderr: '', kill: (signal) => child.kill(signal) };
   child.stdout.setEncoding('utf8').on('data', (text) => (command.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (command.stderr += text));
   command.finished = once(child, 'close').then(([code, signal]) => {

@@ -4,13 +4,13 @@ import {
   crawlSettings,
   DataFolder,
   pageLimitSettings,
-  PageLogReader,
   SettingSources,
   targetOf,
   decodeParsedPage,
 } from '#dist/common/index.js';
 import { crawl, parseSeeds, UrlNarrator } from '#dist/crawler/index.js';
 import { digest } from '#dist/crawler/parse/parserThread.js';
+import { stage } from './stage.js';
 import { temporaryFolder } from './folders.js';
 
 /** Every name is this machine, so that no test asks a real name server. */
@@ -24,26 +24,30 @@ export const readCrawlSettings = (flags = {}) => ({
 /** For tests of hundreds of crawls, where starting threads would take most of the time. */
 export const inlineParsers = { hasRoom: true, parse: async (job) => digest(job), close: async () => {} };
 
-/** A data folder to crawl into and look at. */
+/** A crawl to run and look at: in a data folder or, in the cluster's tests, on the services. */
 export class TestCrawl {
   notices = [];
 
-  constructor(data = new DataFolder(temporaryFolder())) {
+  constructor(data = new DataFolder(temporaryFolder()), logFileBytes) {
     this.data = data;
+    this.place = stage.crawlPlace(data, logFileBytes);
+    this.home = this.place.home;
   }
 
   async run(seeds = [], flags = {}, options = {}) {
     const settings = readCrawlSettings(flags);
     const texts = [seeds].flat().map((text) => ({ text, source: 'seed', relativeTo: '.' }));
     const listener = { onNotice: (notice) => this.notices.push(notice) };
-    this.summary = await crawl({
-      data: this.data,
-      settings,
-      seeds: parseSeeds(texts, settings.baseUrl),
-      listener,
-      resolver: loopbackResolver,
-      ...options,
-    });
+    this.summary = await this.place.change((home) =>
+      crawl({
+        home,
+        settings,
+        seeds: parseSeeds(texts, settings.baseUrl),
+        listener,
+        resolver: loopbackResolver,
+        ...options,
+      }),
+    );
     return this;
   }
 
@@ -51,10 +55,10 @@ export class TestCrawl {
     return this.run([], { refresh: true, ...flags }, options);
   }
 
-  /** What the log holds now, by URL key: pages with their content, and aliases with their target. */
+  /** What the store holds now, by URL key: pages with their content, and aliases with their target. */
   entries() {
     const entries = new Map();
-    for (const record of new PageLogReader(this.data).read()) {
+    for (const record of this.place.records()) {
       if (record.kind === 'page')
         entries.set(record.key, {
           ...record.header,
@@ -62,7 +66,6 @@ export class TestCrawl {
           html: Buffer.from(record.raw).toString(),
         });
       else if (record.kind === 'alias') entries.set(record.key, { target: record.target });
-      else if (record.kind === 'deletion') entries.delete(record.key);
     }
     return entries;
   }
@@ -88,7 +91,7 @@ export class TestCrawl {
   }
 
   async why(url) {
-    const { status, story } = await new UrlNarrator(this.data, () => ({ isIndexed: false, story: [] })).tell(url);
+    const { status, story } = await new UrlNarrator(this.home, () => ({ isIndexed: false, story: [] })).tell(url);
     return { status, text: story.join(' ') };
   }
 }

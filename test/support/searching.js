@@ -2,6 +2,7 @@ import { DataFolder, MemoryFileSystem } from '#dist/common/index.js';
 import { Indexer } from '#dist/indexer/index.js';
 import { SearchService } from '#dist/ranker/index.js';
 import { appendToLog, pageEntry } from './pageLog.js';
+import { stage } from './stage.js';
 
 export const SITE = 'http://s.test';
 
@@ -25,18 +26,19 @@ export async function indexEntries(data, entries, settings, options) {
 
 /** Indexes pages, given as log entries or as an object from names to HTML, and gives ways to search them. */
 export async function searchable(pages, settings = {}) {
-  const data = memoryFolder();
   const entries = Array.isArray(pages) ? pages : Object.entries(pages).map(([name, html]) => page(name, html));
-  await indexEntries(data, entries, settings);
-  return searcherOver(data, settings);
+  const place = stage.searchPlace(settings);
+  await place.index(entries);
+  return { ...place, ...searcherOf(place.service) };
 }
 
-export function searcherOver(data, settings) {
-  const service = serviceOver(data, settings);
+export const searcherOver = (data, settings) => ({ data, ...searcherOf(serviceOver(data, settings)) });
+
+function searcherOf(service) {
   const search = (query, options) => service.search({ query, ...options });
   const ranked = async (query, options) => (await search(query, options)).results.map(({ url }) => nameOf(url));
   const found = async (query, options) => (await ranked(query, { size: 100, correct: false, ...options })).sort();
-  return { data, service, search, ranked, found };
+  return { service, search, ranked, found };
 }
 
 export const markedWords = ({ snippet, highlights }) => highlights.map(([start, end]) => snippet.slice(start, end));

@@ -135,7 +135,7 @@ export class SpeedBench {
   private async crawlAll(): Promise<void> {
     if (this.pages > 0) return;
     this.pages = (await this.crawlInto(this.data.root, 0)).pages;
-    const sampled = writeTexts(this.data, this.texts);
+    const sampled = await writeTexts(this.data, this.texts);
     this.queries ??= sampled;
   }
 

@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import type { DataFolder } from '../../../common/index.js';
+import { type DataFolder, LogPageStore } from '../../../common/index.js';
 import { Exporter } from '../../../crawler/index.js';
 import { seededRandom } from '../harness/figures.js';
 import { QUERY_KINDS, type TimedQuery } from './queries.js';
@@ -14,10 +14,10 @@ interface ExportedPage {
 }
 
 /** Writes what the search peers index: url, title, headings and text of each stored page. Gives queries drawn from that text. */
-export function writeTexts(data: DataFolder, path: string): TimedQuery[] {
+export async function writeTexts(data: DataFolder, path: string): Promise<TimedQuery[]> {
   const random = seededRandom(1);
   const drawn = new Set<string>();
-  for (const line of new Exporter(data).jsonLines()) {
+  for await (const line of new Exporter(new LogPageStore(data)).jsonLines()) {
     const { url, title, headings, text } = JSON.parse(Buffer.from(line).toString()) as ExportedPage;
     const isHeading = new Set(headings);
     const body = text

@@ -1,5 +1,5 @@
-import { BODY, CODE_VALUE, FIELD_COUNT, LENGTH_OF_CODE } from '../../indexer/index.js';
-import type { FieldWeight, Weights } from '../weights.js';
+import { BODY, CODE_VALUE, FIELD_COUNT, FIELDS, LENGTH_OF_CODE } from '../indexer/index.js';
+import type { FieldWeight, Weights } from './weights.js';
 
 export const CODES = 256;
 
@@ -46,4 +46,33 @@ export class FieldModel {
 /** Rises from 0 towards 1, and reaches a half at `midpoint`. */
 export function saturate(value: number, midpoint: number): number {
   return 1 - midpoint / (value + midpoint);
+}
+
+/** The model of each zone, from the average length of each field and of a page's incoming link text. */
+export function fieldModels(
+  weights: Weights,
+  textLengths: ArrayLike<number>,
+  linkLength: number,
+): Record<'text' | 'sentence' | 'links' | 'furniture', FieldModel> {
+  const fields = FIELDS.map((name) => weights.fields[name]);
+  const forSentences = fields.with(BODY, { ...fields[BODY], lengthEffect: weights.sentenceLengthEffect });
+  const asBody = (lengthEffect: number): FieldWeight[] =>
+    FIELDS.map((_, field) => ({ weight: field === BODY ? 1 : 0, lengthEffect, mostCounts: Infinity }));
+  const unlimited = { slack: Infinity, share: 0 };
+  return {
+    text: new FieldModel(fields, textLengths, weights.stuffing),
+    sentence: new FieldModel(forSentences, textLengths, weights.stuffing),
+    links: new FieldModel(
+      asBody(weights.linkText.lengthEffect),
+      FIELDS.map(() => linkLength),
+      unlimited,
+    ),
+    furniture: new FieldModel(asBody(0), textLengths, unlimited),
+  };
+}
+
+/** BM25's inverse document frequency. */
+export function rarity(pagesWithWord: number, allPages: number): number {
+  const pages = Math.min(pagesWithWord, allPages);
+  return Math.log(1 + (allPages - pages + 0.5) / (pages + 0.5));
 }

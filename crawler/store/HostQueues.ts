@@ -24,18 +24,26 @@ const hostPrefix = (host: string): string => `queue:${host} `;
 /** Revisits of stored pages sort first, since the page limit never holds them up. */
 export const isRevisit = (queueKey: string): boolean => queueKey[queueKey.indexOf(' ') + 1] === '0';
 
-/** The queue of URLs, on disk, ordered by host, priority and serial. Entries can be taken once they are committed. */
-export class Frontier {
+/** The heads of the frontier's queues, which are ordered by priority and serial. Entries can be taken once they are committed. */
+export class HostQueues {
   /** Called when a host may have entries to take again. */
   onEntries: (host: string) => void = () => {};
   onError: (error: unknown) => void = () => {};
   private readonly buffers = new Map<string, HostBuffer>();
   private readonly taken = new Set<string>();
   private firstAdded = new Map<string, string>();
-  private serial: number;
+  private serial = 0;
 
-  constructor(private readonly database: CrawlDatabase) {
-    this.serial = database.get<number>('serial') ?? 0;
+  constructor(private readonly database: CrawlDatabase) {}
+
+  /** New entries get higher serials than this. */
+  countOnFrom(serial: number): void {
+    this.serial = Math.max(this.serial, serial);
+  }
+
+  /** For a host that another crawler gets. */
+  forget(host: string): void {
+    this.buffers.delete(host);
   }
 
   /** Lower priorities come first. */
@@ -70,7 +78,7 @@ export class Frontier {
     return this.buffers.get(host)?.loading === true;
   }
 
-  /** The entry stays on disk until it is removed, so a crash cannot lose it. */
+  /** The entry stays in the frontier until it is removed, so a crash cannot lose it. */
   take({ queueKey }: FrontierEntry): void {
     this.taken.add(queueKey);
   }
@@ -97,7 +105,7 @@ export class Frontier {
 
   private async load(host: string, buffer: HostBuffer): Promise<void> {
     buffer.loading = true;
-    const loaded = await this.database.range<string>(hostPrefix(host), buffer.cursor, BUFFER_ENTRIES);
+    const loaded = await this.database.queued(hostPrefix(host), buffer.cursor, BUFFER_ENTRIES);
     buffer.loading = false;
     buffer.entries.push(...loaded.map(([queueKey, key]) => ({ queueKey, key })));
     buffer.exhausted = loaded.length < BUFFER_ENTRIES;

@@ -1,54 +1,27 @@
-import {
-  compareText,
-  type CrawlProgress,
-  type CrawlStatus,
-  DamagedDataError,
-  type DataFolder,
-  SnapshotFile,
-} from '../../common/index.js';
+import { compareText, type CrawlProgress, type CrawlStatus, DamagedDataError } from '../../common/index.js';
 import type { CrawlPlan } from '../plan/CrawlPlan.js';
 import type { CrawlStore } from '../store/CrawlStore.js';
 
-const MAX_HOSTS = 1000;
+export const MAX_HOSTS = 1000;
 const MAX_HISTORY = 240;
-/** A crawler that has been silent for this long was killed. */
-const SILENCE_MS = 15_000;
 
 export interface PublishedStatus {
   status: CrawlStatus;
   plan: CrawlPlan;
 }
 
-function statusFile(data: DataFolder): SnapshotFile<PublishedStatus> {
-  return new SnapshotFile(data.fileSystem, data.crawl, {
-    name: 'status',
-    version: 1,
-    remedy: 'Run crawl, which writes it anew.',
-  });
-}
-
-/** Works during a crawl. Undefined before the first. */
-export function readCrawlStatus(data: DataFolder): PublishedStatus | undefined {
-  const published = statusFile(data).read();
-  if (published && Date.now() - published.status.updatedAt > SILENCE_MS) published.status.running = false;
-  return published;
-}
-
-/** Tells other processes how a crawl stands, since only the crawler can open its database. */
+/** Tells other processes how a crawl stands. */
 export class StatusPublisher {
-  private readonly file: SnapshotFile<PublishedStatus>;
   private history: CrawlStatus['history'] = [];
   private historyStepMs = 0;
 
-  constructor(private readonly store: CrawlStore) {
-    this.file = statusFile(store.data);
-  }
+  constructor(private readonly store: CrawlStore) {}
 
   /** For a command that changes the store without crawling: keeps the figures of the last run. */
   async update(emptyProgress: CrawlProgress): Promise<void> {
     let last;
     try {
-      last = this.file.read()?.status;
+      last = (await this.store.home.readStatus())?.status;
     } catch (error) {
       if (!(error instanceof DamagedDataError)) throw error;
     }
@@ -68,7 +41,7 @@ export class StatusPublisher {
       .map(([host, { pages, queued, statuses }]) => ({ host, pages, queued, statuses }));
     const { statuses, failures } = tallies.total;
     const status = { running, updatedAt, progress, statuses, failures, hosts, history: this.history };
-    return this.file.publish({ status, plan: rules.plan });
+    return this.store.frontier.writeStatus({ status, plan: rules.plan });
   }
 
   private addToHistory(point: CrawlStatus['history'][number], isLast: boolean): void {

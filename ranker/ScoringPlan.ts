@@ -1,15 +1,25 @@
-import { foldWord } from '../../common/index.js';
-import { nameTerm } from '../../indexer/index.js';
-import type { Weights } from '../weights.js';
-import type { Access, IndexQuery } from '../SearchIndex.js';
-import type { Corpus } from './Corpus.js';
-import type { TermFinder, TermGroup, Zone } from './TermFinder.js';
+import { foldWord } from '../common/index.js';
+import { nameTerm, type Zone } from '../indexer/index.js';
+import { rarity } from './FieldModel.js';
+import type { IndexQuery } from './SearchIndex.js';
+import type { Weights } from './weights.js';
+
+/** Gives the group of terms that stands for a word in one index. The same terms are the same group. */
+export interface GroupFinder<Group> {
+  loose(word: string): Group;
+  exact(form: string): Group;
+  prefix(form: string): Group;
+  term(term: string): Group;
+  /** Of those that may be seen. Counting private pages would let a score tell which words they have. */
+  pagesWith(group: Group): number;
+  allPages: number;
+}
 
 /** Adds `weight · saturate(frequency, saturation)`. */
-export interface WordClause {
+export interface WordClause<Group> {
   /** Its number in the query's words; none for the query as a whole. */
   word?: number;
-  group: TermGroup;
+  group: Group;
   zone: Zone;
   weight: number;
   saturation: number;
@@ -18,31 +28,29 @@ export interface WordClause {
 }
 
 /** Adds `weight · saturate(frequency)` for how often two words stand together. */
-export interface PairClause {
-  first: TermGroup;
-  second: TermGroup;
+export interface PairClause<Group> {
+  first: Group;
+  second: Group;
   distance: number;
   zone: Zone;
   weight: number;
 }
 
-/** The clauses whose sum is a page's score. They are the same, in the same order, for every segment. */
-export class ScoringPlan {
+/** The clauses whose sum is a page's score. Both indexes score by them. */
+export class ScoringPlan<Group> {
   /** The heaviest first. */
-  readonly words: WordClause[] = [];
-  readonly pairs: PairClause[] = [];
+  readonly words: WordClause<Group>[] = [];
+  readonly pairs: PairClause<Group>[] = [];
   readonly rankWeight: number;
 
-  constructor(query: IndexQuery, corpus: Corpus, finder: TermFinder, { budget, seesPrivate }: Access) {
-    const { saturation, exactForm, linkText, furniture, proximity, pageRank, wholeName, characterSaturation } =
-      corpus.weights;
+  constructor(query: IndexQuery, weights: Weights, finder: GroupFinder<Group>) {
+    const { saturation, exactForm, linkText, furniture, proximity, pageRank, wholeName, characterSaturation } = weights;
     const resolved = query.words.map(({ word, weight, kind }) => {
       const isPrefix = kind === 'prefix';
-      const loose = isPrefix ? finder.prefix(foldWord(word), query.withFurniture, budget) : finder.loose(word);
+      const loose = isPrefix ? finder.prefix(foldWord(word)) : finder.loose(word);
       const exact = isPrefix ? loose : finder.exact(foldWord(word));
-      // Counting private pages here would let a score tell which words they have.
-      const pages = loose.pages(seesPrivate);
-      return { loose, exact, pages, weight: weight * corpus.rarity(pages) };
+      const pages = finder.pagesWith(loose);
+      return { loose, exact, pages, weight: weight * rarity(pages, finder.allPages) };
     });
     const zones: [Zone, number, number][] = [
       ['text', 1, saturation],
@@ -51,7 +59,7 @@ export class ScoringPlan {
     ];
     for (const [zone, zoneWeight, zoneSaturation] of zones) {
       resolved.forEach(({ loose, exact, weight }, word) => {
-        const add = (group: TermGroup, share: number, exactShare: number): void => {
+        const add = (group: Group, share: number, exactShare: number): void => {
           const clause = {
             word,
             group,
@@ -85,7 +93,7 @@ export class ScoringPlan {
 
   private addName(
     { name }: IndexQuery,
-    finder: TermFinder,
+    finder: GroupFinder<Group>,
     { weight, saturation, inLinks }: Weights['wholeName'],
     unit: number,
   ): void {

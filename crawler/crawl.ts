@@ -1,0 +1,67 @@
+import { InputError, persist } from '../common/index.js';
+import type { CrawlOptions } from './CrawlOptions.js';
+import { CrawlRun, type RunRecord } from './CrawlRun.js';
+import { requireWholeCrawl } from './frontier/copyFrontier.js';
+import { ParserPool } from './parse/ParserPool.js';
+import { type CrawlPlan, revisePlan } from './plan/CrawlPlan.js';
+import { Sites } from './plan/Sites.js';
+import { CrawlMeter } from './report/CrawlMeter.js';
+import type { CrawlSummary } from './report/CrawlSummary.js';
+import { CrawlStore } from './store/CrawlStore.js';
+
+/** Carries a crawl on until nothing is left, a limit is reached or the signal stops it. */
+export async function crawl(options: CrawlOptions): Promise<CrawlSummary> {
+  const { home, signal, listener } = options;
+  if (options.seeds.seeds.length === 0 && !(await home.hasCrawl()))
+    throw new InputError('There is nothing to crawl. Name a URL to start from.');
+  const { threads, parseTimeout } = options.settings;
+  // First, so that the threads load while the store opens.
+  const parsers = options.parsers ?? new ParserPool({ threads, timeoutMs: parseTimeout * 1000 });
+  const startedAt = performance.now();
+  let record: RunRecord | undefined;
+  try {
+    // A service that is down at the start is an error. Later it is waited for, and the run goes on as after a crash.
+    let opened: CrawlStore | undefined = await CrawlStore.open(home, true);
+    const runOnce = async (): Promise<CrawlSummary> => {
+      const store = opened ?? (await CrawlStore.open(home, true));
+      opened = undefined;
+      try {
+        requireWholeCrawl(store);
+        const joins = record?.triedSeeds !== undefined || !(await settlePlan(store, options));
+        if (!record) listener?.onPlan?.(withoutRemovedSeeds(store));
+        const { tallies } = store;
+        record ??= { startedAt, pagesBefore: tallies.total.pages, meter: new CrawlMeter(tallies), heldBack: [] };
+        record.meter.tallies = tallies;
+        if (joins) record.triedSeeds ??= [];
+        return await new CrawlRun(options, store, parsers, sitesOf(store, options), record).run();
+      } finally {
+        await store.close();
+      }
+    };
+    return await persist(runOnce, { signal, notify: (notice) => listener?.onNotice?.(notice) });
+  } finally {
+    await parsers.close();
+  }
+}
+
+/** Resolves to false if the crawler just joins others, whom it need not pause, since it asks for nothing new. */
+async function settlePlan(store: CrawlStore, options: CrawlOptions): Promise<boolean> {
+  const { settings, seeds, signal } = options;
+  const revised = (): CrawlPlan => {
+    const sites = sitesOf(store, options);
+    return revisePlan(store.rules.plan, { ...settings, seeds: seeds.seeds, scopeOfSite: (url) => sites.scope(url) });
+  };
+  const isSame = JSON.stringify(revised()) === JSON.stringify(store.rules.plan);
+  if (store.leases?.hasColleagues && isSame && (!settings.refresh || store.chores.refresh)) return false;
+  if (!(await store.beAlone(signal))) return false;
+  store.setPlan(revised());
+  return true;
+}
+
+function sitesOf({ rules }: CrawlStore, { settings, seeds, overridesSites = () => false }: CrawlOptions): Sites {
+  return new Sites(settings, overridesSites, [...rules.plan.seeds, ...seeds.seeds], seeds.logins);
+}
+
+function withoutRemovedSeeds({ rules }: CrawlStore): CrawlPlan {
+  return { ...rules.plan, seeds: rules.plan.seeds.filter(({ url }) => !rules.removed(url)) };
+}

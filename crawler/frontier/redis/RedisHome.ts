@@ -1,0 +1,98 @@
+import {
+  allOver,
+  type Cluster,
+  type ClusterStatus,
+  type PageStore,
+  type Patience,
+  RabbitTopic,
+  ServiceError,
+  SqlPageStore,
+  UnknownFormatError,
+} from '../../../common/index.js';
+import type { PublishedStatus } from '../../report/StatusPublisher.js';
+import type { CrawlHome, Frontier } from '../Frontier.js';
+import { BlockingReader } from './BlockingReader.js';
+import { FORMAT, Layout } from './layout.js';
+import { Membership } from './Membership.js';
+import { RedisFrontier } from './RedisFrontier.js';
+import { readStatus } from './reports.js';
+
+/** The crawl of a cluster: the frontier in Redis, the topic in RabbitMQ, and the pages in MySQL. */
+export class RedisHome implements CrawlHome {
+  readonly pages: PageStore;
+  private readonly layout: Layout;
+  /** This process as it was before a service failed. It need not wait out its own leases. */
+  private departed?: Membership;
+  private warning?: string;
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly patience: Patience = {},
+  ) {
+    this.pages = new SqlPageStore(cluster.sql);
+    this.layout = new Layout(cluster.redis);
+  }
+
+  async hasCrawl(): Promise<boolean> {
+    await this.checkFormat();
+    return (await this.cluster.redis.call(['hexists', `${this.layout.control}values`, 'report'])) === 1;
+  }
+
+  async open(): Promise<Frontier> {
+    const { cluster, layout, patience } = this;
+    const { redis, rabbit, settings } = cluster;
+    const [warning] = await allOver([redis.requireDurability(), rabbit.lag('store'), this.checkFormat()]);
+    if (warning && warning !== this.warning) patience.notify?.((this.warning = warning));
+    await redis.call(['hsetnx', `${layout.control}values`, 'format', FORMAT]);
+    await this.departed?.leave();
+    const newTopic = (): RabbitTopic => new RabbitTopic(rabbit, settings.maxBacklog, patience);
+    const [member, backlog] = [new Membership(cluster, layout, newTopic), newTopic()];
+    const onClose = (): Promise<void> => this.leave(member);
+    try {
+      const sequence = await member.join();
+      const blocking = await BlockingReader.open(cluster);
+      return new RedisFrontier(
+        { redis, layout, member, blocking, hasRoom: () => backlog.hasRoom(), notify: patience.notify, onClose },
+        sequence,
+      );
+    } catch (error) {
+      await onClose();
+      throw error;
+    }
+  }
+
+  async readStatus(): Promise<PublishedStatus | undefined> {
+    await this.checkFormat();
+    return readStatus(this.cluster.redis, this.layout);
+  }
+
+  async countHosts(): Promise<NonNullable<ClusterStatus['hosts']>> {
+    const [{ redis }, { control }] = [this.cluster, this.layout];
+    return {
+      leased: await redis.call(['hlen', `${control}leases`]),
+      waiting: await redis.call(['zcard', `${control}due`]),
+    };
+  }
+
+  private async leave(member: Membership): Promise<void> {
+    this.departed = member;
+    try {
+      await member.leave();
+      this.departed = undefined;
+    } catch (error) {
+      if (!(error instanceof ServiceError)) throw error;
+    }
+  }
+
+  private async checkFormat(): Promise<void> {
+    const { redis } = this.cluster;
+    const format = await redis.call<string | null>(['hget', `${this.layout.control}values`, 'format']);
+    if (format !== null && Number(format) !== FORMAT)
+      throw new UnknownFormatError(
+        `The frontier in ${redis.address.label}`,
+        format,
+        FORMAT,
+        'give another --cluster-name',
+      );
+  }
+}

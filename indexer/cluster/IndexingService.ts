@@ -1,0 +1,147 @@
+import {
+  allOver,
+  BATCH_BYTES,
+  type Cluster,
+  type ContentSelectors,
+  type LogRecord,
+  PageRefusedError,
+  type Patience,
+  QueueConsumer,
+  RabbitSubscription,
+  readMeta,
+  ServiceError,
+  SqlPageStore,
+  UnknownFormatError,
+  unpackedBytes,
+} from '../../common/index.js';
+import { FIELD_COUNT } from '../format/fields.js';
+import { DocumentBuilder } from '../opensearch/DocumentBuilder.js';
+import { documentId, type Weighing } from '../opensearch/documents.js';
+import type { IndexedUrl, PageIndex } from '../opensearch/PageIndex.js';
+import { Pacer } from '../updating/Pacer.js';
+import { firstRecipe, pageStamp, type Recipe, recipeStamp } from './recipe.js';
+import { readSurroundings } from './surroundings.js';
+
+const REINDEX_FORMAT = 1;
+const BATCH_RECORDS = 64;
+
+/** The message that asks for one row of the page store to be indexed again. */
+export const reindexMessage = (id: Buffer): Buffer =>
+  Buffer.from(JSON.stringify({ format: REINDEX_FORMAT, id: id.toString('hex') }));
+
+function decodeReindex(body: Buffer): Buffer[] {
+  const { format, id } = JSON.parse(body.toString()) as { format: unknown; id: string };
+  if (format !== REINDEX_FORMAT)
+    throw new UnknownFormatError('A message', format, REINDEX_FORMAT, 'stop the workers of the other version');
+  return [Buffer.from(id, 'hex')];
+}
+
+export interface IndexingSetting {
+  cluster: Cluster;
+  index: PageIndex;
+  selectors: ContentSelectors;
+  weighing: Weighing;
+  notify?: Patience['notify'];
+}
+
+/** Subscribes to the page topic, and to the pages that the ranking job names, and writes their documents. */
+export class IndexingService {
+  /** Pages written, and those among them that the index did not have. */
+  readonly counts = { indexed: 0, created: 0 };
+  /** A line for each page that was skipped or cut short. */
+  readonly problems = new Set<string>();
+  onWritten: () => void = () => {};
+  private readonly builder = new DocumentBuilder();
+  private readonly pacer = new Pacer();
+  private readonly topic: RabbitSubscription;
+  private readonly reindex: QueueConsumer<Buffer>;
+  private readonly store: SqlPageStore;
+
+  constructor(
+    private readonly setting: IndexingSetting,
+    private readonly ensureIndex: () => Promise<void>,
+  ) {
+    const { cluster, notify } = setting;
+    this.topic = new RabbitSubscription(cluster.rabbit, 'index', notify);
+    this.reindex = new QueueConsumer(cluster.rabbit, 'reindex', { decode: decodeReindex, bytesOf: () => 0 }, notify);
+    this.store = new SqlPageStore(cluster.sql);
+  }
+
+  /** Indexes what waits now. */
+  async drain(signal?: AbortSignal): Promise<void> {
+    const patience = { signal, notify: this.setting.notify };
+    await this.topic.drainPatiently((records) => this.write(records), patience);
+    await this.reindex.drainPatiently((ids) => this.writeStored(ids), patience);
+  }
+
+  async follow(finish: AbortSignal, signal?: AbortSignal): Promise<void> {
+    const patience = { signal, notify: this.setting.notify };
+    await allOver([
+      this.topic.follow((records) => this.write(records), finish, patience),
+      this.reindex.follow((ids) => this.writeStored(ids), finish, patience),
+    ]);
+  }
+
+  private async writeStored(ids: Buffer[]): Promise<void> {
+    let batch: LogRecord[] = [];
+    let bytes = 0;
+    for await (const record of this.store.entries(ids)) {
+      bytes += unpackedBytes(record);
+      if (batch.push(record) < BATCH_RECORDS && bytes < BATCH_BYTES) continue;
+      await this.write(batch);
+      [batch, bytes] = [[], 0];
+    }
+    await this.write(batch);
+  }
+
+  private async write(records: readonly LogRecord[]): Promise<void> {
+    const { index } = this.setting;
+    const urls = await this.documentsOf(records);
+    const results = await index.write(urls).catch(async (error: Error) => {
+      // The index may have been deleted, and is then filled again from the store.
+      if (error instanceof ServiceError) await this.ensureIndex();
+      throw error;
+    });
+    for (const [at, result] of results.entries()) {
+      const { id, version, document, key } = urls[at];
+      if (typeof result === 'object') {
+        this.problems.add(`${key} was skipped. ${result.refusal}`);
+        await index.write([{ id, version, document: { kind: 'none', stamp: document.stamp } }]);
+      } else if (result !== 'outdated' && document.kind === 'page') {
+        this.counts.indexed++;
+        if (result === 'created') this.counts.created++;
+      }
+    }
+    this.onWritten();
+  }
+
+  private async documentsOf(records: readonly LogRecord[]): Promise<(IndexedUrl & { key: string })[]> {
+    const { cluster, selectors, weighing } = this.setting;
+    const pages = records.filter((record) => record.kind === 'page');
+    const recipe = (await readMeta<Recipe>(cluster.sql, 'recipe')) ?? firstRecipe(selectors);
+    const models = weighing.models(recipe.averageLengths, recipe.averageLengths[FIELD_COUNT]);
+    const surroundings = await readSurroundings(cluster.sql, pages);
+    const urls: (IndexedUrl & { key: string })[] = [];
+    for (const record of records) {
+      const { key, sequence: version } = record;
+      const add = (document: IndexedUrl['document']): unknown =>
+        urls.push({ key, id: documentId(key), version, document });
+      if (record.kind === 'alias') add({ kind: 'alias', stamp: 0, target: documentId(record.target) });
+      if (record.kind === 'deletion') add({ kind: 'none', stamp: 0 });
+      if (record.kind !== 'page') continue;
+      const around = surroundings[pages.indexOf(record)];
+      const stamp = pageStamp(recipeStamp(recipe, weighing), around.stamps);
+      try {
+        const { fields, isCutShort } = this.builder.build(record, around, recipe.selectors, models);
+        if (isCutShort) this.problems.add(`${record.header.url} is very long, so its end is not fully searchable.`);
+        add({ kind: 'page', stamp, ...fields });
+      } catch (error) {
+        if (!(error instanceof PageRefusedError)) throw error;
+        this.problems.add(`${record.header.url} was skipped, since ${error.message}.`);
+        add({ kind: 'none', stamp });
+      }
+      await this.pacer.pause();
+    }
+    return urls;
+  }
+}

@@ -1,0 +1,119 @@
+import { compareText, hashText, type IndexStatus, readMeta, writeMeta } from '../../common/index.js';
+import { Pacer } from '../updating/Pacer.js';
+import { findStale } from './findStale.js';
+import { type IndexingSetting, reindexMessage } from './IndexingService.js';
+import { learnTemplates } from './learnTemplates.js';
+import { PageTable } from './PageTable.js';
+import { publishFolds } from './publishFolds.js';
+import { reviseRecipe } from './reviseRecipe.js';
+import { StoredLinkPass } from './StoredLinkPass.js';
+
+const TOP_PAGES = 10;
+const MAX_HOSTS = 1000;
+
+/** What the last ranking job found. It is kept in the page store, as `ranking`. */
+export interface RankingRecord extends Pick<IndexStatus, 'hosts' | 'topPages' | 'updatedAt'> {
+  /** The store's count of changes when it began. */
+  changes: number;
+  /** The index has all that it published. */
+  isSettled: boolean;
+}
+
+/**
+ * Works out all that depends on other pages, and publishes it in the page store. It then has the indexers build again
+ * each document that differs from the store, which is also how an index is rebuilt, and how a lost one comes back.
+ */
+export class RankingJob {
+  private readonly pacer: Pacer;
+  private ranked?: { pages: PageTable; record: RankingRecord };
+
+  constructor(
+    private readonly setting: IndexingSetting,
+    private readonly signal?: AbortSignal,
+  ) {
+    this.pacer = new Pacer(signal);
+  }
+
+  /** Does the work unless another process is at it. The lock goes with the connection, so a dead process frees it. */
+  ifFree(work: () => Promise<void>): Promise<boolean> {
+    const { sql } = this.setting.cluster;
+    const name = `dowser-ranking-${hashText(sql.address.path)}`;
+    return sql.withSession(async (session) => {
+      const [{ isLocked }] = await session.query<{ isLocked: number }>('SELECT GET_LOCK(?, 0) AS isLocked', name);
+      if (isLocked !== 1) return false;
+      // The connection lies idle for as long as the work takes.
+      await session.query('SET SESSION wait_timeout = 2000000');
+      await work();
+      await session.query('DO RELEASE_LOCK(?)', name);
+      return true;
+    });
+  }
+
+  /** Whether the store has changed since the last job, or the index has not caught up with that. */
+  async isDue(): Promise<boolean> {
+    const { sql } = this.setting.cluster;
+    const record = await readMeta<RankingRecord>(sql, 'ranking');
+    return !record?.isSettled || record.changes !== (await readMeta(sql, 'changes'));
+  }
+
+  /** Templates, PageRank, link text and average lengths. Resolves to whether an earlier index is to be replaced. */
+  async rank(rebuild: boolean): Promise<boolean> {
+    const { pacer } = this;
+    const { cluster, selectors, weighing } = this.setting;
+    const { sql } = cluster;
+    const changes = (await readMeta<number>(sql, 'changes')) as number;
+    const last = await readMeta<RankingRecord>(sql, 'ranking');
+    const pages = await PageTable.read(sql, this.signal);
+    await learnTemplates(sql, pages, selectors, pacer);
+    const findings =
+      last?.changes === changes && !rebuild
+        ? last
+        : await this.summarise(pages, await new StoredLinkPass(sql, pages, pacer).run());
+    const isReplaced = await reviseRecipe(sql, pages, { selectors, weighing, rebuild }, pacer);
+    this.ranked = { pages, record: { ...findings, changes, isSettled: false } };
+    await writeMeta(sql, 'ranking', this.ranked.record);
+    return isReplaced;
+  }
+
+  /** After `rank`: finds the folds, and queues what is stale. Resolves to how many documents are. */
+  async reconcile(): Promise<number> {
+    const { cluster, index, weighing } = this.setting;
+    const { sql, rabbit } = cluster;
+    const { pages, record } = this.ranked as NonNullable<typeof this.ranked>;
+    // What is still in a queue need not be asked for again.
+    const waiting = await rabbit.lag('reindex');
+    if (waiting > 0) return waiting;
+    const isFed = (await rabbit.lag('index')) === 0;
+    await index.refresh();
+    await publishFolds(sql, index, pages, this.pacer);
+    let count = 0;
+    for await (const { behind, outdated } of findStale(sql, index, weighing)) {
+      count += behind.length + outdated.length;
+      const ids = isFed ? [...behind, ...outdated] : outdated;
+      await rabbit.send(
+        '',
+        ids.map((id) => [rabbit.queue('reindex'), reindexMessage(id)]),
+      );
+      await this.pacer.pause();
+    }
+    if (count === 0) await writeMeta(sql, 'ranking', { ...record, isSettled: true });
+    return count;
+  }
+
+  private async summarise(
+    pages: PageTable,
+    ranks: Float32Array,
+  ): Promise<Pick<RankingRecord, 'hosts' | 'topPages' | 'updatedAt'>> {
+    const hosts = pages.hostNames.map((host) => ({ host, pages: 0, pageRank: 0 }));
+    ranks.forEach((rank, page) => {
+      hosts[pages.hosts[page]].pages++;
+      hosts[pages.hosts[page]].pageRank += rank;
+    });
+    hosts.sort((a, b) => b.pageRank - a.pageRank || compareText(a.host, b.host));
+    const topPages = await this.setting.cluster.sql.query<RankingRecord['topPages'][number]>(
+      `SELECT url, title, page_rank AS pageRank FROM (SELECT id, page_rank FROM ranks ORDER BY page_rank DESC LIMIT ${TOP_PAGES}) top
+        JOIN pages USING (id) ORDER BY page_rank DESC`,
+    );
+    return { hosts: hosts.slice(0, MAX_HOSTS), topPages, updatedAt: Date.now() };
+  }
+}

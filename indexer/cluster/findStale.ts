@@ -1,0 +1,37 @@
+import { readMeta, type SqlLink, type UrlRow } from '../../common/index.js';
+import type { Weighing } from '../opensearch/documents.js';
+import type { PageIndex } from '../opensearch/PageIndex.js';
+import { pageStamp, type PageStamps, type Recipe, recipeStamp } from './recipe.js';
+
+const SELECT = `SELECT urls.id, kind, urls.version, ranks.stamp AS rank_stamp, fold, templates.stamp AS template_stamp
+  FROM urls LEFT JOIN pages ON pages.id = urls.id LEFT JOIN ranks ON ranks.id = urls.id
+  LEFT JOIN templates ON templates.id = pages.host_id
+  WHERE urls.id > ? AND urls.version > 0 ORDER BY urls.id LIMIT 2000`;
+
+export interface StaleRows {
+  /** The index lacks their last record. */
+  behind: Buffer[];
+  /** It has that, but with another rank, link text, fold, template or recipe. */
+  outdated: Buffer[];
+}
+
+/** Compares the index with the page store, row by row. */
+export async function* findStale(sql: SqlLink, index: PageIndex, weighing: Weighing): AsyncGenerator<StaleRows> {
+  const recipe = await readMeta<Recipe>(sql, 'recipe');
+  const stamp = recipe && recipeStamp(recipe, weighing);
+  await index.refresh();
+  for await (const rows of sql.scan<Pick<UrlRow, 'id' | 'kind' | 'version'> & PageStamps>(SELECT)) {
+    const documents = await index.read<number>(
+      rows.map(({ id }) => id.toString('hex')),
+      'stamp',
+    );
+    const stale: StaleRows = { behind: [], outdated: [] };
+    for (const row of rows) {
+      const { version = 0, value } = documents.get(row.id.toString('hex')) ?? {};
+      if (version < row.version) stale.behind.push(row.id);
+      else if (version === row.version && row.kind === 'page' && stamp && value !== pageStamp(stamp, row))
+        stale.outdated.push(row.id);
+    }
+    yield stale;
+  }
+}

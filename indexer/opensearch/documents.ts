@@ -1,0 +1,136 @@
+/**
+ * What a URL is in OpenSearch. Its text arrives as the terms of Dowser's own analyzer, and each term's BM25F frequency
+ * as a rank feature, so that OpenSearch only has to add up what the embedded index would.
+ */
+import { clip, hashText, readStemTerm, rowId } from '../../common/index.js';
+import { BLOCK_GAP, FIELDS, FURNITURE_MARK, type Zone } from '../format/fields.js';
+import type { Passage } from '../format/storedPage.js';
+
+export const INDEX_FORMAT = 1;
+
+/** The fields that have positions: those of the content by their numbers, then the furniture and the link text. */
+export const SPANS = [...FIELDS, 'furniture', 'links'] as const;
+export type Span = (typeof SPANS)[number];
+
+/** Before a term in the field `terms`. */
+export const ZONE_MARKS: Record<Zone, string> = { text: '', links: '>', furniture: FURNITURE_MARK };
+/** A term at the position of each identifier that has parts. */
+export const PARTS_MARK = '&';
+
+/** What a hit shows. */
+export interface PageHead {
+  url: string;
+  title: string;
+  description: string;
+  host: string;
+  language: string;
+  sequence: number;
+  fetchedAt: number;
+  noarchive: boolean;
+  private: boolean;
+  standing: number;
+}
+
+export interface StoredText {
+  content: Passage[];
+  furniture?: Passage;
+}
+
+export interface UrlDocument {
+  /** A URL that is gone keeps a document, so that a late message cannot bring its page back. */
+  kind: 'page' | 'alias' | 'none';
+  /** Stands for all that it was built from. */
+  stamp: number;
+  /** The id of the document that an alias leads to. */
+  target?: string;
+  [field: string]: unknown;
+}
+
+export const documentId = (key: string): string => rowId(key).toString('hex');
+
+/** Without what parts terms, or the names of features. */
+export function escapeTerm(term: string): string {
+  return term.toWellFormed().replace(/[\s\p{Cc}|.%]/gu, (character) => `%${character.charCodeAt(0).toString(16)};`);
+}
+
+export function unescapeTerm(term: string): string {
+  return term.replace(/%(\w+);/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
+}
+
+/** Among positions a stem has no language, which keeps queries over many languages small. */
+export function placedTerm(term: string): string {
+  const stem = readStemTerm(term)?.stem;
+  return escapeTerm(stem === undefined ? term : `+${stem}`);
+}
+
+/** A path can be longer than a term may be. */
+export const pathTerm = (path: string): string => hashText(path.toLowerCase()).toString(36);
+
+/** Hosts and language tags come from pages, and so can be of any length. */
+export const labelTerm = (label: string): string => clip(label.toWellFormed(), 300);
+
+const PLACED = {
+  type: 'text',
+  analyzer: 'placed',
+  search_analyzer: 'spaced',
+  norms: false,
+  position_increment_gap: BLOCK_GAP,
+};
+const FILTER = { type: 'keyword', doc_values: false };
+const STORED = { type: 'text', index: false, store: true };
+const valuesOnly = (type: string): object => ({ type, index: false });
+const each = (names: readonly string[], mapping: object): object => ({
+  properties: Object.fromEntries(names.map((name) => [name, mapping])),
+});
+
+export const ANALYSIS = {
+  tokenizer: { spaces: { type: 'whitespace', max_token_length: 100_000 } },
+  // The terms of one token, joined by bars, share a position.
+  filter: { bars: { type: 'pattern_capture', patterns: ['([^|]+)'], preserve_original: false } },
+  analyzer: { placed: { tokenizer: 'spaces', filter: ['bars'] }, spaced: { tokenizer: 'spaces' } },
+};
+
+export const MAPPINGS = {
+  dynamic: 'strict',
+  // The page store has all that a document is built from.
+  _source: { enabled: false },
+  properties: {
+    kind: { type: 'keyword' },
+    stamp: valuesOnly('long'),
+    target: STORED,
+    head: STORED,
+    stored: STORED,
+    private: { type: 'boolean' },
+    host: { type: 'keyword' },
+    domains: FILTER,
+    paths: FILTER,
+    language: { type: 'keyword' },
+    languages: FILTER,
+    stemmer: { type: 'keyword' },
+    /** The hash of the URL key, which breaks ties. */
+    key: valuesOnly('long'),
+    fold: { type: 'long' },
+    /** Its fold or, without one, its key. */
+    group: valuesOnly('long'),
+    sketch: valuesOnly('keyword'),
+    standing: { type: 'rank_feature' },
+    terms: FILTER,
+    forms: valuesOnly('keyword'),
+    frequencies: each(Object.keys(ZONE_MARKS), { type: 'rank_features' }),
+    placed: each(SPANS, PLACED),
+    /** What one occurrence counts in each span, at its length. */
+    units: each(SPANS, valuesOnly('float')),
+  },
+};
+
+interface FrequencyModel {
+  fieldFrequency(field: number, count: number, lengthCode: number): number;
+}
+
+/** The part of ranking that is worked out as a page is indexed. */
+export interface Weighing {
+  /** Changes with the weights. */
+  fingerprint: string;
+  /** From the average length of each field, and of a page's incoming link text. */
+  models(textLengths: number[], linkLength: number): Record<Zone, FrequencyModel>;
+}

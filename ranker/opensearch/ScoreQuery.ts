@@ -1,0 +1,121 @@
+import { escapeTerm, FIELDS, type Span, type Zone } from '../../indexer/index.js';
+import type { PairClause, ScoringPlan, WordClause } from '../ScoringPlan.js';
+import type { Explanation, ScoredWord, ScoreSource } from '../SearchIndex.js';
+import { WEIGHTS } from '../weights.js';
+import type { Asker } from './Asker.js';
+import type { Group } from './planScore.js';
+import { countLeaves, filteredRule, intervals, type Query, rowRule, type Rule, wordRule } from './queries.js';
+
+/** Only this many of a prefix's words count for proximity. */
+const PLACED_TERMS = 16;
+const UNCAPPED = 1e9;
+
+/** An `intervals` query scores f / (f + 1) for f matches. This gives what those count in their field. */
+const FIELD_FREQUENCY = `double matches = _score / Math.max(1 - _score, 1e-6);
+  return Math.min(params.share * matches * doc[params.unit].value, params.cap);`;
+const SATURATION = 'params.weight * _score / (_score + params.midpoint)';
+
+const scripted = (query: Query, source: string, params: object): Query => ({
+  script_score: { query, script: { source, params } },
+});
+const spansOf = (zone: Zone): readonly Span[] => (zone === 'text' ? FIELDS : [zone]);
+
+function fieldFrequency(span: Span, rule: Rule, share = 1): Query {
+  const field = span === 'links' || span === 'furniture' ? undefined : WEIGHTS.fields[span];
+  const cap = field ? field.weight * field.mostCounts : UNCAPPED;
+  return scripted(intervals(span, rule), FIELD_FREQUENCY, { unit: `units.${span}`, share, cap });
+}
+
+function feature(field: string, weight: number, pivot: number): Query {
+  return { rank_feature: { field, boost: weight, saturation: { pivot } } };
+}
+
+function wordQuery({ group, zone, weight, saturation }: WordClause<Group>): Query {
+  const queries = group.terms.map((term) => feature(`frequencies.${zone}.${escapeTerm(term)}`, weight, saturation));
+  return queries.length === 1 ? queries[0] : { dis_max: { queries } };
+}
+
+function pairQuery({ first, second, distance, zone, weight }: PairClause<Group>): Query {
+  const { nearness, window, saturation } = WEIGHTS.proximity;
+  const rules = [first, second].map(({ terms }) => wordRule(terms.slice(0, PLACED_TERMS)));
+  const meetings: [Rule, number][] = [
+    [rowRule(rules, distance - 1), 1 - nearness],
+    [rowRule(rules, window - 1, false), nearness],
+  ];
+  if (first !== second) meetings.push([filteredRule(rules[0], 'containing', rules[1]), 1 - nearness]);
+  const should = spansOf(zone).flatMap((span) => meetings.map(([rule, share]) => fieldFrequency(span, rule, share)));
+  return scripted({ bool: { should } }, SATURATION, { weight, midpoint: saturation });
+}
+
+const named = (name: string, query: Query): Query => ({ bool: { must: query, _name: name } });
+
+/** A scoring plan as clauses of OpenSearch. Of a plan with too many, the lightest are left out. */
+export class ScoreQuery {
+  private readonly words: { clause: WordClause<Group>; query: Query }[];
+  private readonly pairs: Query[];
+  private readonly rank: Query;
+
+  constructor(plan: ScoringPlan<Group>, mostLeaves: number) {
+    let leaves = 1;
+    const fits = (query: Query): boolean => (leaves += countLeaves(query)) <= mostLeaves;
+    const hasTerms = (...groups: Group[]): boolean => groups.every(({ terms }) => terms.length > 0);
+    this.rank = feature('standing', plan.rankWeight, WEIGHTS.pageRank.midpoint);
+    this.words = plan.words
+      .filter(({ group }) => hasTerms(group))
+      .map((clause) => ({ clause, query: wordQuery(clause) }))
+      .filter(({ query }) => fits(query));
+    this.pairs = plan.pairs
+      .filter(({ first, second }) => hasTerms(first, second))
+      .sort((a, b) => b.weight - a.weight)
+      .slice(0, mostLeaves)
+      .map(pairQuery)
+      .filter(fits);
+  }
+
+  /** Their scores add up to a page's. */
+  get clauses(): Query[] {
+    return [this.rank, ...this.words.map(({ query }) => query), ...this.pairs];
+  }
+
+  /** OpenSearch gives the score of each clause. A word's is shared out among the fields by what each adds to its frequency. */
+  async explain(
+    asker: Asker,
+    pages: { id: string; standing: number }[],
+    queryWords: ScoredWord[],
+  ): Promise<Explanation[]> {
+    const ids = pages.map(({ id }) => id);
+    const scores = await asker.askAbout(
+      ids,
+      this.clauses.map((query, at) => named(String(at), query)),
+    );
+    const scoreOf = (id: string, clause: number): number => scores.get(id)?.[clause] ?? 0;
+    const explanations = pages.map(({ id, standing }): Explanation => ({
+      words: queryWords.map(({ word }) => ({ word, score: 0, fields: {}, exactForm: 0 })),
+      proximity: this.pairs.reduce((sum, _, at) => sum + scoreOf(id, 1 + this.words.length + at), 0),
+      wholeName: 0,
+      pageRank: { value: standing, score: scoreOf(id, 0) },
+    }));
+    for (const [at, { clause }] of this.words.entries()) {
+      const { word, zone, group, exactShare } = clause;
+      if (ids.every((id) => scoreOf(id, 1 + at) === 0)) continue;
+      const byField = (): Query[] => FIELDS.map((span) => named(span, fieldFrequency(span, wordRule(group.terms))));
+      const frequencies = word !== undefined && zone === 'text' ? await asker.askAbout(ids, byField()) : undefined;
+      ids.forEach((id, page) => {
+        const score = scoreOf(id, 1 + at);
+        if (word === undefined || score === 0) return void (explanations[page].wholeName += score);
+        const entry = explanations[page].words[word];
+        entry.score += score;
+        entry.exactForm += score * exactShare;
+        const found = Object.entries(frequencies?.get(id) ?? {}) as [ScoreSource, number][];
+        const shares =
+          found.length > 0
+            ? found
+            : [[({ text: 'body', links: 'linkText', furniture: 'furniture' } as const)[zone], 1] as const];
+        const total = shares.reduce((sum, [, share]) => sum + share, 0);
+        for (const [source, share] of shares)
+          entry.fields[source] = (entry.fields[source] ?? 0) + (score * share) / total;
+      });
+    }
+    return explanations;
+  }
+}

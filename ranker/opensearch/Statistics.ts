@@ -1,0 +1,66 @@
+import QuickLRU from 'quick-lru';
+import { foldCase, looseTerms } from '../../common/index.js';
+import type { Asker, Buckets } from './Asker.js';
+import { type Query, visiblePages } from './queries.js';
+
+const REMEMBERED_COUNTS = 20_000;
+const FILTERS_AT_ONCE = 500;
+
+type Size = { pages: number; hosts: number };
+type SizeReply = { doc_count: number; hosts: { value: number } };
+
+/** The figures of the whole index that queries depend on, as they were a moment ago. */
+export class Statistics {
+  private readonly counts = new QuickLRU<string, number>({ maxSize: REMEMBERED_COUNTS });
+
+  private constructor(
+    readonly all: Size,
+    readonly open: Size,
+    /** The stemmers that the Latin words of some page went through. */
+    private readonly latinLanguages: string[],
+  ) {}
+
+  static async read(asker: Asker): Promise<Statistics> {
+    const size = (seesPrivate: boolean): object => ({
+      filter: visiblePages(seesPrivate),
+      aggs: { hosts: { cardinality: { field: 'host' } } },
+    });
+    const aggs = { all: size(true), open: size(false), stemmers: { terms: { field: 'stemmer', size: 100 } } };
+    const { all, open, stemmers } = (
+      await asker.send<{ all: SizeReply; open: SizeReply; stemmers: Buckets<string> }>({ aggs })
+    ).aggregations;
+    const sizeOf = (reply: SizeReply): Size => ({ pages: reply.doc_count, hosts: reply.hosts.value });
+    return new Statistics(
+      sizeOf(all),
+      sizeOf(open),
+      [...new Set(['en', ...stemmers.buckets.map(({ key }) => key)])].sort(),
+    );
+  }
+
+  /** The word's stem in every language of the index, so that the searcher need not name one. */
+  looseTerms(word: string): string[] {
+    return [...new Set(this.latinLanguages.flatMap((language) => looseTerms(foldCase(word), language)))];
+  }
+
+  /** For each filter, how many pages that may be seen it finds. */
+  async countPages(asker: Asker, filters: Query[]): Promise<number[]> {
+    const names = filters.map((filter) => JSON.stringify([asker.access.seesPrivate, filter]));
+    const found = new Map(names.map((name) => [name, this.counts.get(name)]));
+    const unknown = [
+      ...new Map(names.flatMap((name, at) => (found.get(name) === undefined ? [[name, filters[at]] as const] : []))),
+    ];
+    while (unknown.length > 0) {
+      const some = unknown.splice(0, FILTERS_AT_ONCE);
+      const list = some.map(([, filter]) => filter);
+      const body = { query: asker.visible({ bool: { should: list } }), aggs: { each: { filters: { filters: list } } } };
+      const reply = await asker.ask<{ each: { buckets: { doc_count: number }[] } } | undefined>(body);
+      some.forEach(([name], at) => {
+        const count = reply.aggregations?.each.buckets[at].doc_count ?? 0;
+        found.set(name, count);
+        // What a spent budget cut short must not be taken for the whole by a later request.
+        if (!reply.timed_out) this.counts.set(name, count);
+      });
+    }
+    return names.map((name) => found.get(name) as number);
+  }
+}

@@ -1,0 +1,9 @@
+import type { Weighing } from '../../indexer/index.js';
+import { fieldModels } from '../FieldModel.js';
+import { WEIGHTS } from '../weights.js';
+
+/** The weights that a cluster's indexers work into each document. */
+export const WEIGHING: Weighing = {
+  fingerprint: JSON.stringify([WEIGHTS.fields, WEIGHTS.stuffing, WEIGHTS.linkText.lengthEffect]),
+  models: (textLengths, linkLength) => fieldModels(WEIGHTS, textLengths, linkLength),
+};

@@ -1,0 +1,118 @@
+import {
+  allOver,
+  type Cluster,
+  persist,
+  readMeta,
+  ServiceError,
+  SqlPageStore,
+  StorageService,
+  urlKey,
+  type WorkerStatus,
+} from '../../common/index.js';
+import { type CrawlHome, RedisHome } from '../../crawler/index.js';
+import { ClusterIndexer, PageIndex } from '../../indexer/index.js';
+import type { PageSource } from '../../interface/index.js';
+import { OpenSearchSource, SearchService, type SearchSettings, WEIGHING } from '../../ranker/index.js';
+import { checkCluster } from './checkCluster.js';
+import { ClusterReports } from './ClusterReports.js';
+import type { IndexerSettings, OpenIndexer, Setup } from './Setup.js';
+
+/** The frontier in Redis, the page topic in RabbitMQ, the page store in MySQL and the index in OpenSearch. */
+export class ClusterSetup implements Setup {
+  readonly label: string;
+  readonly holdsManual = false;
+  readonly reports: ClusterReports;
+  readonly pages: PageSource;
+  private readonly signOuts = new Map<WorkerStatus['role'], () => Promise<void>>();
+
+  constructor(
+    readonly cluster: Cluster,
+    private readonly notify?: (notice: string) => void,
+  ) {
+    const store = new SqlPageStore(cluster.sql);
+    this.label = `the cluster "${cluster.settings.clusterName}"`;
+    this.reports = new ClusterReports(cluster);
+    this.pages = { read: ({ url, sequence }) => store.page({ key: urlKey(url), sequence }) };
+  }
+
+  current(): Setup {
+    return this;
+  }
+
+  manual(): undefined {
+    return undefined;
+  }
+
+  hasCrawl(): Promise<boolean> {
+    return new RedisHome(this.cluster).hasCrawl();
+  }
+
+  home(signal?: AbortSignal): Promise<CrawlHome> {
+    return Promise.resolve(new RedisHome(this.cluster, { signal, notify: this.notify }));
+  }
+
+  /** This process takes its part in storing the pages meanwhile. */
+  async change<Result>(work: (home: CrawlHome) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    const { cluster, notify } = this;
+    const storage = new StorageService(cluster, notify);
+    const isStored = async (): Promise<boolean> =>
+      (await persist(() => cluster.rabbit.lag('store'), { signal, notify })) === 0;
+    await allOver([readMeta(cluster.sql, 'identity'), cluster.rabbit.lag('store')]);
+    // A refresh takes a page that the store lacks for lost.
+    await storage.drain(signal);
+    const ended = new AbortController();
+    const working = work(await this.home(signal)).finally(() => ended.abort());
+    const storing = async (): Promise<void> => {
+      await storage.follow(ended.signal, signal);
+      const hasFailed = await working.then(
+        () => false,
+        (error) => error instanceof ServiceError,
+      );
+      while (!hasFailed && !signal?.aborted && !(await isStored())) await storage.drain(signal);
+    };
+    return (await allOver([working, storing()]))[0];
+  }
+
+  async openIndexer(settings: IndexerSettings): Promise<OpenIndexer> {
+    const indexer = await ClusterIndexer.open(this.cluster, settings, WEIGHING, this.notify);
+    this.announce('indexer');
+    return {
+      update: (options) => indexer.update(options),
+      follow: (options) => indexer.follow(options),
+      close: () => this.signOut('indexer'),
+    };
+  }
+
+  /** The ranking job also takes the text of the removed pages' links out of other pages. */
+  async purgeIndex(openIndexer: () => Promise<OpenIndexer>): Promise<void> {
+    if (!(await new PageIndex(this.cluster).identity())) return;
+    const indexer = await openIndexer();
+    await indexer.update().finally(() => indexer.close());
+  }
+
+  openSearch(settings: SearchSettings): Promise<SearchService> {
+    return Promise.resolve(new SearchService(new OpenSearchSource(this.cluster), settings));
+  }
+
+  openServerSearch(settings: SearchSettings): Promise<SearchService> {
+    return this.openSearch(settings);
+  }
+
+  check(): ReturnType<Setup['check']> {
+    return checkCluster(this.cluster);
+  }
+
+  announce(role: WorkerStatus['role']): void {
+    if (!this.signOuts.has(role)) this.signOuts.set(role, this.cluster.workers.signIn(role));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.signOuts.keys()].map((role) => this.signOut(role)));
+    await this.cluster.close();
+  }
+
+  private async signOut(role: WorkerStatus['role']): Promise<void> {
+    await this.signOuts.get(role)?.();
+    this.signOuts.delete(role);
+  }
+}

@@ -1,0 +1,108 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BusyError, type DataFolder, DiskFileSystem, type OperatorReports, PageLogReader } from '../../common/index.js';
+import type { CrawlHome } from '../../crawler/index.js';
+import type { SearchService, SearchSettings, SearchThreads } from '../../ranker/index.js';
+import { FolderPages } from './FolderPages.js';
+import type { IndexerSettings, OpenIndexer, Setup } from './Setup.js';
+
+const POLL_MS = 200;
+
+// Each command loads only the layers that it uses, since each takes as long as crawling fifty pages.
+const crawler = (): Promise<typeof import('../../crawler/index.js')> => import('../../crawler/index.js');
+const indexer = (): Promise<typeof import('../../indexer/index.js')> => import('../../indexer/index.js');
+const ranker = (): Promise<typeof import('../../ranker/index.js')> => import('../../ranker/index.js');
+
+/** The embedded set-up: everything in one data folder. */
+export class FolderSetup implements Setup {
+  readonly label: string;
+  readonly holdsManual: boolean;
+  readonly reports: OperatorReports;
+  readonly pages: FolderPages;
+
+  constructor(
+    private readonly data: DataFolder,
+    private readonly notify?: (notice: string) => void,
+  ) {
+    this.label = data.root;
+    this.holdsManual = data.holdsManual;
+    const reports = async (): Promise<OperatorReports> => new (await import('./FolderReports.js')).FolderReports(data);
+    this.reports = { status: async () => (await reports()).status(), why: async (url) => (await reports()).why(url) };
+    this.pages = new FolderPages(data);
+  }
+
+  current(): Setup {
+    return this.data.current() === this.data ? this : this.manual();
+  }
+
+  manual(): Setup {
+    return new FolderSetup(this.data.manual(), this.notify);
+  }
+
+  hasCrawl(): Promise<boolean> {
+    return Promise.resolve(this.data.hasCrawl());
+  }
+
+  async home(): Promise<CrawlHome> {
+    return new (await crawler()).FolderHome(this.data);
+  }
+
+  async change<Result>(work: (home: CrawlHome) => Promise<Result>): Promise<Result> {
+    return work(await this.home());
+  }
+
+  async openIndexer(settings: IndexerSettings): Promise<OpenIndexer> {
+    const { Indexer, lockIndex } = await indexer();
+    const own = new Indexer(this.data, settings);
+    const lock = await lockIndex(this.data);
+    return {
+      update: (options) => own.update(options),
+      follow: (options) => own.follow(options),
+      close: () => lock.close(),
+    };
+  }
+
+  /** This process indexes, or waits for the one that does. */
+  async purgeIndex(openIndexer: () => Promise<OpenIndexer>): Promise<void> {
+    const { readIndexFacts } = await indexer();
+    const removedAt = new PageLogReader(this.data).position()?.lastSequence ?? 0;
+    for (let hasWaited = false; ; hasWaited = true) {
+      const own = await openIndexer().catch((error: Error) =>
+        error instanceof BusyError ? undefined : Promise.reject(error),
+      );
+      try {
+        const facts = readIndexFacts(this.data, 0);
+        if (own) return void (facts && (await own.update({ purge: true })));
+        if (facts?.isFinished && facts.sequence >= removedAt) return;
+      } finally {
+        await own?.close();
+      }
+      if (!hasWaited) this.notify?.('Waiting for the running indexer...');
+      await sleep(POLL_MS);
+    }
+  }
+
+  async openSearch(settings: SearchSettings): Promise<SearchService> {
+    return (await ranker()).SearchService.over(this.data, settings);
+  }
+
+  /** Other threads cannot see a folder in memory. */
+  async openServerSearch(settings: SearchSettings, threads: number): Promise<SearchThreads | SearchService> {
+    const { root, fileSystem } = this.data;
+    return fileSystem instanceof DiskFileSystem
+      ? new (await ranker()).SearchThreads(root, settings, threads)
+      : this.openSearch(settings);
+  }
+
+  async check(): ReturnType<Setup['check']> {
+    return {
+      store: await (await crawler()).checkStore(this.data),
+      indexProblems: (await indexer()).checkIndex(this.data),
+    };
+  }
+
+  announce(): void {}
+
+  close(): Promise<void> {
+    return Promise.resolve();
+  }
+}

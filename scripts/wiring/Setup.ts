@@ -1,0 +1,42 @@
+import type { Cluster, ContentSelectors, OperatorReports } from '../../common/index.js';
+import type { CrawlHome, StoreCheck } from '../../crawler/index.js';
+import type { FollowOptions, IndexReport, UpdateOptions } from '../../indexer/index.js';
+import type { PageSource, Searcher } from '../../interface/index.js';
+import type { SearchService, SearchSettings } from '../../ranker/index.js';
+
+export interface OpenIndexer {
+  update(options?: UpdateOptions): Promise<IndexReport>;
+  follow(options: FollowOptions): Promise<IndexReport | undefined>;
+  close(): Promise<void>;
+}
+
+export type IndexerSettings = ContentSelectors & { threads: number };
+
+/** What the commands work on: a data folder or a cluster. */
+export interface Setup {
+  /** For messages, such as `./data`. */
+  readonly label: string;
+  /** For the few things that only a cluster has, such as dead letters. */
+  readonly cluster?: Cluster;
+  readonly holdsManual: boolean;
+  readonly reports: OperatorReports;
+  readonly pages: PageSource;
+  /** The one to read: the manual's, until the user has a crawl of their own. */
+  current(): Setup;
+  /** Where the manual is crawled into. A cluster has no such place. */
+  manual(): Setup | undefined;
+  hasCrawl(): Promise<boolean>;
+  home(signal?: AbortSignal): Promise<CrawlHome>;
+  /** For work that changes the crawl. When it resolves, the page store has what the work did. */
+  change<Result>(work: (home: CrawlHome) => Promise<Result>, signal?: AbortSignal): Promise<Result>;
+  /** Throws BusyError if it admits one indexer, and has one. */
+  openIndexer(settings: IndexerSettings): Promise<OpenIndexer>;
+  /** Resolves when searches no longer find the pages that were just removed. */
+  purgeIndex(openIndexer: () => Promise<OpenIndexer>): Promise<void>;
+  openSearch(settings: SearchSettings): Promise<SearchService>;
+  openServerSearch(settings: SearchSettings, threads: number): Promise<Searcher & { close(): Promise<void> | void }>;
+  check(): Promise<{ store: StoreCheck; indexProblems: string[] }>;
+  /** Lists this process in `status` until the set-up is closed. */
+  announce(role: 'crawler' | 'indexer' | 'server'): void;
+  close(): Promise<void>;
+}

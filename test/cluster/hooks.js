@@ -1,0 +1,76 @@
+import { RabbitSubscription, RabbitTopic, SqlPageStore, SqlPageWriter } from '#dist/common/index.js';
+import { RedisHome } from '#dist/crawler/index.js';
+import { ClusterIndexer } from '#dist/indexer/index.js';
+import { OpenSearchSource, SearchService, WEIGHING } from '#dist/ranker/index.js';
+import { ClusterSetup } from '#dist/scripts/wiring/ClusterSetup.js';
+import { killCommands } from '../support/cli.js';
+import { closeSites } from '../support/sites.js';
+import { stage } from '../support/stage.js';
+import { dropClusters, keepClusters, newCluster, services, startServices, stopServices } from './services.js';
+
+/** Numbers entries on from 1, as a page log does. */
+function numbering() {
+  let last = 0;
+  return (entries) => entries.map((entry) => ({ ...entry, sequence: ++last }));
+}
+
+Object.assign(stage, {
+  isCluster: true,
+  // OpenSearch scores in single precision.
+  scorePrecision: 1e-5,
+
+  crawlPlace(_data, _logFileBytes, cluster = newCluster()) {
+    const setup = new ClusterSetup(cluster);
+    let records = [];
+    const change = (work) =>
+      setup.change(work).finally(async () => {
+        const current = [];
+        for await (const record of new SqlPageStore(cluster.sql).current()) current.push(record);
+        records = current;
+      });
+    return { cluster, home: new RedisHome(cluster), change, records: () => records };
+  },
+
+  topicPlace() {
+    const { rabbit } = newCluster();
+    return {
+      use: (work) => work(new RabbitTopic(rabbit, Infinity)),
+      subscribe: () => new RabbitSubscription(rabbit, 'store'),
+    };
+  },
+
+  storePlace() {
+    const [{ sql }, number] = [newCluster(), numbering()];
+    const write = async (entries) => new SqlPageWriter(sql).write(number(entries));
+    return { open: () => new SqlPageStore(sql), write };
+  },
+
+  searchPlace(settings = {}) {
+    const [cluster, number] = [newCluster(), numbering()];
+    const source = new OpenSearchSource(cluster, false);
+    const index = async (entries, { keep = [], drop = [] } = settings) => {
+      const topic = new RabbitTopic(cluster.rabbit, Infinity);
+      for (const record of number(entries)) topic.append(record, record.sequence);
+      await topic.sync();
+      return (await ClusterIndexer.open(cluster, { keep, drop }, WEIGHING)).update();
+    };
+    return { cluster, index, source, service: new SearchService(source, settings) };
+  },
+});
+
+export const mochaGlobalSetup = () =>
+  startServices().catch((error) => stopServices().then(() => Promise.reject(error)));
+export const mochaGlobalTeardown = stopServices;
+
+export const mochaHooks = {
+  // What a suite sets up once is kept for all its tests.
+  beforeEach: keepClusters,
+  async afterEach() {
+    killCommands();
+    await closeSites();
+    // A test that failed may have left one stopped.
+    if (this.currentTest.state === 'failed') await services.start();
+    await dropClusters();
+  },
+  afterAll: () => dropClusters('all'),
+};
