@@ -10,21 +10,32 @@ const HEARTBEAT_SECONDS = 30;
 /** A message that was under way when this many workers ended is set aside, in case it is what ends them. */
 const MOST_DELIVERIES = 50;
 
+interface Session {
+  model: ChannelModel;
+  channel: ConfirmChannel;
+}
+
 /** A connection to RabbitMQ, on which the exchange and its queues exist. Methods throw ServiceError. */
 export class RabbitLink {
   readonly exchange: string;
-  private readonly connection: Reconnecting<{ model: ChannelModel; channel: ConfirmChannel }>;
+  /** Told when RabbitMQ stops taking messages, since it is short of memory or disk. */
+  onBlocked: (notice: string) => void = () => {};
+  private readonly connection: Reconnecting<Session>;
+  /** RabbitMQ blocks a connection that publishes, and the acknowledgements that would free it must not wait there. */
+  private readonly publishing: Reconnecting<Session>;
 
   constructor(
     readonly address: ServiceAddress,
     private readonly clusterName: string,
   ) {
     this.exchange = `${clusterName}.pages`;
-    this.connection = new Reconnecting(
-      address,
-      () => this.connect(),
-      ({ model }) => model.close(),
-    );
+    const connection = (): Reconnecting<Session> =>
+      new Reconnecting(
+        address,
+        () => this.connect(),
+        ({ model }) => model.close(),
+      );
+    [this.connection, this.publishing] = [connection(), connection()];
   }
 
   queue(name: QueueName): string {
@@ -42,7 +53,7 @@ export class RabbitLink {
 
   /** Resolves when RabbitMQ has all the messages on disk. It confirms those that no queue takes too, so they are asked back. */
   send(exchange: string, messages: readonly [routingKey: string, body: Buffer][]): Promise<void> {
-    return this.use(async (channel) => {
+    return this.publishing.use(async ({ channel }) => {
       let isReturned = false;
       const onReturn = (): unknown => (isReturned = true);
       channel.on('return', onReturn);
@@ -71,11 +82,11 @@ export class RabbitLink {
     return count;
   }
 
-  close(): Promise<void> {
-    return this.connection.close();
+  async close(): Promise<void> {
+    await Promise.all([this.connection.close(), this.publishing.close()]);
   }
 
-  private async connect(): Promise<{ model: ChannelModel; channel: ConfirmChannel }> {
+  private async connect(): Promise<Session> {
     const { hostname, port, username, password, path, tls } = this.address;
     const model = await loadClient<typeof import('amqplib')>('amqplib').connect(
       {
@@ -90,6 +101,9 @@ export class RabbitLink {
     );
     // Whatever is under way fails too, and is reported there.
     model.on('error', () => {});
+    model.on('blocked', (reason: string) =>
+      this.onBlocked(`${this.address.label} takes no messages for now: ${reason}. Waiting for it.`),
+    );
     try {
       const channel = await model.createConfirmChannel();
       channel.on('error', () => {});

@@ -10,18 +10,23 @@ export interface Patience {
   /** Once it is aborted, the failure is thrown. */
   signal?: AbortSignal;
   notify?: (notice: string) => void;
+  /** A failure that is over within this time is not told. */
+  quietMs?: number;
 }
 
 /** Repeats work that fails with ServiceError until it succeeds. The work must be safe to repeat. */
-export async function persist<Result>(work: () => Promise<Result>, { signal, notify }: Patience): Promise<Result> {
-  let toldAt = -Infinity;
+export async function persist<Result>(
+  work: () => Promise<Result>,
+  { signal, notify, quietMs = 0 }: Patience,
+): Promise<Result> {
+  let tellAt = performance.now() + quietMs;
   for (let waitMs = FIRST_WAIT_MS; ; waitMs = Math.min(waitMs * 2, LONGEST_WAIT_MS)) {
     try {
       return await work();
     } catch (error) {
       if (!(error instanceof ServiceError) || signal?.aborted) throw error;
-      if (performance.now() - toldAt >= REMINDER_MS) {
-        toldAt = performance.now();
+      if (performance.now() >= tellAt) {
+        tellAt = performance.now() + REMINDER_MS;
         notify?.(`${error.message} Trying again meanwhile.`);
       }
       await pause(waitMs, signal);

@@ -83,10 +83,10 @@ export async function setUpSchema(session: SqlSession, place: string, clusterNam
       ['changes', '0'],
     ];
     await session.insert('INSERT IGNORE INTO meta VALUES ?', first);
-    identity = (await readMeta<Identity>(session, 'identity')) as Identity;
+    identity = await readMeta<Identity>(session, 'identity');
   }
-  if (identity.format !== FORMAT)
-    throw new UnknownFormatError(place, identity.format, FORMAT, 'name another database in --mysql');
+  if (identity?.format !== FORMAT)
+    throw new UnknownFormatError(place, identity?.format, FORMAT, 'name another database in --mysql');
   if (identity.clusterName !== clusterName)
     throw new InputError(
       `${place} belongs to the cluster "${identity.clusterName}". Give that as --cluster-name, or name another database in --mysql.`,

@@ -16,6 +16,8 @@ import type { IndexProgress, IndexReport, UpdateOptions } from '../updating/Inde
 import { IndexingService, type IndexingSetting } from './IndexingService.js';
 import { RankingJob } from './RankingJob.js';
 
+/** An index that another indexer has just made refuses searches for a moment. */
+const INDEX_START_MS = 3000;
 const LOCK_POLL_MS = 200;
 const FOLLOW_POLL_MS = 1000;
 const LEAST_RANKING_INTERVAL_MS = 5000;
@@ -94,7 +96,7 @@ export class ClusterIndexer {
       while (!(await job.ifFree(rankAndSettle))) await allOver([feed(), pause(LOCK_POLL_MS, signal)]);
       return this.takeReport(rebuilt);
     };
-    await persist(() => this.begin(rebuild), patience);
+    await this.begin(rebuild, signal);
     return persist(run, patience).catch((error: Error) =>
       Promise.reject(signal?.aborted ? (signal.reason as Error) : error),
     );
@@ -111,7 +113,7 @@ export class ClusterIndexer {
     const failed = new AbortController();
     const ending = AbortSignal.any([signal, finish, failed.signal].filter((each) => each !== undefined));
     let report: IndexReport | undefined;
-    await this.begin(rebuild);
+    await this.begin(rebuild, signal);
     this.indexing.onWritten = () => {};
     const loops = [
       this.storage.follow(ending, signal),
@@ -158,9 +160,10 @@ export class ClusterIndexer {
     }
   }
 
-  private async begin(mayReplace: boolean): Promise<void> {
-    await this.ensureIndex(mayReplace);
-    this.pagesBefore = await this.setting.index.countPages();
+  private async begin(mayReplace: boolean, signal?: AbortSignal): Promise<void> {
+    const { index, notify } = this.setting;
+    const count = (): Promise<number> => this.ensureIndex(mayReplace).then(() => index.countPages());
+    this.pagesBefore = await persist(count, { signal, notify, quietMs: INDEX_START_MS });
   }
 
   private async ensureIndex(mayReplace = false): Promise<void> {

@@ -72,7 +72,7 @@ export class StoredLinkPass {
   }
 
   /** Each chunk has all the links of its pages. */
-  private async *readLinks(): AsyncGenerator<LinkRow[]> {
+  private async *readLinks(): AsyncGenerator<LinkRow[], void, void> {
     const select = 'SELECT source_id, target_id, text FROM links WHERE source_id';
     for (let after: Buffer = Buffer.alloc(0); ;) {
       const rows = await this.sql.query<LinkRow>(

@@ -33,7 +33,10 @@ export function visiblePages(seesPrivate: boolean): Query {
 
 export function countLeaves(query: unknown): number {
   if (typeof query !== 'object' || query === null) return 0;
-  return Object.entries(query).reduce((sum, [name, part]) => sum + (LEAVES.has(name) ? 1 : countLeaves(part)), 0);
+  let leaves = 0;
+  for (const [name, part] of Object.entries(query) as [string, { filter?: unknown }][])
+    leaves += LEAVES.has(name) ? 1 + countLeaves(part.filter) : countLeaves(part);
+  return leaves;
 }
 
 /** A rule of an `intervals` query. */

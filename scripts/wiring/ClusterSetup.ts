@@ -31,6 +31,7 @@ export class ClusterSetup implements Setup {
   ) {
     const store = new SqlPageStore(cluster.sql);
     this.label = `the cluster "${cluster.settings.clusterName}"`;
+    if (notify) cluster.rabbit.onBlocked = notify;
     this.reports = new ClusterReports(cluster);
     this.pages = { read: ({ url, sequence }) => store.page({ key: urlKey(url), sequence }) };
   }

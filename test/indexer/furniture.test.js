@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { deletionEntry } from '../support/pageLog.js';
-import { indexEntries, page, searchable, urlOf } from '../support/searching.js';
+import { page, searchable, urlOf } from '../support/searching.js';
 
 const PROSE = 'This sentence is long enough to pass for the prose of an article about something or other. ';
 

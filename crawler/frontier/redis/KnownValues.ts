@@ -43,6 +43,7 @@ export class KnownValues {
     if (this.all && this.all.size > MOST_VALUES) this.all = new Map();
     let size = 0;
     for (const values of this.byHost.values()) size += values.size;
-    if (size > MOST_VALUES) this.byHost = new Map([...this.byHost.keys()].map((host) => [host, new Map()]));
+    if (size > MOST_VALUES)
+      this.byHost = new Map([...this.byHost.keys()].map((host): [string, Values] => [host, new Map()]));
   }
 }

@@ -77,7 +77,7 @@ export class RedisReader {
     return entries;
   }
 
-  async *scan(prefix: string): AsyncGenerator<StoredEntry[]> {
+  async *scan(prefix: string): AsyncGenerator<StoredEntry[], void> {
     const { layout } = this;
     const [kind] = splitAt(prefix, ':');
     if (!URL_KINDS.includes(kind)) return yield* this.scanHashes([layout.placeOf(`${prefix}any`).read[1]], prefix);
@@ -90,7 +90,7 @@ export class RedisReader {
   }
 
   /** Side by side, since most hosts have few keys. */
-  private async *scanHashes(hashes: string[], prefix: string): AsyncGenerator<StoredEntry[]> {
+  private async *scanHashes(hashes: string[], prefix: string): AsyncGenerator<StoredEntry[], void> {
     for (let scans = hashes.map((hash) => this.scanKey('hscan', hash, SCAN_CHUNK)); scans.length > 0;) {
       const steps = await allOver(scans.map((scan) => scan.next()));
       scans = scans.filter((_, at) => !steps[at].done);

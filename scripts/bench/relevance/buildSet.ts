@@ -15,18 +15,20 @@ export async function buildSet(set: TestSet, workPath: string): Promise<DataFold
   const data = new DataFolder(join(workPath, set.name));
   const dowser = (...parameters: string[]): Promise<unknown> =>
     promisify(execFile)(process.execPath, [DOWSER, ...parameters, '--data', data.root], { cwd: workPath });
-  if (!data.hasCrawl()) {
-    let origin = '';
-    const server = createServer((request, response) => {
-      const answer = set.respond(new URL(request.url ?? '/', origin).pathname, origin);
-      response.writeHead(answer ? 200 : 404, { 'content-type': answer?.type ?? 'text/plain' }).end(answer?.body);
-    });
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-    // Ties go by URL, so the pages are listed under an address that does not change with the port.
-    const listing = ['--base-url', `http://${set.name}.test/`];
-    await dowser('crawl', origin + set.seed, '--max-pages', '0', ...listing).finally(() => server.close());
-  }
+  if (!data.hasCrawl()) await crawlSet(set, dowser);
   await dowser('index');
   return data;
+}
+
+export async function crawlSet(set: TestSet, dowser: (...parameters: string[]) => Promise<unknown>): Promise<void> {
+  let origin = '';
+  const server = createServer((request, response) => {
+    const answer = set.respond(new URL(request.url ?? '/', origin).pathname, origin);
+    response.writeHead(answer ? 200 : 404, { 'content-type': answer?.type ?? 'text/plain' }).end(answer?.body);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  // Ties go by URL, so the pages are listed under an address that does not change with the port.
+  const listing = ['--base-url', `http://${set.name}.test/`];
+  await dowser('crawl', origin + set.seed, '--max-pages', '0', ...listing).finally(() => server.close());
 }

@@ -15,11 +15,9 @@ import {
 import { formatTable } from '../../cli/format.js';
 import { buildSet } from './buildSet.js';
 import { signalSteps } from './signals.js';
-import { collection, documentationSite, type TestSet } from './testSets.js';
+import { collection, COLLECTIONS, documentationSite, SITES, type TestSet } from './testSets.js';
 import { withTypo } from './typos.js';
 
-const SITES = ['postgres', 'python'];
-const COLLECTIONS = ['cranfield', 'cacm', 'scifact', 'capretrieval-zh'];
 /** The run fails below these. They lie under the figures in docs/ranking.md, to catch a step back. */
 const FLOORS: Record<string, number> = {
   postgres: 0.83,

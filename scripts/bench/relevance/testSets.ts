@@ -12,6 +12,9 @@ export interface TestSet {
   respond(path: string, origin: string): { type: string; body: string | Buffer } | undefined;
 }
 
+export const SITES = ['postgres', 'python'];
+export const COLLECTIONS = ['cranfield', 'cacm', 'scifact', 'capretrieval-zh'];
+
 const HTML = 'text/html; charset=utf-8';
 
 /** A documentation site in `sites/<name>`, judged in `judged/<name>.jsonl`. */

@@ -1,16 +1,14 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
+import { readFileSync, rmSync } from 'node:fs';
 import { DataFolder, DiskFileSystem, DowserError, type ReadableFile } from '../../../common/index.js';
 import { SearchService } from '../../../ranker/index.js';
 import { seededRandom } from '../harness/figures.js';
 import { requestsPerSecond } from '../harness/load.js';
-import { freePort, type Running, start, untilAnswers } from '../harness/processes.js';
+import { freePort, untilAnswers } from '../harness/processes.js';
 import { bytesIn, type Workspace } from '../harness/Workspace.js';
-import { hostAddress, HOSTS, wordOfRank } from './generatedPages.js';
+import { HOSTS, wordOfRank } from './generatedPages.js';
+import { startWeb } from './generatedWeb.js';
 import type { MemorySample } from './memoryProbe.js';
 
-const WEB_SERVER = fileURLToPath(new URL('./webServer.js', import.meta.url));
 const PROBE = new URL('./memoryProbe.js', import.meta.url).href;
 const LOAD_SECONDS = 20;
 const POLITE = { latencyMs: 200, warmUpMs: 15_000, measuredMs: 30_000 };
@@ -19,12 +17,6 @@ const MB = 1e6;
 /** Figures by their names, in the order in which they are printed. */
 export type Figures = Record<string, number>;
 
-interface GeneratedWeb {
-  server: Running;
-  seedsFile: string;
-  served(): Promise<number>;
-}
-
 /** Runs crawl, index and serve on the generated web. */
 export class ScaleBench {
   constructor(private readonly workspace: Workspace) {}
@@ -32,7 +24,7 @@ export class ScaleBench {
   async measure(pages: number): Promise<Figures> {
     const { workspace } = this;
     const data = workspace.emptyFolder('data');
-    const web = await this.startWeb(pages / HOSTS, 0);
+    const web = await startWeb(this.workspace, pages / HOSTS, 0);
     const crawl = await this.command('Crawl', pages, [
       'crawl',
       '--seeds',
@@ -55,7 +47,7 @@ export class ScaleBench {
 
   /** Pages a second, as the sites count them, when each host may be asked once a second and answers slowly. */
   async politeRate(): Promise<number> {
-    const web = await this.startWeb(1000, POLITE.latencyMs);
+    const web = await startWeb(this.workspace, 1000, POLITE.latencyMs);
     const manners = ['--delay', 1, '--per-host', 1, '--concurrency', HOSTS];
     const crawl = this.workspace.startDowser([
       'crawl',
@@ -67,24 +59,10 @@ export class ScaleBench {
       '--data',
       this.workspace.emptyFolder('polite'),
     ]);
-    await sleep(POLITE.warmUpMs);
-    const [before, startedAt] = [await web.served(), performance.now()];
-    await sleep(POLITE.measuredMs);
-    const rate = (1000 * ((await web.served()) - before)) / (performance.now() - startedAt);
+    const rate = await web.rate(POLITE.warmUpMs, POLITE.measuredMs);
     await crawl.stop();
     await web.server.stop();
     return rate;
-  }
-
-  private async startWeb(pagesPerHost: number, latencyMs: number): Promise<GeneratedWeb> {
-    const port = await freePort();
-    const origins = Array.from({ length: HOSTS }, (_, host) => `http://${hostAddress(host)}:${port}`);
-    const seedsFile = this.workspace.path('seeds');
-    writeFileSync(seedsFile, origins.join('\n'));
-    const server = start(process.execPath, [WEB_SERVER, port, pagesPerHost, latencyMs]);
-    const counter = `${origins[HOSTS - 1]}/served`;
-    await untilAnswers(counter, server);
-    return { server, seedsFile, served: async () => Number(await (await fetch(counter)).text()) };
   }
 
   private async command(name: string, pages: number, args: (string | number)[]): Promise<Figures> {
