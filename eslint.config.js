@@ -22,7 +22,7 @@ function layerRule(layer, allowed) {
 }
 
 export default typescript.config(
-  { ignores: ['dist', 'data'] },
+  { ignores: ['dist', 'data', 'services'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
   { files: ['test/**'], languageOptions: { globals: globals.mocha } },

@@ -75,6 +75,7 @@ export * from './topic/messageCodec.js';
 export type * from './topic/PageTopic.js';
 export * from './topic/RabbitSubscription.js';
 export * from './topic/RabbitTopic.js';
+export * from './topic/reindexing.js';
 
 export * from './urls/Mirror.js';
 export * from './urls/normalise.js';

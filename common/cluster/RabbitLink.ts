@@ -6,6 +6,7 @@ import { CONNECT_TIMEOUT_MS, loadClient, type ServiceAddress } from './ServiceAd
 export const QUEUES = ['store', 'index', 'reindex', 'dead'] as const;
 export type QueueName = (typeof QUEUES)[number];
 
+const SUBSCRIBERS = ['store', 'index'] as const;
 const HEARTBEAT_SECONDS = 30;
 /** A message that was under way when this many workers ended is set aside, in case it is what ends them. */
 const MOST_DELIVERIES = 50;
@@ -60,6 +61,8 @@ export class RabbitLink {
       try {
         for (const [key, body] of messages) channel.publish(exchange, key, body, { persistent: true, mandatory: true });
         await channel.waitForConfirms();
+        // Nothing comes back while one of the queues is left. This fails then, and they are declared anew.
+        if (exchange === this.exchange) for (const name of SUBSCRIBERS) await channel.checkQueue(this.queue(name));
       } finally {
         channel.off('return', onReturn);
       }
@@ -133,6 +136,6 @@ export class RabbitLink {
         arguments: name === 'dead' ? replicated : withDeadLetters,
       });
     await channel.bindQueue(this.queue('store'), this.exchange, 'outcome');
-    for (const name of ['store', 'index'] as const) await channel.bindQueue(this.queue(name), this.exchange, 'entry');
+    for (const name of SUBSCRIBERS) await channel.bindQueue(this.queue(name), this.exchange, 'entry');
   }
 }

@@ -1,3 +1,4 @@
+import { connect } from 'node:net';
 import type { Connection, ConnectionOptions, Pool } from 'mysql2/promise';
 import { errorCode, errorMessage, ServiceError } from '../errors.js';
 import { CONNECT_TIMEOUT_MS, loadClient, type ServiceAddress } from './ServiceAddress.js';
@@ -144,6 +145,8 @@ function connectionOptions({ hostname: host, port, username: user, password, tls
     user,
     password,
     ssl: tls && { ca: tls.ca, rejectUnauthorized: true, verifyIdentity: true },
+    // For an IP address the client names no host to TLS, and Node would then check the certificate against localhost.
+    stream: () => Object.assign(connect({ host, port, noDelay: true, keepAlive: true }), { _host: host }),
     charset: 'utf8mb4',
     timezone: 'Z',
     connectTimeout: CONNECT_TIMEOUT_MS,

@@ -1,9 +1,14 @@
 import { type Patience, persist } from '../cluster/persist.js';
-import type { RabbitLink } from '../cluster/RabbitLink.js';
+import type { Cluster } from '../cluster/Cluster.js';
 import type { LogEntry, NumberedEntry } from '../log/records.js';
-import { encodeMessages } from './messageCodec.js';
+import { rowId } from '../store/schema.js';
+import { SqlPageWriter } from '../store/SqlPageWriter.js';
+import { decodeMessage, encodeMessages } from './messageCodec.js';
 import type { TopicWriter } from './PageTopic.js';
+import { requestReindex } from './reindexing.js';
 
+/** RabbitMQ 4 refuses a message past 16 MiB, and a refusal would hold up the crawl for good. */
+const MOST_MESSAGE_BYTES = 15 << 20;
 const BACKLOG_CHECK_MS = 500;
 const REMINDER_MS = 30_000;
 
@@ -15,8 +20,7 @@ export class RabbitTopic implements TopicWriter {
   private remindedAt = -Infinity;
 
   constructor(
-    private readonly rabbit: RabbitLink,
-    private readonly maxBacklog: number,
+    private readonly cluster: Cluster,
     private readonly patience: Patience = {},
   ) {}
 
@@ -27,12 +31,13 @@ export class RabbitTopic implements TopicWriter {
   async sync(): Promise<void> {
     const messages = await encodeMessages(this.appended.splice(0));
     if (messages.length === 0) return;
-    const routed = messages.map(({ isOutcomes, body }): [string, Buffer] => [isOutcomes ? 'outcome' : 'entry', body]);
-    await persist(async () => {
-      await this.rabbit.send(this.rabbit.exchange, routed);
-      // If just one of the queues was deleted, nothing came back, but this fails, and all is declared and sent again.
-      await this.checkLags();
-    }, this.patience);
+    const { rabbit } = this.cluster;
+    const routed: [string, Buffer][] = [];
+    for (const { isOutcomes, body } of messages) {
+      if (body.length <= MOST_MESSAGE_BYTES) routed.push([isOutcomes ? 'outcome' : 'entry', body]);
+      else await persist(() => this.bypass(body), this.patience);
+    }
+    await persist(() => rabbit.send(rabbit.exchange, routed), this.patience);
   }
 
   /** Subscribers have what RabbitMQ has confirmed. */
@@ -43,7 +48,8 @@ export class RabbitTopic implements TopicWriter {
   /** False while the subscribers are too far behind for more pages to be fetched. */
   async hasRoom(): Promise<boolean> {
     if (performance.now() - this.checkedAt >= BACKLOG_CHECK_MS) await persist(() => this.checkLags(), this.patience);
-    const [name, lag] = Object.entries(this.lags).find(([, messages]) => messages >= this.maxBacklog) ?? [];
+    const [name, lag] =
+      Object.entries(this.lags).find(([, messages]) => messages >= this.cluster.settings.maxBacklog) ?? [];
     if (name !== undefined && performance.now() - this.remindedAt >= REMINDER_MS) {
       this.remindedAt = performance.now();
       const remedy =
@@ -55,8 +61,19 @@ export class RabbitTopic implements TopicWriter {
     return name === undefined;
   }
 
+  /** A page that is too large for a message goes straight into the store, and the indexers are told to fetch it there. */
+  private async bypass(body: Buffer): Promise<void> {
+    const records = decodeMessage(body);
+    await new SqlPageWriter(this.cluster.sql).write(records);
+    await requestReindex(
+      this.cluster.rabbit,
+      records.map(({ key }) => rowId(key)),
+    );
+  }
+
   private async checkLags(): Promise<void> {
-    this.lags = { store: await this.rabbit.lag('store'), index: await this.rabbit.lag('index') };
+    const { rabbit } = this.cluster;
+    this.lags = { store: await rabbit.lag('store'), index: await rabbit.lag('index') };
     this.checkedAt = performance.now();
   }
 }

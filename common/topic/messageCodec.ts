@@ -13,7 +13,7 @@ const RECORDS_PER_MESSAGE = 200;
 export const BATCH_BYTES = 16 << 20;
 
 export interface Message {
-  /** Only outcomes, which the index does not need, or none. */
+  /** It has only outcomes, which the index does not need. */
   isOutcomes: boolean;
   body: Buffer;
 }

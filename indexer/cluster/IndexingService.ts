@@ -3,6 +3,7 @@ import {
   BATCH_BYTES,
   type Cluster,
   type ContentSelectors,
+  decodeReindex,
   type LogRecord,
   PageRefusedError,
   type Patience,
@@ -11,7 +12,6 @@ import {
   readMeta,
   ServiceError,
   SqlPageStore,
-  UnknownFormatError,
   unpackedBytes,
 } from '../../common/index.js';
 import { FIELD_COUNT } from '../format/fields.js';
@@ -22,19 +22,7 @@ import { Pacer } from '../updating/Pacer.js';
 import { firstRecipe, pageStamp, type Recipe, recipeStamp } from './recipe.js';
 import { readSurroundings } from './surroundings.js';
 
-const REINDEX_FORMAT = 1;
 const BATCH_RECORDS = 64;
-
-/** The message that asks for one row of the page store to be indexed again. */
-export const reindexMessage = (id: Buffer): Buffer =>
-  Buffer.from(JSON.stringify({ format: REINDEX_FORMAT, id: id.toString('hex') }));
-
-function decodeReindex(body: Buffer): Buffer[] {
-  const { format, id } = JSON.parse(body.toString()) as { format: unknown; id: string };
-  if (format !== REINDEX_FORMAT)
-    throw new UnknownFormatError('A message', format, REINDEX_FORMAT, 'stop the workers of the other version');
-  return [Buffer.from(id, 'hex')];
-}
 
 export interface IndexingSetting {
   cluster: Cluster;

@@ -1,7 +1,7 @@
-import { compareText, hashText, type IndexStatus, readMeta, writeMeta } from '../../common/index.js';
+import { compareText, hashText, type IndexStatus, readMeta, requestReindex, writeMeta } from '../../common/index.js';
 import { Pacer } from '../updating/Pacer.js';
 import { findStale } from './findStale.js';
-import { type IndexingSetting, reindexMessage } from './IndexingService.js';
+import type { IndexingSetting } from './IndexingService.js';
 import { learnTemplates } from './learnTemplates.js';
 import { PageTable } from './PageTable.js';
 import { publishFolds } from './publishFolds.js';
@@ -90,10 +90,7 @@ export class RankingJob {
     for await (const { behind, outdated } of findStale(sql, index, weighing)) {
       count += behind.length + outdated.length;
       const ids = isFed ? [...behind, ...outdated] : outdated;
-      await rabbit.send(
-        '',
-        ids.map((id) => [rabbit.queue('reindex'), reindexMessage(id)]),
-      );
+      await requestReindex(rabbit, ids);
       await this.pacer.pause();
     }
     if (count === 0) await writeMeta(sql, 'ranking', { ...record, isSettled: true });

@@ -1,7 +1,16 @@
 import { EXACT_MARK, type Lexicon } from '../../common/index.js';
 import type { Inverter } from '../building/Inverter.js';
 import { BODY, FIELD_COUNT, type Zone } from '../format/fields.js';
-import { escapeTerm, PARTS_MARK, placedTerm, type Span, SPANS, type Weighing, ZONE_MARKS } from './documents.js';
+import {
+  escapeTerm,
+  featureField,
+  PARTS_MARK,
+  placedTerm,
+  type Span,
+  SPANS,
+  type Weighing,
+  ZONE_MARKS,
+} from './documents.js';
 
 /** In characters. Together they keep any document well below the 100 MB that OpenSearch takes in one request. */
 const MAX_PLACED_LENGTH = 12_000_000;
@@ -19,7 +28,7 @@ export class ZoneWriter {
   readonly fields = {
     terms: [] as string[],
     forms: [] as string[],
-    frequencies: {} as Partial<Record<Zone, Record<string, number>>>,
+    frequencies: {} as Partial<Record<string, Record<string, number>>>,
     placed: {} as Partial<Record<Span, string[]>>,
     units: {} as Partial<Record<Span, number>>,
   };
@@ -76,13 +85,13 @@ export class ZoneWriter {
 
   private addTerms(zone: Zone, byTerm: Map<string, number>): void {
     const { terms, forms, frequencies } = this.fields;
-    const features: Record<string, number> = (frequencies[zone] = {});
     for (const [term, frequency] of byTerm) {
       if (zone !== 'links' && (this.termsLength += term.length) > MAX_TERMS_LENGTH)
         return void (this.isCutShort = true);
+      const marked = ZONE_MARKS[zone] + term;
       // OpenSearch keeps about three digits of a feature, and refuses 0.
-      features[term] = Math.max(Number(frequency.toPrecision(4)), 1e-9);
-      if (!term.startsWith(NAME_MARK)) terms.push(ZONE_MARKS[zone] + term);
+      (frequencies[featureField(marked)] ??= {})[marked] = Math.max(Number(frequency.toPrecision(4)), 1e-9);
+      if (!term.startsWith(NAME_MARK)) terms.push(marked);
       if (zone === 'text' && term.startsWith(EXACT_MARK)) forms.push(term);
     }
   }

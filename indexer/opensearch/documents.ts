@@ -12,7 +12,7 @@ export const INDEX_FORMAT = 1;
 export const SPANS = [...FIELDS, 'furniture', 'links'] as const;
 export type Span = (typeof SPANS)[number];
 
-/** Before a term in the field `terms`. */
+/** Before a term in `terms` and `frequencies`. */
 export const ZONE_MARKS: Record<Zone, string> = { text: '', links: '>', furniture: FURNITURE_MARK };
 /** A term at the position of each identifier that has parts. */
 export const PARTS_MARK = '&';
@@ -62,6 +62,12 @@ export function placedTerm(term: string): string {
   const stem = readStemTerm(term)?.stem;
   return escapeTerm(stem === undefined ? term : `+${stem}`);
 }
+
+/** Lucene adds up the features of a field in 32 bits, which hold about 60,000 of them. A long page has more terms. */
+const FEATURE_FIELDS = 16;
+
+/** The field under `frequencies` for an escaped term with its zone's mark. */
+export const featureField = (marked: string): string => `f${hashText(marked) % FEATURE_FIELDS}`;
 
 /** A path can be longer than a term may be. */
 export const pathTerm = (path: string): string => hashText(path.toLowerCase()).toString(36);
@@ -116,7 +122,10 @@ export const MAPPINGS = {
     standing: { type: 'rank_feature' },
     terms: FILTER,
     forms: valuesOnly('keyword'),
-    frequencies: each(Object.keys(ZONE_MARKS), { type: 'rank_features' }),
+    frequencies: each(
+      Array.from({ length: FEATURE_FIELDS }, (_, number) => `f${number}`),
+      { type: 'rank_features' },
+    ),
     placed: each(SPANS, PLACED),
     /** What one occurrence counts in each span, at its length. */
     units: each(SPANS, valuesOnly('float')),

@@ -1,4 +1,4 @@
-import { escapeTerm, FIELDS, type Span, type Zone } from '../../indexer/index.js';
+import { escapeTerm, featureField, FIELDS, type Span, type Zone, ZONE_MARKS } from '../../indexer/index.js';
 import type { PairClause, ScoringPlan, WordClause } from '../ScoringPlan.js';
 import type { Explanation, ScoredWord, ScoreSource } from '../SearchIndex.js';
 import { WEIGHTS } from '../weights.js';
@@ -31,7 +31,9 @@ function feature(field: string, weight: number, pivot: number): Query {
 }
 
 function wordQuery({ group, zone, weight, saturation }: WordClause<Group>): Query {
-  const queries = group.terms.map((term) => feature(`frequencies.${zone}.${escapeTerm(term)}`, weight, saturation));
+  const queries = group.terms
+    .map((term) => ZONE_MARKS[zone] + escapeTerm(term))
+    .map((marked) => feature(`frequencies.${featureField(marked)}.${marked}`, weight, saturation));
   return queries.length === 1 ? queries[0] : { dis_max: { queries } };
 }
 

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, realpathSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DowserError } from '../../common/index.js';
 import { Daemon } from './Daemon.js';
@@ -64,10 +64,9 @@ async function javaHome(): Promise<string> {
 function configure(home: string, folder: string, port: number): string {
   const config = subfolder(folder, 'config');
   cpSync(join(home, 'config', 'log4j2.properties'), join(config, 'log4j2.properties'));
-  writeFileSync(
-    join(config, 'jvm.options'),
-    `-Xms1g\n-Xmx1g\n-Djava.io.tmpdir=\${OPENSEARCH_TMPDIR}\n18-:-Djava.security.manager=allow\n`,
-  );
+  // Its own options, less those that write into its installation.
+  const options = readFileSync(join(home, 'config', 'jvm.options'), 'utf8').replace(/^.*(?:logs\/|HeapDump).*$/gm, '');
+  writeFileSync(join(config, 'jvm.options'), options);
   const settings = {
     'discovery.type': 'single-node',
     'network.host': '127.0.0.1',

@@ -36,6 +36,8 @@ export const localRabbitMq: ServiceRecipe = (folder, layout) => {
         'default_user = dowser',
         `default_pass = ${layout.password}`,
       ];
+      // The default of RabbitMQ 4.
+      lines.push(`max_message_size = ${16 << 20}`);
       writeFileSync(env.RABBITMQ_CONFIG_FILE, `${lines.join('\n')}\n`);
       await mapper.start({ program: 'epmd', parameters: [], port: mapperPort, env });
       await server.start({ program: 'rabbitmq-server', parameters: [], port, env });

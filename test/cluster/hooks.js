@@ -32,10 +32,10 @@ Object.assign(stage, {
   },
 
   topicPlace() {
-    const { rabbit } = newCluster();
+    const cluster = newCluster();
     return {
-      use: (work) => work(new RabbitTopic(rabbit, Infinity)),
-      subscribe: () => new RabbitSubscription(rabbit, 'store'),
+      use: (work) => work(new RabbitTopic(cluster)),
+      subscribe: () => new RabbitSubscription(cluster.rabbit, 'store'),
     };
   },
 
@@ -49,7 +49,7 @@ Object.assign(stage, {
     const [cluster, number] = [newCluster(), numbering()];
     const source = new OpenSearchSource(cluster, false);
     const index = async (entries, { keep = [], drop = [] } = settings) => {
-      const topic = new RabbitTopic(cluster.rabbit, Infinity);
+      const topic = new RabbitTopic(cluster);
       for (const record of number(entries)) topic.append(record, record.sequence);
       await topic.sync();
       return (await ClusterIndexer.open(cluster, { keep, drop }, WEIGHING)).update();

@@ -52,8 +52,8 @@ describe('the page topic seam', () => {
     expect(await received()).to.eql([]);
   });
 
-  it('carries many records, and a page of the largest size that does not compress', async () => {
-    const large = { ...pageEntry('http://a.test/large', '<p>large'), raw: randomBytes(20 << 20) };
+  it('carries many records, and a large page that does not compress', async () => {
+    const large = { ...pageEntry('http://a.test/large', '<p>large'), raw: randomBytes(14 << 20) };
     const published = await publish([
       large,
       ...Array.from({ length: 700 }, (_, at) => pageEntry(`http://a.test/${at}`, `<p>${at}`)),

@@ -2,7 +2,7 @@ import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
-import { generate } from 'selfsigned';
+import { privateAuthority } from '../support/certificates.js';
 import { crawlOf, rawContentOf } from '../support/crawling.js';
 import { temporaryFolder } from '../support/folders.js';
 import { page, redirect, serveSite } from '../support/sites.js';
@@ -87,21 +87,9 @@ describe('crawling: HTTPS and proxies', () => {
   let tls;
   let ca;
   before(async () => {
-    const altNames = [
-      { type: 7, ip: '127.0.0.1' },
-      { type: 2, value: 's.test' },
-    ];
-    const { cert, private: key } = await generate([{ name: 'commonName', value: 's.test' }], {
-      keyType: 'ec',
-      algorithm: 'sha256',
-      extensions: [
-        { name: 'basicConstraints', cA: true },
-        { name: 'subjectAltName', altNames },
-      ],
-    });
-    tls = { cert, key };
+    ({ tls } = await privateAuthority());
     ca = join(temporaryFolder(), 'ca.pem');
-    writeFileSync(ca, `\uFEFFOur authority\r\n${cert.replace(/\r?\n/g, '\r\n')}`);
+    writeFileSync(ca, `\uFEFFOur authority\r\n${tls.cert.replace(/\r?\n/g, '\r\n')}`);
   });
 
   it('trusts a private authority only when it is named', async () => {

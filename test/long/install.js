@@ -67,6 +67,15 @@ await run(`npm pack --pack-destination "${packed}"`, clone);
 const project = await installed(join(packed, readdirSync(packed)[0]));
 console.log('The packed package works.');
 
+// Nothing listens on port 1, and without the clients nothing is even tried.
+const services =
+  '--redis redis://127.0.0.1:1 --rabbitmq amqp://127.0.0.1:1 --mysql mysql://127.0.0.1:1/d --opensearch http://127.0.0.1:1';
+const clusterFailure = () => run(`npx --no-install dowser status ${services}`, project).catch(({ message }) => message);
+expect(await clusterFailure()).to.include('npm install amqplib ioredis mysql2');
+await run('npm install --no-audit --no-fund amqplib ioredis mysql2', project);
+expect(await clusterFailure()).to.include('Redis at 127.0.0.1:1 is unavailable');
+console.log("A cluster's clients are left out until they are installed.");
+
 cpSync(join(clone, 'examples'), project, { recursive: true });
 await run(`node "${join(clone, 'node_modules/typescript/bin/tsc')}" --project .`, project);
 expect(await run(`node search.js ${site.url()} quinces`, project)).to.include(site.url('/quinces'));

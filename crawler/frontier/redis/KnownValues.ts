@@ -7,7 +7,7 @@ export type Values = Map<string, string | undefined>;
  * only for a moment. To forget is to replace a map, so that a read that was under way fills the old one.
  */
 export class KnownValues {
-  private byHost = new Map<string, Values>();
+  private readonly byHost = new Map<string, Values>();
   private passing: Values = new Map();
   /** While the crawler is alone, this has everything. */
   private all?: Values;
@@ -43,7 +43,6 @@ export class KnownValues {
     if (this.all && this.all.size > MOST_VALUES) this.all = new Map();
     let size = 0;
     for (const values of this.byHost.values()) size += values.size;
-    if (size > MOST_VALUES)
-      this.byHost = new Map([...this.byHost.keys()].map((host): [string, Values] => [host, new Map()]));
+    if (size > MOST_VALUES) for (const host of this.byHost.keys()) this.lease(host);
   }
 }

@@ -40,12 +40,12 @@ export class RedisHome implements CrawlHome {
 
   async open(): Promise<Frontier> {
     const { cluster, layout, patience } = this;
-    const { redis, rabbit, settings } = cluster;
+    const { redis, rabbit } = cluster;
     const [warning] = await allOver([redis.requireDurability(), rabbit.lag('store'), this.checkFormat()]);
     if (warning && warning !== this.warning) patience.notify?.((this.warning = warning));
     await redis.call(['hsetnx', `${layout.control}values`, 'format', FORMAT]);
     await this.departed?.leave();
-    const newTopic = (): RabbitTopic => new RabbitTopic(rabbit, settings.maxBacklog, patience);
+    const newTopic = (): RabbitTopic => new RabbitTopic(cluster, patience);
     const [member, backlog] = [new Membership(cluster, layout, newTopic), newTopic()];
     const onClose = (): Promise<void> => this.leave(member);
     try {
