@@ -1,3 +1,4 @@
+export type * from './IndexedPage.js';
 export * from './updating/Indexer.js';
 export * from './updating/lockIndex.js';
 export type { IndexProgress, IndexReport, UpdateOptions } from './updating/IndexUpdate.js';

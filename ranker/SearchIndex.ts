@@ -1,5 +1,7 @@
 /** The search seam: a query tree goes in, and ranked hits come out. Nothing here knows of files or cursors. */
-import type { FieldName, Passage } from '../indexer/index.js';
+import type { FieldName, IndexedPage, Passage } from '../indexer/index.js';
+
+export type { IndexedPage };
 
 /** Which pages a query finds. Words are as typed, and forms as `foldWord` gives them. */
 export type Match =
@@ -81,21 +83,6 @@ export interface Explanation {
   wholeName: number;
   /** The page's PageRank, where the mean is 1, less what a link farm gave it; and what it adds. */
   pageRank: { value: number; score: number };
-}
-
-export interface IndexedPage {
-  url: string;
-  title: string;
-  description: string;
-  host: string;
-  /** As declared or guessed; empty when unknown. */
-  language: string;
-  /** Of its record in the page store, which holds its HTML. */
-  sequence: number;
-  /** Milliseconds since 1970. */
-  fetchedAt: number;
-  noarchive: boolean;
-  private: boolean;
 }
 
 export interface Hit extends IndexedPage {

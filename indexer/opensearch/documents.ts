@@ -5,6 +5,7 @@
 import { clip, hashText, readStemTerm, rowId } from '../../common/index.js';
 import { BLOCK_GAP, FIELDS, FURNITURE_MARK, type Zone } from '../format/fields.js';
 import type { Passage } from '../format/storedPage.js';
+import type { IndexedPage } from '../IndexedPage.js';
 
 export const INDEX_FORMAT = 1;
 
@@ -17,17 +18,7 @@ export const ZONE_MARKS: Record<Zone, string> = { text: '', links: '>', furnitur
 /** A term at the position of each identifier that has parts. */
 export const PARTS_MARK = '&';
 
-/** What a hit shows. */
-export interface PageHead {
-  url: string;
-  title: string;
-  description: string;
-  host: string;
-  language: string;
-  sequence: number;
-  fetchedAt: number;
-  noarchive: boolean;
-  private: boolean;
+export interface PageHead extends IndexedPage {
   standing: number;
 }
 

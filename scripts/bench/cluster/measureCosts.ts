@@ -1,4 +1,4 @@
-import { type Cluster, DataFolder } from '../../../common/index.js';
+import { type Cluster, DataFolder, writeMeta } from '../../../common/index.js';
 import { PageIndex } from '../../../indexer/index.js';
 import { OpenSearchSource, SearchService } from '../../../ranker/index.js';
 import { figure, median, percentile, printHeader, printRow } from '../harness/figures.js';
@@ -24,17 +24,20 @@ export async function measureCosts(workspace: Workspace, services: BenchServices
     'Seconds',
     ...Object.keys(services.processorSeconds()).map((name) => `${name}, ms a page`),
   );
-  for (const [place, where] of Object.entries({ embedded: ['--data', data.root], cluster: flags })) {
-    for (const command of [crawl, ['index']]) {
-      const before = services.processorSeconds();
-      const finished = await workspace.dowser([...command, ...where]);
-      pages = finished.pages;
-      const spent = Object.entries(services.processorSeconds()).map(
-        ([name, seconds]) => (1000 * (seconds - before[name])) / pages,
-      );
-      printRow(`${command[0]}, ${place}`, String(pages), finished.seconds, ...spent);
-    }
-  }
+  const step = async (name: string, command: (string | number)[]): Promise<void> => {
+    const before = services.processorSeconds();
+    const finished = await workspace.dowser(command);
+    pages = finished.pages;
+    const spent = Object.entries(services.processorSeconds()).map(
+      ([user, seconds]) => (1000 * (seconds - before[user])) / pages,
+    );
+    printRow(name, String(pages), finished.seconds, ...spent);
+  };
+  for (const [place, where] of Object.entries({ embedded: ['--data', data.root], cluster: flags }))
+    for (const command of [crawl, ['index']]) await step(`${command[0]}, ${place}`, [...command, ...where]);
+  // The store seems to have changed, so the whole job runs, and finds nothing to index.
+  await writeMeta(cluster.sql, 'changes', 0);
+  await step('ranking job alone', ['index', ...flags]);
 
   printHeader('Data', 'For each page');
   const index = new PageIndex(cluster);

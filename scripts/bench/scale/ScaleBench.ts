@@ -1,4 +1,5 @@
 import { readFileSync, rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DataFolder, DiskFileSystem, DowserError, type ReadableFile } from '../../../common/index.js';
 import { SearchService } from '../../../ranker/index.js';
 import { seededRandom } from '../harness/figures.js';
@@ -59,7 +60,8 @@ export class ScaleBench {
       '--data',
       this.workspace.emptyFolder('polite'),
     ]);
-    const rate = await web.rate(POLITE.warmUpMs, POLITE.measuredMs);
+    await sleep(POLITE.warmUpMs);
+    const rate = await web.rate(POLITE.measuredMs);
     await crawl.stop();
     await web.server.stop();
     return rate;

@@ -10,8 +10,10 @@ const WEB_SERVER = fileURLToPath(new URL('./webServer.js', import.meta.url));
 export interface GeneratedWeb {
   server: Running;
   seedsFile: string;
+  /** Resolves when it has served this many more pages. */
+  untilServed(pages: number): Promise<void>;
   /** The pages that it serves a second, by its own count. */
-  rate(warmUpMs: number, measuredMs: number): Promise<number>;
+  rate(measuredMs: number): Promise<number>;
 }
 
 export async function startWeb(workspace: Workspace, pagesPerHost: number, latencyMs: number): Promise<GeneratedWeb> {
@@ -23,11 +25,13 @@ export async function startWeb(workspace: Workspace, pagesPerHost: number, laten
   const counter = `${origins[HOSTS - 1]}/served`;
   await untilAnswers(counter, server);
   const served = async (): Promise<number> => Number(await (await fetch(counter)).text());
-  const rate: GeneratedWeb['rate'] = async (warmUpMs, measuredMs) => {
-    await sleep(warmUpMs);
+  const rate: GeneratedWeb['rate'] = async (measuredMs) => {
     const [before, startedAt] = [await served(), performance.now()];
     await sleep(measuredMs);
     return (1000 * ((await served()) - before)) / (performance.now() - startedAt);
   };
-  return { server, seedsFile, rate };
+  const untilServed = async (pages: number): Promise<void> => {
+    for (const goal = (await served()) + pages; (await served()) < goal;) await sleep(200);
+  };
+  return { server, seedsFile, untilServed, rate };
 }
