@@ -1,6 +1,5 @@
 # A whole cluster on one machine, to try it. docs/cluster.md describes it.
 #   SEEDS="https://example.org https://example.net" PASSWORD=letters-and-digits docker compose up --build
-name: dowser
 
 x-dowser: &dowser
   build: .

@@ -86,7 +86,7 @@ export class CrawlEngine {
     store.queues.onError = (error) => this.fail(error);
     if (!store.leases) return;
     store.leases.onLost = (error) => this.fail(error);
-    const errands = new ErrandRunner(store, store.leases, admission, recorder, shelf);
+    const errands = new ErrandRunner(store, store.leases, admission, recorder, shelf, this.scheduler, this.fetching);
     this.teamwork = new Teamwork(store, this.scheduler, this.limits, errands, settings, (host) =>
       this.fetching.recallPace(host),
     );

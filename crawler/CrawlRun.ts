@@ -97,7 +97,7 @@ export class CrawlRun {
       await engine.run();
       if (engine.isStopped) return;
       if (store.chores.begin) {
-        // Another crawler died as it began.
+        // Another crawler has died, perhaps as it began.
         await this.begin(false);
         continue;
       }

@@ -3,7 +3,7 @@ import { pause, readAuthorities, VERSION } from '../common/index.js';
 import type { CrawlOptions } from './CrawlOptions.js';
 import { AddressGuard, systemResolver } from './fetch/AddressGuard.js';
 import { Credentials } from './fetch/Credentials.js';
-import { Downloader } from './fetch/Downloader.js';
+import { awayError, Downloader } from './fetch/Downloader.js';
 import { CrawlStopped } from './fetch/FetchError.js';
 import { HttpFetcher } from './fetch/HttpFetcher.js';
 import { Sources } from './fetch/Sources.js';
@@ -12,6 +12,7 @@ import type { Sites } from './plan/Sites.js';
 import type { CrawlMeter } from './report/CrawlMeter.js';
 import { RobotsCache } from './robots/RobotsCache.js';
 import { HostGates } from './schedule/HostGates.js';
+import type { HostPace } from './schedule/HostPace.js';
 import { Paces } from './schedule/Paces.js';
 import type { CrawlStore } from './store/CrawlStore.js';
 import type { Admission } from './visit/Admission.js';
@@ -19,6 +20,8 @@ import { PageGetter } from './visit/PageGetter.js';
 import { SiteDiscovery } from './visit/SiteDiscovery.js';
 
 const MIB = 2 ** 20;
+/** While a request waits for its turn, it looks this often whether the host has asked another crawler for a pause. */
+const RECALL_MS = 1000;
 
 /** Puts together the parts of one run that face the network. */
 export class Fetching {
@@ -44,7 +47,7 @@ export class Fetching {
     const notify = (notice: string): void => listener?.onNotice?.(notice);
     this.paces = new Paces(store, sites, notify);
     const { leases } = store;
-    const awaitTurn = leases && ((host: string, intervalMs: number) => this.awaitTurn(leases, host, intervalMs));
+    const awaitTurn = leases && ((host: string, pace: HostPace) => this.awaitTurn(leases, host, pace));
     this.gates = new HostGates(settings.concurrency, (host) => this.paces.create(host), awaitTurn);
     const credentials = new Credentials(sites);
     const userAgent = `Dowser/${VERSION} (self-hosted search engine${settings.contact ? `; +${settings.contact}` : ''})`;
@@ -64,9 +67,13 @@ export class Fetching {
     );
   }
 
-  /** For a host that another crawler may have had meanwhile. */
-  recallPace(host: string): void {
-    this.gates.knownPace(host)?.recall(this.paces.memoryOf(host));
+  /** Takes on what a host has asked of other crawlers. Only its holder gives `notBefore`, from an errand. */
+  recallPace(host: string, notBefore?: number): void {
+    const pace = this.gates.knownPace(host);
+    if (!pace && notBefore === undefined) return;
+    const memory = this.paces.recall(host, notBefore);
+    pace?.recall(memory);
+    if (pace?.awayUntil !== undefined) this.gates.dismiss(host, awayError(pace.awayUntil));
   }
 
   /** Ends every request that waits or is under way with CrawlStopped. */
@@ -79,12 +86,16 @@ export class Fetching {
   }
 
   /** A frontier that fails has stopped the crawl, and must not pass for a fault of the site. */
-  private async awaitTurn(leases: Leases, host: string, intervalMs: number): Promise<Turn> {
+  private async awaitTurn(leases: Leases, host: string, pace: HostPace): Promise<Turn | undefined> {
     const { signal } = this.closing;
+    const takeTurn = (): Promise<Turn | number> =>
+      leases.takeTurn(host, pace.intervalMs).catch(() => Promise.reject(new CrawlStopped()));
     while (!signal.aborted) {
-      const turn = await leases.takeTurn(host, intervalMs).catch(() => Promise.reject(new CrawlStopped()));
+      this.recallPace(host);
+      if (pace.awayUntil !== undefined) throw awayError(pace.awayUntil);
+      const turn = pace.pauseMs > 0 ? pace.pauseMs : pace.intervalMs > 0 ? await takeTurn() : undefined;
       if (typeof turn !== 'number') return turn;
-      await pause(turn, signal);
+      await pause(Math.min(turn, RECALL_MS), signal);
     }
     throw new CrawlStopped();
   }

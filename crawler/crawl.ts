@@ -1,4 +1,4 @@
-import { InputError, persist } from '../common/index.js';
+import { DamagedDataError, DowserError, InputError, persist, urlKey } from '../common/index.js';
 import type { CrawlOptions } from './CrawlOptions.js';
 import { CrawlRun, type RunRecord } from './CrawlRun.js';
 import { requireWholeCrawl } from './frontier/copyFrontier.js';
@@ -6,8 +6,10 @@ import { ParserPool } from './parse/ParserPool.js';
 import { type CrawlPlan, revisePlan } from './plan/CrawlPlan.js';
 import { Sites } from './plan/Sites.js';
 import { CrawlMeter } from './report/CrawlMeter.js';
-import type { CrawlSummary } from './report/CrawlSummary.js';
+import { type CrawlSummary, seedFailure } from './report/CrawlSummary.js';
 import { CrawlStore } from './store/CrawlStore.js';
+import { PageShelf } from './store/PageShelf.js';
+import { STATE_PREFIX } from './store/UrlTable.js';
 
 /** Carries a crawl on until nothing is left, a limit is reached or the signal stops it. */
 export async function crawl(options: CrawlOptions): Promise<CrawlSummary> {
@@ -23,6 +25,10 @@ export async function crawl(options: CrawlOptions): Promise<CrawlSummary> {
     // A service that is down at the start is an error. Later it is waited for, and the run goes on as after a crash.
     let opened: CrawlStore | undefined = await CrawlStore.open(home, true);
     const runOnce = async (): Promise<CrawlSummary> => {
+      if (record?.triedSeeds && !(await home.hasCrawl()))
+        throw new DamagedDataError(
+          'The frontier has lost its data during the crawl. Export the stored pages, and import them.',
+        );
       const store = opened ?? (await CrawlStore.open(home, true));
       opened = undefined;
       try {
@@ -52,10 +58,25 @@ async function settlePlan(store: CrawlStore, options: CrawlOptions): Promise<boo
     return revisePlan(store.rules.plan, { ...settings, seeds: seeds.seeds, scopeOfSite: (url) => sites.scope(url) });
   };
   const isSame = JSON.stringify(revised()) === JSON.stringify(store.rules.plan);
-  if (store.leases?.hasColleagues && isSame && (!settings.refresh || store.chores.refresh)) return false;
-  if (!(await store.beAlone(signal))) return false;
+  if (store.leases?.hasColleagues) {
+    if (isSame && (!settings.refresh || store.chores.refresh) && !(await hasSeedsToTry(store, options))) return false;
+    const sites = sitesOf(store, options);
+    if (!isSame && seeds.seeds.some(({ url, mirror }) => sites.login(new URL(mirror?.source ?? url).origin)))
+      options.listener?.onNotice?.(
+        'The crawlers that are running know only the logins that they were started with. Restart any that lacks these.',
+      );
+  }
+  if (!(await store.beAlone(signal)))
+    throw new DowserError('Stopped before the crawl began. Run the same command again.');
   store.setPlan(revised());
   return true;
+}
+
+/** A seed that has failed is tried again when it is named, and a folder is listed again. */
+async function hasSeedsToTry(store: CrawlStore, { seeds: { seeds } }: CrawlOptions): Promise<boolean> {
+  await store.leases?.preload(seeds.map(({ url }) => STATE_PREFIX + urlKey(url)));
+  const shelf = new PageShelf(store);
+  return seeds.some((seed) => seed.folder !== undefined || seedFailure(seed, store, shelf) !== undefined);
 }
 
 function sitesOf({ rules }: CrawlStore, { settings, seeds, overridesSites = () => false }: CrawlOptions): Sites {

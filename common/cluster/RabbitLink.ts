@@ -19,8 +19,6 @@ interface Session {
 /** A connection to RabbitMQ, on which the exchange and its queues exist. Methods throw ServiceError. */
 export class RabbitLink {
   readonly exchange: string;
-  /** Told when RabbitMQ stops taking messages, since it is short of memory or disk. */
-  onBlocked: (notice: string) => void = () => {};
   private readonly connection: Reconnecting<Session>;
   /** RabbitMQ blocks a connection that publishes, and the acknowledgements that would free it must not wait there. */
   private readonly publishing: Reconnecting<Session>;
@@ -44,7 +42,7 @@ export class RabbitLink {
   }
 
   use<Result>(work: (channel: ConfirmChannel, model: ChannelModel) => Promise<Result>): Promise<Result> {
-    return this.connection.use(({ channel, model }) => work(channel, model));
+    return this.connection.use(({ channel, model }) => this.address.watch(work(channel, model)));
   }
 
   /** The messages that wait, without those that a worker has in hand. */
@@ -60,7 +58,7 @@ export class RabbitLink {
       channel.on('return', onReturn);
       try {
         for (const [key, body] of messages) channel.publish(exchange, key, body, { persistent: true, mandatory: true });
-        await channel.waitForConfirms();
+        await this.address.watch(channel.waitForConfirms());
         // Nothing comes back while one of the queues is left. This fails then, and they are declared anew.
         if (exchange === this.exchange) for (const name of SUBSCRIBERS) await channel.checkQueue(this.queue(name));
       } finally {
@@ -105,7 +103,7 @@ export class RabbitLink {
     // Whatever is under way fails too, and is reported there.
     model.on('error', () => {});
     model.on('blocked', (reason: string) =>
-      this.onBlocked(`${this.address.label} takes no messages for now: ${reason}. Waiting for it.`),
+      this.address.notify(`${this.address.label} takes no messages for now: ${reason}. Waiting for it.`),
     );
     try {
       const channel = await model.createConfirmChannel();

@@ -6,6 +6,8 @@ import type { ServiceName } from '../settings/clusterSettings.js';
 
 export const CONNECT_TIMEOUT_MS = 5000;
 
+const SLOW_MS = 20_000;
+
 const SERVICES: Record<ServiceName, { title: string; port: number; tlsPort: number }> = {
   redis: { title: 'Redis', port: 6379, tlsPort: 6379 },
   rabbitmq: { title: 'RabbitMQ', port: 5672, tlsPort: 5671 },
@@ -25,6 +27,8 @@ export class ServiceAddress {
   readonly tls?: { ca?: string[]; servername?: string };
   /** Its name, host and port. */
   readonly label: string;
+  notify: (notice: string) => void = () => {};
+  private toldSlowAt = -Infinity;
 
   constructor(
     private readonly name: ServiceName,
@@ -45,6 +49,16 @@ export class ServiceAddress {
     this.password = decodeURIComponent(url.password);
     this.path = decodeURIComponent(url.pathname.slice(1));
     this.label = `${title} at ${url.hostname}:${this.port}`;
+  }
+
+  /** Says so if an answer is long in coming, since a service that is frozen fails only minutes later. */
+  watch<Answer>(answer: Promise<Answer>): Promise<Answer> {
+    const timer = setTimeout(() => {
+      if (performance.now() - this.toldSlowAt < SLOW_MS) return;
+      this.toldSlowAt = performance.now();
+      this.notify(`${this.label} has not answered for ${SLOW_MS / 1000} s. Waiting for it.`);
+    }, SLOW_MS);
+    return answer.finally(() => clearTimeout(timer));
   }
 
   /** A client's own error is not kept as the cause, since it may hold the command that logged in. */

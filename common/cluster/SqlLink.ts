@@ -122,7 +122,7 @@ export class SqlLink extends SqlSession {
   private async sessionOver(connection: Connection, identity: object): Promise<SqlSession> {
     const session = new SqlSession(async (sql, values) => {
       try {
-        return (await connection.query({ sql, values, timeout: STATEMENT_TIMEOUT_MS }))[0];
+        return (await this.address.watch(connection.query({ sql, values, timeout: STATEMENT_TIMEOUT_MS })))[0];
       } catch (error) {
         if (CONFLICTS.includes(errorCode(error) ?? '')) throw new Conflict(this.address.failure(error).message);
         // The client's error holds the whole statement.

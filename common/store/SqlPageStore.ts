@@ -65,6 +65,10 @@ export class SqlPageStore implements PageStore {
     return Number((await this.sql.query<{ bytes: string }>(select))[0].bytes);
   }
 
+  async isEmpty(): Promise<boolean> {
+    return (await this.sql.query('SELECT 1 FROM urls LIMIT 1')).length === 0;
+  }
+
   async count(): Promise<{ pages: number; urls: number }> {
     const select = 'SELECT (SELECT COUNT(*) FROM pages) AS pages, (SELECT COUNT(*) FROM urls) AS urls';
     return (await this.sql.query<{ pages: number; urls: number }>(select))[0];

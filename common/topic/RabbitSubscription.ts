@@ -10,6 +10,8 @@ const BATCH_MESSAGES = 64;
 const PREFETCH = BATCH_MESSAGES * 2;
 const FOLLOW_PAUSE_MS = 100;
 const ARRIVAL_WAIT_MS = 20;
+/** A queue counts as empty when it has sent its last message, which may not have arrived yet. */
+const IDLE_WAITS = 15;
 
 /** How the messages of a queue are read. */
 export interface MessageFormat<Item> {
@@ -81,10 +83,11 @@ export class QueueConsumer<Item> {
       received++;
       if (message) arrived.push(message);
     });
-    while (received < waiting && !signal?.aborted) {
+    for (let idleWaits = 0; received < waiting && !signal?.aborted;) {
       if (arrived.length < BATCH_MESSAGES) await pause(ARRIVAL_WAIT_MS);
-      if (arrived.length > 0) await this.settle(channel, this.takeBatch(channel, arrived), handle);
-      else if ((await channel.checkQueue(queue)).messageCount === 0 && arrived.length === 0) break;
+      idleWaits = arrived.length > 0 ? 0 : idleWaits + 1;
+      if (idleWaits === 0) await this.settle(channel, this.takeBatch(channel, arrived), handle);
+      else if (idleWaits >= IDLE_WAITS && (await channel.checkQueue(queue)).messageCount === 0) break;
     }
     await channel.cancel(consumerTag);
     while (arrived.length > 0 && !signal?.aborted) await this.settle(channel, this.takeBatch(channel, arrived), handle);

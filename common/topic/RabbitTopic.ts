@@ -1,6 +1,6 @@
 import { type Patience, persist } from '../cluster/persist.js';
 import type { Cluster } from '../cluster/Cluster.js';
-import type { LogEntry, NumberedEntry } from '../log/records.js';
+import type { LogEntry, LogRecord, NumberedEntry } from '../log/records.js';
 import { rowId } from '../store/schema.js';
 import { SqlPageWriter } from '../store/SqlPageWriter.js';
 import { decodeMessage, encodeMessages } from './messageCodec.js';
@@ -29,13 +29,19 @@ export class RabbitTopic implements TopicWriter {
   }
 
   async sync(): Promise<void> {
-    const messages = await encodeMessages(this.appended.splice(0));
+    const entries = this.appended.splice(0);
+    const messages = await encodeMessages(entries);
+    // A removal is confirmed to its user, so it must not wait in the hands of a subscriber that has stalled.
+    const erasures = entries.flatMap(({ entry, sequence }) =>
+      entry.kind === 'deletion' && entry.erase ? [{ ...entry, sequence }] : [],
+    );
+    if (erasures.length > 0) await persist(() => this.bypass(erasures), this.patience);
     if (messages.length === 0) return;
     const { rabbit } = this.cluster;
     const routed: [string, Buffer][] = [];
     for (const { isOutcomes, body } of messages) {
       if (body.length <= MOST_MESSAGE_BYTES) routed.push([isOutcomes ? 'outcome' : 'entry', body]);
-      else await persist(() => this.bypass(body), this.patience);
+      else await persist(() => this.bypass(decodeMessage(body)), this.patience);
     }
     await persist(() => rabbit.send(rabbit.exchange, routed), this.patience);
   }
@@ -61,9 +67,8 @@ export class RabbitTopic implements TopicWriter {
     return name === undefined;
   }
 
-  /** A page that is too large for a message goes straight into the store, and the indexers are told to fetch it there. */
-  private async bypass(body: Buffer): Promise<void> {
-    const records = decodeMessage(body);
+  /** Writes straight into the store, and tells the indexers to look there. */
+  private async bypass(records: LogRecord[]): Promise<void> {
     await new SqlPageWriter(this.cluster.sql).write(records);
     await requestReindex(
       this.cluster.rabbit,

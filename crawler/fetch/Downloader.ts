@@ -116,7 +116,7 @@ export class Downloader {
   }
 }
 
-function awayError(until: number): FetchError {
+export function awayError(until: number): FetchError {
   return new FetchError(`host asked for a pause: until ${new Date(until).toISOString().slice(0, 19)}Z`, 'final');
 }
 

@@ -76,6 +76,8 @@ export interface LeaseNews {
   total: Counts;
   /** How many more pages it may add, so that all crawlers together keep to the limit. */
   allowance: number;
+  /** Its share of the pages that are left. It gives back what it has beyond that, and has not begun to fetch. */
+  fairAllowance: number;
   /** Set if it has changed. */
   plan?: CrawlPlan;
   /** The highest that any crawler has given to a queue entry. */
@@ -104,7 +106,7 @@ export interface Leases {
   /** Ends being alone. `hosts` have work. */
   share(hosts: readonly string[]): Promise<void>;
   /** Call it between commits. */
-  poll(request: LeaseRequest): Promise<LeaseNews>;
+  poll(request: LeaseRequest, keptAllowance: number): Promise<LeaseNews>;
   /** The oldest first. They stay until a commit has them as done. */
   errandsOf(host: string, limit: number): Promise<Errand[]>;
   /** Fetches keys in one go, so that `get` need not wait for each. */

@@ -34,7 +34,7 @@ export interface CrawlSummary {
 const SEED_WORKS: readonly UrlStatus[] = ['stored', 'duplicate', 'redirect', 'sitemap', 'noindex', 'queued'];
 
 /** Why a seed gives nothing, if that is so. */
-export function seedFailure(seed: Seed, store: CrawlStore, shelf: PageShelf): SeedFailure | undefined {
+export function seedFailure(seed: Pick<Seed, 'url'>, store: CrawlStore, shelf: PageShelf): SeedFailure | undefined {
   const own = store.urls.get(urlKey(seed.url));
   const state =
     own?.status === 'redirect' || own?.status === 'duplicate' ? shelf.resolve(urlKey(seed.url))?.state : own;

@@ -46,8 +46,8 @@ export class HostGates {
   constructor(
     concurrency: number,
     private readonly createPace: (host: string) => HostPace,
-    /** Waits until no other crawler is within the host's delay. */
-    private readonly awaitTurn?: (host: string, intervalMs: number) => Promise<Turn>,
+    /** Waits until no other crawler is within the host's delay, and any pause that it asked of one is over. */
+    private readonly awaitTurn?: (host: string, pace: HostPace) => Promise<Turn | undefined>,
   ) {
     this.slots = new PQueue({ concurrency });
   }
@@ -91,7 +91,7 @@ export class HostGates {
       if (pace.intervalMs > 0) this.admitWaiters(gate);
     };
     try {
-      if (this.awaitTurn && pace.intervalMs > 0) turn = await this.awaitTurn(host, pace.intervalMs);
+      if (this.awaitTurn) turn = await this.awaitTurn(host, pace);
       return await this.slots.add(() => (this.closedBy ? Promise.reject(this.closedBy) : send(onSent)));
     } finally {
       gate.inFlight--;

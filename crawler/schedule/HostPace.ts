@@ -61,6 +61,11 @@ export class HostPace {
     return Math.min(Math.max(this.restUntil, this.memory.notBefore) - now(), MAX_WAIT_MS);
   }
 
+  /** How much longer the pause lasts that it asked for. */
+  get pauseMs(): number {
+    return this.memory.notBefore - now();
+  }
+
   /** Takes on a pause that the host asked of another crawler. */
   recall({ notBefore }: PaceMemory): void {
     if (notBefore > this.memory.notBefore) this.memory = { ...this.memory, notBefore };

@@ -28,6 +28,7 @@ export class Paces {
     if (this.sites.ignoresRobots(host) || this.sites.ignoresRobots(servingHost)) memory.crawlDelayMs = 0;
     const pace = new HostPace(this.sites.manners(servingHost), this.lastRequestAt, memory, (changed) => {
       if (holdings.holds(host)) database.put(paceKey(host), changed);
+      else if (changed.notBefore > now()) holdings.send(host, { kind: 'pause', notBefore: changed.notBefore });
     });
     pace.isOwnSite = rules.seeds.isOwnSite(host);
     const waitMs = pace.readyAt - now();
@@ -36,7 +37,15 @@ export class Paces {
     return pace;
   }
 
-  memoryOf(host: string): PaceMemory {
+  /** Gives what any crawler knows of a host. Its holder also keeps a pause that another was asked for. */
+  recall(host: string, notBefore = 0): PaceMemory {
+    const memory = this.memoryOf(host);
+    if (notBefore <= memory.notBefore) return memory;
+    this.store.database.put(paceKey(host), { ...memory, notBefore });
+    return { ...memory, notBefore };
+  }
+
+  private memoryOf(host: string): PaceMemory {
     return { crawlDelayMs: 0, notBefore: 0, ...this.store.database.get<PaceMemory>(paceKey(host)) };
   }
 

@@ -66,6 +66,16 @@ export class Scheduler {
     this.pump();
   }
 
+  /** Visits under way that may each add a page. */
+  get pagesInFlight(): number {
+    return this.adding;
+  }
+
+  /** Whether the limits admit a page beside those. */
+  hasRoomFor(host: string): boolean {
+    return this.adding < this.limits.ownRoom && (this.loads.get(host)?.adding ?? 0) < this.limits.roomOf(host);
+  }
+
   isVisiting(host: string): boolean {
     return (this.loads.get(host)?.visits ?? 0) > 0;
   }

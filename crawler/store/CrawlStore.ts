@@ -15,7 +15,7 @@ const SHOW_INTERVAL_MS = 250;
 
 /** Work that takes many commits, and is taken up again after a crash. */
 export interface Chores {
-  /** The seeds, and the URLs to try again, are being queued. */
+  /** The seeds, and the URLs to try again, are still to be queued. */
   begin?: boolean;
   refresh?: 'queueing' | 'visiting';
   /** The plan has changed since the parked URLs were judged. */
@@ -121,8 +121,9 @@ export class CrawlStore {
   poll(request: LeaseRequest): Promise<LeaseNews> {
     const { tallies, holdings, queues } = this;
     return this.write(async () => {
+      const keptAllowance = holdings.pageCeiling - tallies.total.pages;
       await this.save();
-      const news = await (this.leases as Leases).poll(request);
+      const news = await (this.leases as Leases).poll(request, keptAllowance);
       this.database.forgetReads();
       for (const host of request.released.keys()) {
         tallies.byHost.delete(host);

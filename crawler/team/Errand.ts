@@ -7,5 +7,7 @@ export type Errand =
   | { kind: 'link' | 'sitemap'; url: string; sighting: Sighting }
   /** A visit was redirected through the host, or to it. */
   | { kind: 'trip'; entry: UrlState; trip: Trip }
+  /** The host has asked not to be disturbed before this time. */
+  | { kind: 'pause'; notBefore: number }
   /** A page on another host has this page's content. */
   | { kind: 'rival'; key: string };

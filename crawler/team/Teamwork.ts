@@ -48,13 +48,16 @@ export class Teamwork {
   async run(onError: (error: unknown) => void): Promise<void> {
     const { store, scheduler, mostHosts } = this;
     let visiting: Promise<unknown> | undefined;
+    let fairAllowance = 0;
     try {
       await store.share(this.limits.hostsWithWork());
       for (let mailRead = new Map<string, string>(); !this.isStopped;) {
         const released = this.releaseIdleHosts();
+        const needed = store.tallies.total.pages + Math.max(scheduler.pagesInFlight, fairAllowance);
+        store.holdings.pageCeiling = Math.min(store.holdings.pageCeiling, needed);
         const news = await store.poll({ released, mailRead, mostHosts, maxPages: this.settings.maxPages });
         if (news.isAlone) break;
-        this.isBackedUp = news.isBackedUp;
+        [this.isBackedUp, fairAllowance] = [news.isBackedUp, news.fairAllowance];
         for (const host of news.leased.keys()) this.onLeased(host);
         mailRead = await this.readMail(news.mail);
         this.chooseLeavers(news);

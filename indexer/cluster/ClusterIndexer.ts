@@ -19,6 +19,7 @@ import { RankingJob } from './RankingJob.js';
 /** An index that another indexer has just made refuses searches for a moment. */
 const INDEX_START_MS = 3000;
 const LOCK_POLL_MS = 200;
+const QUIET_POLLS = 10;
 const FOLLOW_POLL_MS = 1000;
 const LEAST_RANKING_INTERVAL_MS = 5000;
 /** While following, ranking jobs are spaced so that they take about one part in this many of the time. */
@@ -93,7 +94,10 @@ export class ClusterIndexer {
       await this.ensureIndex(rebuild);
       report({});
       await this.storage.drain(signal);
-      while (!(await job.ifFree(rankAndSettle))) await allOver([feed(), pause(LOCK_POLL_MS, signal)]);
+      for (let polls = 1; !(await job.ifFree(rankAndSettle)); polls++) {
+        if (polls === QUIET_POLLS) patience.notify?.('Waiting for the indexer that is running the ranking job...');
+        await allOver([feed(), pause(LOCK_POLL_MS, signal)]);
+      }
       return this.takeReport(rebuilt);
     };
     await this.begin(rebuild, signal);

@@ -8,6 +8,8 @@ import { publishFolds } from './publishFolds.js';
 import { reviseRecipe } from './reviseRecipe.js';
 import { StoredLinkPass } from './StoredLinkPass.js';
 
+/** The job has long synchronous steps, so it may be silent for this many lease times. */
+const LOCK_LEASES = 4;
 const TOP_PAGES = 10;
 const MAX_HOSTS = 1000;
 
@@ -36,14 +38,17 @@ export class RankingJob {
 
   /** Does the work unless another process is at it. The lock goes with the connection, so a dead process frees it. */
   ifFree(work: () => Promise<void>): Promise<boolean> {
-    const { sql } = this.setting.cluster;
+    const { sql, settings } = this.setting.cluster;
     const name = `dowser-ranking-${hashText(sql.address.path)}`;
     return sql.withSession(async (session) => {
       const [{ isLocked }] = await session.query<{ isLocked: number }>('SELECT GET_LOCK(?, 0) AS isLocked', name);
       if (isLocked !== 1) return false;
-      // The connection lies idle for as long as the work takes.
-      await session.query('SET SESSION wait_timeout = 2000000');
-      await work();
+      // The server ends the connection of a process that is frozen or cut off.
+      const seconds = Math.ceil(settings.leaseTime * LOCK_LEASES);
+      await session.query('SET SESSION wait_timeout = ?', seconds);
+      const pings = setInterval(() => void session.query('DO 0').catch(() => undefined), settings.leaseTime * 500);
+      await work().finally(() => clearInterval(pings));
+      await session.query('SET SESSION wait_timeout = DEFAULT');
       await session.query('DO RELEASE_LOCK(?)', name);
       return true;
     });

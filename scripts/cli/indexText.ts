@@ -4,7 +4,7 @@ import { formatCount, formatNumber } from './format.js';
 const BAR_WIDTH = 24;
 
 const STEPS: Record<IndexProgress['step'], string> = {
-  reading: 'Reading the page log',
+  reading: 'Reading what is new',
   indexing: 'Indexing',
   merging: 'Merging segments',
   linking: 'Weighing links',

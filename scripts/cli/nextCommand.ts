@@ -6,8 +6,10 @@ import { formatCommand } from './format.js';
 const quoted = (path: string): string => (/^[\w./:\\-]+$/.test(path) ? path : JSON.stringify(path));
 
 /** A command for the same data folder and settings file as this one. Service URLs may hold secrets, and are left out. */
-export function formatNextCommand({ settings }: CommandContext, name: string, ...parameters: string[]): string {
-  const given = Object.entries(settings.read(generalSettings)).filter(([flag]) => settings.overridesFile(flag));
+export function formatNextCommand({ settings, setup }: CommandContext, name: string, ...parameters: string[]): string {
+  const given = Object.entries(settings.read(generalSettings)).filter(
+    ([flag]) => settings.overridesFile(flag) && !(flag === 'data' && setup.cluster),
+  );
   return formatCommand(name, ...parameters, ...given.flatMap(([flag, path]) => [`--${flag}`, quoted(path as string)]));
 }
 

@@ -7,6 +7,7 @@ import {
   DEFAULT_SETTINGS_FILE,
   flagName,
   generalSettings,
+  InputError,
   readClusterSettings,
   readSettingsFile,
   type Setting,
@@ -16,7 +17,7 @@ import {
 import type { Setup } from '../wiring/Setup.js';
 import type { CommandModule } from './CommandContext.js';
 import { COMMANDS } from './commandTable.js';
-import { stopSignal } from './stopSignal.js';
+import { stopSignal, stopSignalWithLimit } from './stopSignal.js';
 import type { Terminal } from './Terminal.js';
 
 export function createProgram(terminal: Terminal): Command {
@@ -43,8 +44,12 @@ export function createProgram(terminal: Terminal): Command {
       const data = new DataFolder(sources.read(generalSettings).data);
       const module = (await import(`../commands/${name}Command.js`)) as CommandModule;
       const setup = await setupFor(sources, data, (notice) => terminal.log(notice));
+      if (setup.cluster && name !== 'migrate' && sources.overridesFile('data'))
+        throw new InputError('--data names a folder, but the settings name a cluster. Leave out one of the two.');
+      const giveUp = (): void => terminal.log('Stopped without waiting longer for the services. Nothing is lost.');
+      const stop = setup.cluster ? () => stopSignalWithLimit(giveUp) : stopSignal;
       try {
-        await module.run({ operands: command.args, settings: sources, data, setup, terminal, stopSignal });
+        await module.run({ operands: command.args, settings: sources, data, setup, terminal, stopSignal: stop });
       } finally {
         await setup.close();
       }

@@ -69,7 +69,7 @@ function moveSteps(
   let pages = 0;
   return {
     identify: () => `${log.position()?.id} ${log.position()?.lastSequence}`,
-    hasPages: async () => (await new SqlPageStore(cluster.sql).count()).urls > 0,
+    hasPages: async () => !(await new SqlPageStore(cluster.sql).isEmpty()),
     copyPages: () =>
       new LogSubscription(log, (place) => damage.push(place)).drain(async (records) => {
         await writer.write(records);

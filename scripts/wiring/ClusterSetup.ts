@@ -1,8 +1,8 @@
 import {
   allOver,
   type Cluster,
+  DamagedDataError,
   persist,
-  readMeta,
   ServiceError,
   SqlPageStore,
   StorageService,
@@ -10,12 +10,12 @@ import {
   type WorkerStatus,
 } from '../../common/index.js';
 import { type CrawlHome, RedisHome } from '../../crawler/index.js';
-import { ClusterIndexer, PageIndex } from '../../indexer/index.js';
+import { ClusterIndexer, PageIndex, type UpdateOptions } from '../../indexer/index.js';
 import type { PageSource } from '../../interface/index.js';
 import { OpenSearchSource, SearchService, type SearchSettings, WEIGHING } from '../../ranker/index.js';
 import { checkCluster } from './checkCluster.js';
 import { ClusterReports } from './ClusterReports.js';
-import type { IndexerSettings, OpenIndexer, Setup } from './Setup.js';
+import type { ChangeOptions, IndexerSettings, OpenIndexer, Setup } from './Setup.js';
 
 /** The frontier in Redis, the page topic in RabbitMQ, the page store in MySQL and the index in OpenSearch. */
 export class ClusterSetup implements Setup {
@@ -23,15 +23,16 @@ export class ClusterSetup implements Setup {
   readonly holdsManual = false;
   readonly reports: ClusterReports;
   readonly pages: PageSource;
+  private readonly store: SqlPageStore;
   private readonly signOuts = new Map<WorkerStatus['role'], () => Promise<void>>();
 
   constructor(
     readonly cluster: Cluster,
     private readonly notify?: (notice: string) => void,
   ) {
-    const store = new SqlPageStore(cluster.sql);
+    const store = (this.store = new SqlPageStore(cluster.sql));
     this.label = `the cluster "${cluster.settings.clusterName}"`;
-    if (notify) cluster.rabbit.onBlocked = notify;
+    if (notify) for (const { address } of [cluster.rabbit, cluster.sql]) address.notify = notify;
     this.reports = new ClusterReports(cluster);
     this.pages = { read: ({ url, sequence }) => store.page({ key: urlKey(url), sequence }) };
   }
@@ -44,25 +45,37 @@ export class ClusterSetup implements Setup {
     return undefined;
   }
 
-  hasCrawl(): Promise<boolean> {
-    return new RedisHome(this.cluster).hasCrawl();
+  async hasCrawl(): Promise<boolean> {
+    return (await new RedisHome(this.cluster).hasCrawl()) || !(await this.store.isEmpty());
   }
 
-  home(signal?: AbortSignal): Promise<CrawlHome> {
-    return Promise.resolve(new RedisHome(this.cluster, { signal, notify: this.notify }));
+  async home(signal?: AbortSignal): Promise<CrawlHome> {
+    const home = new RedisHome(this.cluster, { signal, notify: this.notify });
+    await home.requireOwnStore();
+    return home;
   }
 
   /** This process takes its part in storing the pages meanwhile. */
-  async change<Result>(work: (home: CrawlHome) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  async change<Result>(
+    work: (home: CrawlHome) => Promise<Result>,
+    { signal, isImport }: ChangeOptions = {},
+  ): Promise<Result> {
     const { cluster, notify } = this;
     const storage = new StorageService(cluster, notify);
     const isStored = async (): Promise<boolean> =>
       (await persist(() => cluster.rabbit.lag('store'), { signal, notify })) === 0;
-    await allOver([readMeta(cluster.sql, 'identity'), cluster.rabbit.lag('store')]);
+    const home = await this.home(signal);
+    const [isEmpty] = await allOver([this.store.isEmpty(), cluster.rabbit.lag('store')]);
+    // No refresh or removal would ever reach pages that the frontier does not know.
+    if (!isEmpty && !isImport && !(await home.hasCrawl())) {
+      throw new DamagedDataError(
+        `The database has pages that ${cluster.redis.address.label} knows nothing of. Check --redis; if it has lost its data, export the pages and import them.`,
+      );
+    }
     // A refresh takes a page that the store lacks for lost.
     await storage.drain(signal);
     const ended = new AbortController();
-    const working = work(await this.home(signal)).finally(() => ended.abort());
+    const working = work(home).finally(() => ended.abort());
     const storing = async (): Promise<void> => {
       await storage.follow(ended.signal, signal);
       const hasFailed = await working.then(
@@ -76,19 +89,28 @@ export class ClusterSetup implements Setup {
 
   async openIndexer(settings: IndexerSettings): Promise<OpenIndexer> {
     const indexer = await ClusterIndexer.open(this.cluster, settings, WEIGHING, this.notify);
+    const checked = ({ rebuild }: UpdateOptions = {}): Promise<void> =>
+      new RedisHome(this.cluster).requireOwnStore(rebuild);
     this.announce('indexer');
     return {
-      update: (options) => indexer.update(options),
-      follow: (options) => indexer.follow(options),
+      update: (options) => checked(options).then(() => indexer.update(options)),
+      follow: (options) => checked(options).then(() => indexer.follow(options)),
       close: () => this.signOut('indexer'),
     };
   }
 
   /** The ranking job also takes the text of the removed pages' links out of other pages. */
   async purgeIndex(openIndexer: () => Promise<OpenIndexer>): Promise<void> {
-    if (!(await new PageIndex(this.cluster).identity())) return;
-    const indexer = await openIndexer();
-    await indexer.update().finally(() => indexer.close());
+    try {
+      if (!(await new PageIndex(this.cluster).identity())) return;
+      const indexer = await openIndexer();
+      await indexer.update().finally(() => indexer.close());
+    } catch (error) {
+      if (!(error instanceof ServiceError)) throw error;
+      throw new ServiceError(
+        `The pages are out of the store, but stay in the index until index has run. ${error.message}`,
+      );
+    }
   }
 
   openSearch(settings: SearchSettings): Promise<SearchService> {

@@ -10,6 +10,12 @@ export interface OpenIndexer {
   close(): Promise<void>;
 }
 
+export interface ChangeOptions {
+  signal?: AbortSignal;
+  /** The work is how a lost frontier comes to know the stored pages again. */
+  isImport?: boolean;
+}
+
 export type IndexerSettings = ContentSelectors & { threads: number };
 
 /** What the commands work on: a data folder or a cluster. */
@@ -28,7 +34,7 @@ export interface Setup {
   hasCrawl(): Promise<boolean>;
   home(signal?: AbortSignal): Promise<CrawlHome>;
   /** For work that changes the crawl. When it resolves, the page store has what the work did. */
-  change<Result>(work: (home: CrawlHome) => Promise<Result>, signal?: AbortSignal): Promise<Result>;
+  change<Result>(work: (home: CrawlHome) => Promise<Result>, options?: ChangeOptions): Promise<Result>;
   /** Throws BusyError if it admits one indexer, and has one. */
   openIndexer(settings: IndexerSettings): Promise<OpenIndexer>;
   /** Resolves when searches no longer find the pages that were just removed. */

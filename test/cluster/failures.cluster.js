@@ -6,6 +6,7 @@ import { shortestGap } from '../support/sites.js';
 import { lone, newCluster, services } from './services.js';
 import {
   embeddedRun,
+  indexedIn,
   indexHas,
   jsonOn,
   serveCluster,
@@ -111,6 +112,32 @@ describe('no page is lost, and no delay broken', () => {
   }
 });
 
+describe('a process that is frozen', () => {
+  it('holds up no removal, with a message in hand and the lock of the ranking job', async () => {
+    const web = await serveWeb(2, 5);
+    const cluster = newCluster({ leaseTime: 1 });
+    await jsonOn(cluster, 'crawl', ...web.seeds);
+    await jsonOn(cluster, 'index');
+    const victim = web.sites[0].url('/p/1');
+    await cluster.rabbit.use(async (_, model) => {
+      const stalled = await model.createChannel();
+      for (const name of ['store', 'index']) await stalled.consume(cluster.rabbit.queue(name), () => {});
+    });
+    await cluster.sql.withSession(async (session) => {
+      // The job waits for this table, and is frozen there.
+      await session.query('LOCK TABLES templates WRITE');
+      const frozen = startOn(cluster, 'index');
+      await eventually(async () =>
+        (await cluster.sql.query('SHOW PROCESSLIST')).some(({ State }) => /lock/.test(State)),
+      );
+      frozen.kill('SIGSTOP');
+      await session.query('UNLOCK TABLES');
+    });
+    await jsonOn(cluster, 'remove', victim);
+    expect([Object.keys(await storedIn(cluster)), await indexedIn(cluster)].flat()).to.not.include(victim);
+  });
+});
+
 describe('search', () => {
   it('gives a clear 503 while OpenSearch is down, and recovers by itself', async () => {
     const web = await serveWeb(2, 5);
@@ -139,6 +166,9 @@ describe('search', () => {
     expect(await (await server.asOperator('/status.html')).text()).to.include('OpenSearch at 127.0.0.1');
     const { code, stderr } = await startOn(cluster, 'search', 'otter').finished;
     expect([code, stderr.trim().split('\n').length]).to.eql([1, 1]);
+    expect((await startOn(cluster, 'remove', web.sites[0].url('/p/1')).finished).stderr).to.include(
+      'stay in the index',
+    );
     const lateServer = await serveCluster(cluster);
 
     await services.start(['opensearch']);

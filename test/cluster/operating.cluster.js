@@ -4,7 +4,7 @@ import { expect } from 'chai';
 import { dowserJson, eventually } from '../support/cli.js';
 import { temporaryFolder } from '../support/folders.js';
 import { page, serveSite } from '../support/sites.js';
-import { newCluster } from './services.js';
+import { lone, newCluster } from './services.js';
 import {
   embeddedRun,
   indexedIn,
@@ -110,7 +110,8 @@ describe('the commands on a cluster', () => {
     const web = await serveWeb(2, 10);
     const cluster = newCluster({ shards: 3 });
     const { pages } = await jsonOn(cluster, 'crawl', ...web.seeds);
-    await jsonOn(cluster, 'index');
+    // A message may come twice, and the second run takes any such.
+    for (let run = 0; run < 2; run++) await jsonOn(cluster, 'index');
     web.forget();
     const name = `${cluster.settings.clusterName}-pages-1`;
     expect((await cluster.opensearch.call(`${name}/_settings`))[name].settings.index).to.include({
@@ -133,7 +134,9 @@ describe('the commands on a cluster', () => {
     follower.kill('SIGKILL');
 
     const other = newCluster({ clusterName: cluster.settings.clusterName });
-    expect(await failureOf(other, 'index')).to.include('another database');
+    for (const command of [['index'], ['crawl', ...web.seeds]])
+      expect(await failureOf(other, ...command)).to.include('another database');
+    expect(await failureOf(cluster, 'crawl', '--data', temporaryFolder())).to.include('the settings name a cluster');
     await jsonOn(other, 'index', '--rebuild');
     expect(await indexedIn(other)).to.eql([]);
   });
@@ -154,6 +157,20 @@ describe('the commands on a cluster', () => {
     await jsonOn(cluster, 'crawl', '--refresh');
     expect(await storedIn(cluster)).to.eql(contents);
     expect(site.requests.filter(({ headers }) => headers['if-none-match']).map(({ path }) => path)).to.eql(['/']);
+  });
+
+  it('a frontier that is lost stops a crawl, and comes back through export and import', async () => {
+    const web = await serveWeb(2, 5);
+    const [cluster, file] = [newCluster(), join(temporaryFolder(), 'pages.warc')];
+    await jsonOn(cluster, 'crawl', ...web.seeds);
+    const contents = await storedIn(cluster);
+    cluster.env.DOWSER_REDIS = lone.urls.redis;
+    for (const command of ['crawl', 'remove'])
+      expect(await failureOf(cluster, command, web.seeds[0])).to.include('export the pages');
+    await jsonOn(cluster, 'export', file);
+    await jsonOn(cluster, 'import', file);
+    expect(await jsonOn(cluster, 'crawl', '--refresh', ...web.seeds)).to.include({ pages: pagesOf(contents).length });
+    expect(await storedIn(cluster)).to.eql(contents);
   });
 
   it("the queries of the manual's schema page run, and find something", async () => {

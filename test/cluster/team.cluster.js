@@ -18,7 +18,9 @@ import {
 } from './web.js';
 
 /** A site logs a request when its busy process gets to it, which can be this much after it was sent. */
-const LOGGING_JITTER_MS = 60;
+const LOGGING_JITTER_MS = 150;
+/** At no delay, requests go out until word of a pause has come from the other crawler. */
+const HANDOVER_MS = 1500;
 
 describe('three crawlers and two indexers', () => {
   for (const [name, overrides] of Object.entries({ 'a Redis Cluster': {}, 'one Redis': { redis: lone.urls.redis } })) {
@@ -72,6 +74,80 @@ describe('several crawlers', () => {
       expect(summaries.map(({ pages, end }) => `${pages} ${end}`)).to.eql(Array(3).fill(`${limit} page-limit`));
       expect(pagesOf(await storedIn(cluster))).to.have.length(limit);
     }
+  });
+
+  it('share what is left of the page limit with one that joins later', async () => {
+    const endless = (name) => ({
+      '*': ({ url }) =>
+        page(`${name} ${Buffer.from(url).toString('base64url')}`, `/${randomUUID()}`, `/${randomUUID()}`),
+    });
+    const sites = await Promise.all(['a', 'b', 'c', 'd'].map((name) => serveSite(endless(name))));
+    const cluster = newCluster();
+    const flags = [...sites.map((site) => site.url()), '--max-pages', 200, '--delay', 0.15, '--trap-limit', 0];
+    const first = startCrawlers(cluster, 1, ...flags);
+    await eventually(() => sites[0].paths().length > 3);
+    const summaries = await summariesOf([...first, ...startCrawlers(cluster, 1, ...flags)]);
+    expect(summaries.map(({ pages }) => pages)).to.eql([200, 200]);
+    for (const site of sites) expect(site.paths().length).to.be.within(35, 65);
+  });
+
+  it('keep to the page limit and the budget through redirects to another host', async () => {
+    const target = await serveSite({ '*': ({ url }) => page(`at ${Buffer.from(url).toString('base64url')}`) });
+    const paths = Array.from({ length: 120 }, (_, at) => `/${at}`);
+    const source = await serveSite({ '/': page('home', ...paths), '*': ({ url }) => redirect(target.url(url), 301) });
+    const crawl = async (...flags) =>
+      (await summariesOf(startCrawlers(newCluster(), 2, source.url(), target.url(), ...flags)))[0].pages;
+    expect(await crawl('--max-pages', 20)).to.equal(20);
+    // One crawler that holds both hosts can go past a budget by the visits under way, as in a data folder.
+    expect(await crawl('--budget', 10, '--per-host', 2)).to.be.within(11, 13);
+  });
+
+  for (const asked of ['its holder', 'a crawler that a redirect brought']) {
+    it(`all leave a host alone that has asked ${asked} for a pause`, async () => {
+      const cluster = newCluster();
+      const [host, source] = [await serveSite({}), await serveSite({})];
+      let [isSpread, pausedAt, count] = [false, Infinity, 0];
+      host.routes['*'] = async ({ url }) => {
+        isSpread ||= (await leaseHolders(cluster)) === 2;
+        if (!isSpread || url.startsWith('/sent') === (asked === 'its holder') || pausedAt < Infinity)
+          return sleep(300, page(`host ${url}`, ...(count < 40 ? [`/${randomUUID()}`] : [])));
+        pausedAt = performance.now();
+        return { status: 429, headers: { 'retry-after': '3600' } };
+      };
+      source.routes['*'] = ({ url }) =>
+        url.startsWith('/go')
+          ? redirect(host.url(url.replace('go', 'sent')))
+          : sleep(
+              100,
+              page(`source ${url}`, `/go${randomUUID()}`, ...(isSpread && ++count >= 40 ? [] : [`/${randomUUID()}`])),
+            );
+      await summariesOf(startCrawlers(cluster, 2, host.url(), source.url(), '--trap-limit', 0));
+      expect(source.requests.at(-1).at - pausedAt).to.be.above(HANDOVER_MS);
+      expect(host.requests.filter(({ at }) => at > pausedAt + HANDOVER_MS)).to.eql([]);
+    });
+  }
+
+  it('try a failed seed again when it is named, and failed pages after a crash', async () => {
+    const cluster = newCluster({ leaseTime: 3 });
+    const [slow, seed] = [
+      await serveSite({ '/': page('slow', '/broken', '/wait'), '/broken': { status: 403 } }),
+      await serveSite({ '/': { status: 403 } }),
+    ];
+    slow.routes['*'] = ({ url }) => sleep(200, page(`waiting ${url}`, `/${randomUUID()}`));
+    const flags = ['--trap-limit', 0];
+    const [first] = startCrawlers(cluster, 1, slow.url(), seed.url(), ...flags);
+    await eventually(async () => (await jsonOn(cluster, 'status')).crawl?.statuses.failed === 2);
+    seed.routes['/'] = page('mended');
+    const [second] = startCrawlers(cluster, 1, seed.url(), ...flags);
+    await eventually(
+      async () =>
+        (await storedIn(cluster))[seed.url()] && slow.paths().filter((path) => path === '/broken').length === 2,
+    );
+    await eventually(async () => (await jsonOn(cluster, 'status')).crawl.statuses.failed === 1);
+    for (const crawler of [first, second]) crawler.kill('SIGKILL');
+    Object.assign(slow.routes, { '/broken': page('whole'), '*': page('the end') });
+    await summariesOf(startCrawlers(cluster, 1, ...flags));
+    expect((await storedIn(cluster))[slow.url('/broken')]).to.equal(page('whole'));
   });
 
   it('store a content once when they meet it at the same moment, and bring a copy back when it goes', async () => {

@@ -45,7 +45,8 @@ export class BlockingReader {
   call<Reply>(command: RedisCommand): Reply {
     Atomics.store(this.signal, 0, 0);
     this.port.postMessage(command);
-    Atomics.wait(this.signal, 0, 0, REDIS_TIMEOUT_MS * 2);
+    // The wake-up for the last answer can come late, so only the signal's value counts.
+    while (Atomics.wait(this.signal, 0, 0, REDIS_TIMEOUT_MS * 2) === 'ok');
     const answer = receiveMessageOnPort(this.port)?.message as ReaderAnswer | undefined;
     if (!answer) throw this.cluster.redis.address.failure(new Error('no answer'));
     if (answer.failure !== undefined) throw new ServiceError(answer.failure);

@@ -2,9 +2,12 @@ import {
   allOver,
   type Cluster,
   type ClusterStatus,
+  type Identity,
+  InputError,
   type PageStore,
   type Patience,
   RabbitTopic,
+  readMeta,
   ServiceError,
   SqlPageStore,
   UnknownFormatError,
@@ -35,7 +38,9 @@ export class RedisHome implements CrawlHome {
 
   async hasCrawl(): Promise<boolean> {
     await this.checkFormat();
-    return (await this.cluster.redis.call(['hexists', `${this.layout.control}values`, 'report'])) === 1;
+    const [{ redis }, { control }] = [this.cluster, this.layout];
+    const marks = await redis.call<(string | null)[]>(['hmget', `${control}values`, 'report', 'move']);
+    return marks.some(Boolean) || (await redis.call(['exists', `${control}hosts:url`])) === 1;
   }
 
   async open(): Promise<Frontier> {
@@ -64,6 +69,19 @@ export class RedisHome implements CrawlHome {
   async readStatus(): Promise<PublishedStatus | undefined> {
     await this.checkFormat();
     return readStatus(this.cluster.redis, this.layout);
+  }
+
+  /** A worker with another database would take the others' pages out of the queue, and store them there. */
+  async requireOwnStore(mayReplace = false): Promise<void> {
+    const { redis, sql } = this.cluster;
+    const values = `${this.layout.control}values`;
+    const [identity] = await allOver([readMeta<Identity>(sql, 'identity'), this.checkFormat()]);
+    const { id } = identity as Identity;
+    await redis.call([mayReplace ? 'hset' : 'hsetnx', values, 'store', id]);
+    if ((await redis.call(['hget', values, 'store'])) === id) return;
+    throw new InputError(
+      'This cluster keeps its pages in another database. Check --mysql; if that one is lost, run index --rebuild and then crawl --refresh.',
+    );
   }
 
   async countHosts(): Promise<NonNullable<ClusterStatus['hosts']>> {

@@ -23,6 +23,7 @@ type PollReply = [
   waiting: number,
   total: string[],
   allowance: number,
+  fairAllowance: number,
   planVersion: string,
   plan: string | null,
   counters: [serial: string | null, sequence: string],
@@ -70,20 +71,32 @@ export class RedisLeases implements Leases {
     await this.member.run(UNCLAIM);
   }
 
-  async poll({ released, mailRead, mostHosts, maxPages }: LeaseRequest): Promise<LeaseNews> {
+  async poll({ released, mailRead, mostHosts, maxPages }: LeaseRequest, keptAllowance: number): Promise<LeaseNews> {
     const { known } = this;
     const isBackedUp = !(await this.hasRoom());
     const given = [...released].flatMap(([host, hasWork]) => [host, Number(hasWork)]);
-    const [isAlone, leased, mail, share, waiting, total, allowance, planVersion, plan, [serial, sequence]] =
-      await this.member.run<PollReply>(
-        POLL,
-        mostHosts,
-        maxPages,
-        this.planVersion,
-        mailRead.size,
-        ...[...mailRead].flat(),
-        ...given,
-      );
+    const [
+      isAlone,
+      leased,
+      mail,
+      share,
+      waiting,
+      total,
+      allowance,
+      fairAllowance,
+      planVersion,
+      plan,
+      [serial, sequence],
+    ] = await this.member.run<PollReply>(
+      POLL,
+      mostHosts,
+      maxPages,
+      Math.min(keptAllowance, maxPages),
+      this.planVersion,
+      mailRead.size,
+      ...[...mailRead].flat(),
+      ...given,
+    );
     this.planVersion = planVersion;
     this.sequence = Number(sequence);
     for (const host of released.keys()) known.release(host);
@@ -100,6 +113,7 @@ export class RedisLeases implements Leases {
       waiting,
       total: readCounts(total),
       allowance: maxPages === 0 ? Infinity : allowance,
+      fairAllowance: maxPages === 0 ? Infinity : fairAllowance,
       plan: plan === null ? undefined : (JSON.parse(plan) as CrawlPlan),
       serial: Number(serial),
       isBackedUp,

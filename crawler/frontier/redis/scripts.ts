@@ -17,12 +17,16 @@ export const JOIN = new RedisScript(`
   redis.call('HSET', base .. 'stamps', ARGV[1], 0)
   return { redis.call('ZCOUNT', base .. 'alive', now, '+inf'), redis.call('ZSCORE', base .. 'counters', 'sequence') }`);
 
-/** id, lease time. Renews all its leases, and gives the crawlers that are taken for dead. */
+/**
+ * id, lease time. Renews all its leases, and gives the crawlers that are taken for dead. Whoever joined a dead one
+ * did not try failed URLs again, so that becomes a chore.
+ */
 export const BEAT = new RedisScript(`${IS_ALIVE}
   redis.call('ZADD', base .. 'alive', now + ARGV[2], id)
   for _, silent in ipairs(redis.call('ZRANGEBYSCORE', base .. 'alive', '-inf', now)) do
     redis.call('ZREM', base .. 'alive', silent)
     redis.call('SADD', base .. 'dead', silent)
+    redis.call('HSET', base .. 'chores', 'begin', 'true')
   end
   return redis.call('SMEMBERS', base .. 'dead')`);
 
@@ -62,11 +66,11 @@ export const ANNOUNCE = new RedisScript(`
 
 const LEASES_AT_ONCE = 256;
 
-/** id, most hosts, page limit, known plan version, count of read mail, (host, mark)..., (released host, has work)... */
+/** id, most hosts, page limit, allowance kept, known plan version, count of read mail, (host, mark)..., (released host, has work)... */
 export const POLL = new RedisScript(`${IS_ALIVE}
   local held, mail, leases, due = base .. 'held:' .. id, base .. 'mail:' .. id, base .. 'leases', base .. 'due'
-  local firstReleased = 6 + ARGV[5] * 2
-  for at = 6, firstReleased - 1, 2 do
+  local firstReleased = 7 + ARGV[6] * 2
+  for at = 7, firstReleased - 1, 2 do
     if redis.call('HGET', mail, ARGV[at]) == ARGV[at + 1] then redis.call('HDEL', mail, ARGV[at]) end
   end
   for at = firstReleased, #ARGV, 2 do
@@ -92,19 +96,21 @@ export const POLL = new RedisScript(`${IS_ALIVE}
     table.insert(leased, redis.call('HGET', base .. 'tally', taken[at]) or '')
   end
 
-  local allowance = 0
+  local allowance, fair = 0, 0
   local before = tonumber(redis.call('HGET', base .. 'allowances', id) or 0)
   if ARGV[3] ~= '0' and redis.call('SCARD', held) > 0 then
-    local free = ARGV[3] - (redis.call('HGET', base .. 'total', 'pages') or 0) + math.max(before, 0)
+    local room = ARGV[3] - (redis.call('HGET', base .. 'total', 'pages') or 0)
+    local free = room + math.max(before, 0)
     for _, promised in ipairs(redis.call('HVALS', base .. 'allowances')) do free = free - math.max(tonumber(promised), 0) end
-    allowance = math.max(0, math.min(free, math.max(before, math.ceil(free / crawlers))))
+    fair = math.ceil(room / crawlers)
+    allowance = math.max(0, math.min(free, math.max(fair, math.min(before, tonumber(ARGV[4])))))
   end
   if allowance ~= before then redis.call('HSET', base .. 'allowances', id, string.format('%.0f', allowance)) end
 
   local version = redis.call('HGET', base .. 'values', 'plan-version') or ''
   return {
     isAlone, leased, redis.call('HGETALL', mail), share, redis.call('ZCARD', due), redis.call('HGETALL', base .. 'total'),
-    allowance, version, version ~= ARGV[4] and redis.call('HGET', base .. 'values', 'plan'),
+    allowance, fair, version, version ~= ARGV[5] and redis.call('HGET', base .. 'values', 'plan'),
     redis.call('ZMSCORE', base .. 'counters', 'serial', 'sequence'),
   }`);
 
