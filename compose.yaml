@@ -74,7 +74,7 @@ services:
       discovery.type: single-node
       DISABLE_INSTALL_DEMO_CONFIG: 'true'
       DISABLE_SECURITY_PLUGIN: 'true'
-      OPENSEARCH_JAVA_OPTS: -Xms1g -Xmx1g
+      OPENSEARCH_JAVA_OPTS: -Xms2g -Xmx2g
     volumes: ['opensearch:/usr/share/opensearch/data']
     healthcheck: { <<: *health, test: 'curl -fs "http://127.0.0.1:9200/_cluster/health?wait_for_status=yellow"' }
 

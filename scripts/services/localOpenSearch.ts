@@ -74,6 +74,8 @@ function configure(home: string, folder: string, port: number): string {
     'transport.port': port + 1,
     'path.data': join(folder, 'data'),
     'path.logs': join(folder, 'logs'),
+    // On a heap this small, garbage alone would trip it.
+    'indices.breaker.total.use_real_memory': false,
     'cluster.routing.allocation.disk.threshold_enabled': false,
     ...(existsSync(join(home, 'plugins', 'opensearch-security')) && { 'plugins.security.disabled': true }),
   };

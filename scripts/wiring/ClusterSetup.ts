@@ -89,9 +89,11 @@ export class ClusterSetup implements Setup {
 
   async openIndexer(settings: IndexerSettings): Promise<OpenIndexer> {
     const indexer = await ClusterIndexer.open(this.cluster, settings, WEIGHING, this.notify);
-    const checked = ({ rebuild }: UpdateOptions = {}): Promise<void> =>
-      new RedisHome(this.cluster).requireOwnStore(rebuild);
-    this.announce('indexer');
+    // It is listed only once it has reached every service, and would wait for one that fails.
+    const checked = async ({ rebuild }: UpdateOptions = {}): Promise<void> => {
+      await new RedisHome(this.cluster).requireOwnStore(rebuild);
+      this.announce('indexer');
+    };
     return {
       update: (options) => checked(options).then(() => indexer.update(options)),
       follow: (options) => checked(options).then(() => indexer.follow(options)),

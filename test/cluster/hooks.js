@@ -7,6 +7,7 @@ import { killCommands } from '../support/cli.js';
 import { closeSites } from '../support/sites.js';
 import { stage } from '../support/stage.js';
 import { dropClusters, keepClusters, newCluster, services, startServices, stopServices } from './services.js';
+import { started } from './web.js';
 
 /** Numbers entries on from 1, as a page log does. */
 function numbering() {
@@ -68,8 +69,12 @@ export const mochaHooks = {
   async afterEach() {
     killCommands();
     await closeSites();
-    // A test that failed may have left one stopped.
-    if (this.currentTest.state === 'failed') await services.start();
+    const commands = started.splice(0);
+    if (this.currentTest.state === 'failed') {
+      for (const { name, stderr } of commands) console.error(`\n--- ${name}\n${stderr.slice(-1500)}`);
+      // It may have left one stopped.
+      await services.start();
+    }
     await dropClusters();
   },
   afterAll: () => dropClusters('all'),

@@ -79,7 +79,15 @@ export async function embeddedRun(web, flags = []) {
   return { data, pages, contents: await contentsOf(embedded.crawlPlace(new DataFolder(data)).records()) };
 }
 
-export const startOn = (cluster, ...args) => startDowser(args, { env: cluster.env });
+/** The commands that the current test has started, whose logs are shown if it fails. */
+export const started = [];
+
+export function startOn(cluster, ...args) {
+  const command = Object.assign(startDowser(args, { env: cluster.env }), { name: args[0] });
+  started.push(command);
+  return command;
+}
+
 export const jsonOn = (cluster, ...args) => dowserJson(args, { env: cluster.env });
 
 export const startCrawlers = (cluster, count, ...args) =>
