@@ -18,7 +18,7 @@ import {
 } from './web.js';
 
 /** A site logs a request when its busy process gets to it, which can be this much after it was sent. */
-const LOGGING_JITTER_MS = 150;
+const LOGGING_JITTER_MS = 60;
 /** At no delay, requests go out until word of a pause has come from the other crawler. */
 const HANDOVER_MS = 1500;
 
