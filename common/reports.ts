@@ -1,4 +1,4 @@
-import type { UrlStatus } from './log/records.js';
+import type { UrlStatus } from './pagestore/log/records.js';
 
 export type StatusCounts = Partial<Record<UrlStatus, number>>;
 

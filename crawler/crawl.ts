@@ -1,4 +1,4 @@
-import { DamagedDataError, DowserError, InputError, persist, urlKey } from '../common/index.js';
+import { DamagedDataError, DowserError, InputError, retry, urlKey } from '../common/index.js';
 import type { CrawlOptions } from './CrawlOptions.js';
 import { CrawlRun, type RunRecord } from './CrawlRun.js';
 import { requireWholeCrawl } from './frontier/copyFrontier.js';
@@ -44,7 +44,7 @@ export async function crawl(options: CrawlOptions): Promise<CrawlSummary> {
         await store.close();
       }
     };
-    return await persist(runOnce, { signal, notify: (notice) => listener?.onNotice?.(notice) });
+    return await retry(runOnce, { signal, notify: (notice) => listener?.onNotice?.(notice) });
   } finally {
     await parsers.close();
   }

@@ -1,4 +1,4 @@
-import { loadLate } from '../loadLate.js';
+import { loadLate } from '../platform/loadLate.js';
 import { foldAccents } from './folding.js';
 import { IRREGULAR_FORMS } from './irregularForms.js';
 

@@ -3,9 +3,9 @@ import {
   type Cluster,
   type ContentSelectors,
   type Identity,
-  type Patience,
+  type RetryOptions,
   pause,
-  persist,
+  retry,
   readMeta,
   StorageService,
 } from '../../common/index.js';
@@ -35,7 +35,12 @@ export class ClusterIndexer {
   private readonly indexing: IndexingService;
   private pagesBefore = 0;
 
-  private constructor(cluster: Cluster, selectors: ContentSelectors, weighing: Weighing, notify?: Patience['notify']) {
+  private constructor(
+    cluster: Cluster,
+    selectors: ContentSelectors,
+    weighing: Weighing,
+    notify?: RetryOptions['notify'],
+  ) {
     this.setting = { cluster, index: new PageIndex(cluster), selectors, weighing, notify };
     this.storage = new StorageService(cluster, notify);
     this.indexing = new IndexingService(this.setting, () => this.ensureIndex());
@@ -46,7 +51,7 @@ export class ClusterIndexer {
     cluster: Cluster,
     { keep, drop }: ContentSelectors,
     weighing: Weighing,
-    notify?: Patience['notify'],
+    notify?: RetryOptions['notify'],
   ): Promise<ClusterIndexer> {
     const indexer = new ClusterIndexer(cluster, { keep, drop }, weighing, notify);
     await allOver([cluster.rabbit.lag('index'), readMeta(cluster.sql, 'identity'), indexer.setting.index.identity()]);
@@ -101,7 +106,7 @@ export class ClusterIndexer {
       return this.takeReport(rebuilt);
     };
     await this.begin(rebuild, signal);
-    return persist(run, patience).catch((error: Error) =>
+    return retry(run, patience).catch((error: Error) =>
       Promise.reject(signal?.aborted ? (signal.reason as Error) : error),
     );
   }
@@ -158,7 +163,7 @@ export class ClusterIndexer {
       if (hasRun || this.indexing.counts.indexed > 0) onUpdate(await this.takeReport(false));
     };
     try {
-      for (; !signal.aborted; await pause(FOLLOW_POLL_MS, signal)) await persist(round, { signal, notify });
+      for (; !signal.aborted; await pause(FOLLOW_POLL_MS, signal)) await retry(round, { signal, notify });
     } catch (error) {
       if (!signal.aborted) throw error;
     }
@@ -167,7 +172,7 @@ export class ClusterIndexer {
   private async begin(mayReplace: boolean, signal?: AbortSignal): Promise<void> {
     const { index, notify } = this.setting;
     const count = (): Promise<number> => this.ensureIndex(mayReplace).then(() => index.countPages());
-    this.pagesBefore = await persist(count, { signal, notify, quietMs: INDEX_START_MS });
+    this.pagesBefore = await retry(count, { signal, notify, quietMs: INDEX_START_MS });
   }
 
   private async ensureIndex(mayReplace = false): Promise<void> {

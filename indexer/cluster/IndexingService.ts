@@ -6,7 +6,7 @@ import {
   decodeReindex,
   type LogRecord,
   PageRefusedError,
-  type Patience,
+  type RetryOptions,
   QueueConsumer,
   RabbitSubscription,
   readMeta,
@@ -29,7 +29,7 @@ export interface IndexingSetting {
   index: PageIndex;
   selectors: ContentSelectors;
   weighing: Weighing;
-  notify?: Patience['notify'];
+  notify?: RetryOptions['notify'];
 }
 
 /** Subscribes to the page topic, and to the pages that the ranking job names, and writes their documents. */

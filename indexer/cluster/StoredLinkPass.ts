@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { compareText, DiskFileSystem, hashText, IntList, type SqlLink, type SqlValue } from '../../common/index.js';
+import { compareText, DiskFileSystem, hashText, IntList, type SqlClient, type SqlValue } from '../../common/index.js';
 import { ByteReader, ByteWriter } from '../format/bytes.js';
 import { EDGE_BUDGET, LinkGraph, TEXT_BUDGET } from '../links/LinkGraph.js';
 import { creditedTexts } from '../links/linkTerms.js';
@@ -43,7 +43,7 @@ export class StoredLinkPass {
   private readonly bucketPages: number;
 
   constructor(
-    private readonly sql: SqlLink,
+    private readonly sql: SqlClient,
     private readonly pages: PageTable,
     private readonly pacer: Pacer,
   ) {

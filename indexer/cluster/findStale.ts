@@ -1,4 +1,4 @@
-import { readMeta, type SqlLink, type UrlRow } from '../../common/index.js';
+import { readMeta, type SqlClient, type UrlRow } from '../../common/index.js';
 import type { Weighing } from '../opensearch/documents.js';
 import type { PageIndex } from '../opensearch/PageIndex.js';
 import { pageStamp, type PageStamps, type Recipe, recipeStamp } from './recipe.js';
@@ -16,7 +16,7 @@ export interface StaleRows {
 }
 
 /** Compares the index with the page store, row by row. */
-export async function* findStale(sql: SqlLink, index: PageIndex, weighing: Weighing): AsyncGenerator<StaleRows> {
+export async function* findStale(sql: SqlClient, index: PageIndex, weighing: Weighing): AsyncGenerator<StaleRows> {
   const recipe = await readMeta<Recipe>(sql, 'recipe');
   const stamp = recipe && recipeStamp(recipe, weighing);
   await index.refresh();

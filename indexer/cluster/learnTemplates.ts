@@ -4,7 +4,7 @@ import {
   hashText,
   PageRefusedError,
   rowId,
-  type SqlLink,
+  type SqlClient,
   SqlPageStore,
 } from '../../common/index.js';
 import { bytesToIndex, readPage } from '../building/readPage.js';
@@ -17,7 +17,7 @@ const UPSERT = `INSERT INTO templates VALUES ? ON DUPLICATE KEY UPDATE
 
 /** Keeps each host's row in `templates` equal to what its present pages teach, from the same sample as an embedded index. */
 export async function learnTemplates(
-  sql: SqlLink,
+  sql: SqlClient,
   pages: PageTable,
   selectors: ContentSelectors,
   pacer: Pacer,
@@ -60,7 +60,7 @@ function takeSamples(pages: PageTable): [number, Sample][] {
 }
 
 async function readSample(
-  sql: SqlLink,
+  sql: SqlClient,
   ids: Buffer[],
   selectors: ContentSelectors,
   pacer: Pacer,

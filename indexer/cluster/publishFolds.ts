@@ -1,4 +1,4 @@
-import type { SqlLink } from '../../common/index.js';
+import type { SqlClient } from '../../common/index.js';
 import { SKETCH_BYTES } from '../building/sketch.js';
 import { foldGroups } from '../links/foldGroups.js';
 import type { PageIndex } from '../opensearch/PageIndex.js';
@@ -8,7 +8,7 @@ import type { PageTable } from './PageTable.js';
 const CHUNK_PAGES = 2000;
 
 /** Finds the near-identical pages by the sketches in their documents, and writes each one's fold into `ranks`. */
-export async function publishFolds(sql: SqlLink, index: PageIndex, pages: PageTable, pacer: Pacer): Promise<void> {
+export async function publishFolds(sql: SqlClient, index: PageIndex, pages: PageTable, pacer: Pacer): Promise<void> {
   const { isLive, keys, titles } = pages;
   const groups = await foldGroups(
     { isLive, keys, readSketches: (some) => readSketches(index, pages, some) },

@@ -2,7 +2,7 @@ import {
   type ContentSelectors,
   PageRefusedError,
   readMeta,
-  type SqlLink,
+  type SqlClient,
   SqlPageStore,
   writeMeta,
 } from '../../common/index.js';
@@ -31,7 +31,7 @@ export interface RecipeWishes {
 
 /** Resolves to whether an earlier index is to be replaced, on request or for other selectors. */
 export async function reviseRecipe(
-  sql: SqlLink,
+  sql: SqlClient,
   pages: PageTable,
   { selectors, weighing, rebuild }: RecipeWishes,
   pacer: Pacer,
@@ -50,7 +50,7 @@ export async function reviseRecipe(
 
 /** Over the pages that have the field. One that none of the sample has keeps its old average. */
 async function measureLengths(
-  sql: SqlLink,
+  sql: SqlClient,
   pages: PageTable,
   recipe: Recipe,
   weighing: Weighing,

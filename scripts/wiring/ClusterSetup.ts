@@ -2,7 +2,7 @@ import {
   allOver,
   type Cluster,
   DamagedDataError,
-  persist,
+  retry,
   ServiceError,
   SqlPageStore,
   StorageService,
@@ -63,7 +63,7 @@ export class ClusterSetup implements Setup {
     const { cluster, notify } = this;
     const storage = new StorageService(cluster, notify);
     const isStored = async (): Promise<boolean> =>
-      (await persist(() => cluster.rabbit.lag('store'), { signal, notify })) === 0;
+      (await retry(() => cluster.rabbit.lag('store'), { signal, notify })) === 0;
     const home = await this.home(signal);
     const [isEmpty] = await allOver([this.store.isEmpty(), cluster.rabbit.lag('store')]);
     // No refresh or removal would ever reach pages that the frontier does not know.

@@ -4,7 +4,7 @@ import {
   encodeMessages,
   hostOf,
   type NumberedEntry,
-  type RedisLink,
+  type RedisClient,
   type TopicWriter,
 } from '../../../common/index.js';
 import { changeSeeds, type CrawlPlan, type SeedChange } from '../../plan/CrawlPlan.js';
@@ -33,7 +33,7 @@ export class Journal {
   private readonly base: string;
 
   constructor(
-    private readonly redis: RedisLink,
+    private readonly redis: RedisClient,
     private readonly layout: Layout,
     private readonly topic: TopicWriter,
     private readonly crawler: string,

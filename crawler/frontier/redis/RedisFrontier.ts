@@ -1,4 +1,4 @@
-import type { LogEntry, NumberedEntry, RedisLink } from '../../../common/index.js';
+import type { LogEntry, NumberedEntry, RedisClient } from '../../../common/index.js';
 import type { PublishedStatus } from '../../report/StatusPublisher.js';
 import type { Commit, Frontier, StoredEntry } from '../Frontier.js';
 import type { BlockingReader } from './BlockingReader.js';
@@ -11,7 +11,7 @@ import { RedisReader } from './RedisReader.js';
 import { writeReport } from './reports.js';
 
 export interface RedisFrontierParts {
-  redis: RedisLink;
+  redis: RedisClient;
   layout: Layout;
   member: Membership;
   blocking: BlockingReader;

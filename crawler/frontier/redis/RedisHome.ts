@@ -5,7 +5,7 @@ import {
   type Identity,
   InputError,
   type PageStore,
-  type Patience,
+  type RetryOptions,
   RabbitTopic,
   readMeta,
   ServiceError,
@@ -30,7 +30,7 @@ export class RedisHome implements CrawlHome {
 
   constructor(
     private readonly cluster: Cluster,
-    private readonly patience: Patience = {},
+    private readonly patience: RetryOptions = {},
   ) {
     this.pages = new SqlPageStore(cluster.sql);
     this.layout = new Layout(cluster.redis);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { pairsOf, pause, type RedisLink } from '../../../common/index.js';
+import { pairsOf, pause, type RedisClient } from '../../../common/index.js';
 import type { CrawlPlan } from '../../plan/CrawlPlan.js';
 import type { Tally } from '../../store/Tallies.js';
 import type { Errand } from '../../team/Errand.js';
@@ -35,7 +35,7 @@ export class RedisLeases implements Leases {
   private planVersion = '';
 
   constructor(
-    private readonly redis: RedisLink,
+    private readonly redis: RedisClient,
     private readonly layout: Layout,
     private readonly known: KnownValues,
     private readonly member: Membership,

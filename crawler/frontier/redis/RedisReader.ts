@@ -1,4 +1,4 @@
-import { allOver, pairsOf, type RedisLink } from '../../../common/index.js';
+import { allOver, pairsOf, type RedisClient } from '../../../common/index.js';
 import { STATE_PREFIX } from '../../store/UrlTable.js';
 import type { StoredEntry } from '../Frontier.js';
 import type { BlockingReader } from './BlockingReader.js';
@@ -12,7 +12,7 @@ const HOSTS_AT_ONCE = 32;
 /** Reads the frontier's keys from Redis. */
 export class RedisReader {
   constructor(
-    private readonly redis: RedisLink,
+    private readonly redis: RedisClient,
     private readonly layout: Layout,
     private readonly known: KnownValues,
     private readonly member: Membership,

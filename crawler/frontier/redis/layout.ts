@@ -3,7 +3,7 @@
  * the hash tag of that host, and what the crawlers settle among themselves shares the tag `crawl`. What goes by content
  * lies wherever its name falls. docs/cluster-data.md lists the keys.
  */
-import { hostOf, pairsOf, type RedisLink } from '../../../common/index.js';
+import { hostOf, pairsOf, type RedisClient } from '../../../common/index.js';
 import { type Counts, type Tally, totalOf } from '../../store/Tallies.js';
 import { urlKeyOf } from '../../store/UrlState.js';
 
@@ -31,7 +31,7 @@ export interface Place {
 export class Layout {
   readonly control: string;
 
-  constructor(private readonly redis: Pick<RedisLink, 'base' | 'clusterName'>) {
+  constructor(private readonly redis: Pick<RedisClient, 'base' | 'clusterName'>) {
     this.control = redis.base('crawl');
   }
 

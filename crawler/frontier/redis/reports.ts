@@ -1,5 +1,5 @@
 /** The status of a cluster's crawl: its counts come from the frontier, and its rates from what each crawler reports. */
-import { compareText, type CrawlProgress, type CrawlStatus, pairsOf, type RedisLink } from '../../../common/index.js';
+import { compareText, type CrawlProgress, type CrawlStatus, pairsOf, type RedisClient } from '../../../common/index.js';
 import { type CrawlPlan, EMPTY_PLAN } from '../../plan/CrawlPlan.js';
 import { MAX_HOSTS, type PublishedStatus } from '../../report/StatusPublisher.js';
 import { type Tally, totalOf } from '../../store/Tallies.js';
@@ -18,7 +18,7 @@ type StatusReply = [
 const SUMMED = ['requests', 'errors', 'bytes', 'pagesPerSecond', 'latencyMs', 'memoryBytes'] as const;
 
 export async function writeReport(
-  redis: RedisLink,
+  redis: RedisClient,
   layout: Layout,
   crawler: string,
   status: CrawlStatus,
@@ -30,7 +30,7 @@ export async function writeReport(
   ]);
 }
 
-export async function readStatus(redis: RedisLink, layout: Layout): Promise<PublishedStatus | undefined> {
+export async function readStatus(redis: RedisClient, layout: Layout): Promise<PublishedStatus | undefined> {
   const [[plan, last], live, total, hosts, hostCount] = await redis.run<StatusReply>(READ_STATUS, layout.control, [
     MAX_HOSTS,
   ]);

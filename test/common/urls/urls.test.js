@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { cleanUrl, parseWebUrl, urlKey } from '#dist/common/index.js';
-import { LinkResolver } from '#dist/common/urls/LinkResolver.js';
+import { LinkResolver } from '#dist/common/platform/urls/LinkResolver.js';
 
 const pieces = [
   'a',

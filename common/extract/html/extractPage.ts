@@ -1,0 +1,123 @@
+import type { PageOrigin, ParsedPage } from '../../document/Page.js';
+import { LinkResolver } from '../../platform/urls/LinkResolver.js';
+import { toSourceUrl } from '../../platform/urls/Mirror.js';
+import { parseWebUrl } from '../../platform/urls/normalise.js';
+import type { Attributes } from './Attributes.js';
+import type { ContentSelectors } from './ContentSelectors.js';
+import { type ElementVisitor, walkElements } from './ElementWalker.js';
+import { decodeText } from './encoding.js';
+import { LinkCollector } from './LinkCollector.js';
+import { MetadataCollector } from './MetadataCollector.js';
+import { readRobotsDirectives, type RobotsDirectives } from './robotsDirectives.js';
+import type { Tag } from './tags.js';
+import { TextCollector } from './TextCollector.js';
+import type { TextRun } from './TextRun.js';
+import { clip, tidy } from './whitespace.js';
+
+/** Raise this when the same bytes give another ParsedPage. Older pages are then parsed again for the index. */
+export const EXTRACTOR_VERSION = 1;
+
+const MAX_TITLE_LENGTH = 500;
+const MAX_DESCRIPTION_LENGTH = 2000;
+/** With a longer wait than this, a page that refreshes to another is meant to be read. */
+export const MAX_REDIRECT_SECONDS = 5;
+const NOWHERE = -1;
+
+export interface ExtractedPage extends ParsedPage {
+  robots: RobotsDirectives;
+  /** Addresses that only nofollow links lead to. */
+  unfollowed: string[];
+  /** It is past the limit on links, and the later ones are left out. */
+  hasMoreLinks: boolean;
+  canonical?: string;
+  /** Where a meta refresh sends the reader. */
+  redirect?: string;
+  hasScript: boolean;
+  hasPasswordField: boolean;
+}
+
+/** Throws PageRefusedError for a page that nests too deeply. */
+export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: ContentSelectors): ExtractedPage {
+  const page = new PageVisitor(new TextCollector(selectors));
+  walkElements(decodeText(bytes, origin.encoding), page);
+  const { metadata, body } = page;
+
+  const fetchedUrl = toSourceUrl(origin.url, origin.mirror);
+  const base = parseWebUrl(metadata.base ?? '', fetchedUrl) ?? new URL(fetchedUrl);
+  const resolver = new LinkResolver(base, origin.encoding, origin.mirror);
+  const refreshUrl = metadata.refresh && resolver.resolve(metadata.refresh.href);
+  const redirects = refreshUrl !== origin.url && (metadata.refresh?.seconds ?? Infinity) <= MAX_REDIRECT_SECONDS;
+  page.links.add(metadata.refresh?.href);
+  const { followed, unfollowed, hasMore } = page.links.resolve(resolver, origin.url, bytes.length);
+  const robots = readRobotsDirectives(metadata.robots);
+  const followsLinks = !robots.nofollow && !origin.nofollow;
+
+  return {
+    content: {
+      title: clip(tidy(page.title ?? ''), MAX_TITLE_LENGTH),
+      description: clip(tidy(metadata.description || metadata.socialDescription || ''), MAX_DESCRIPTION_LENGTH),
+      language: languageTag(metadata.language),
+      ...body.finish(),
+    },
+    links: followsLinks ? followed : [],
+    unfollowed: followsLinks ? unfollowed : [...followed.map((link) => link.url), ...unfollowed],
+    hasMoreLinks: hasMore,
+    robots,
+    canonical: metadata.canonical === undefined ? undefined : resolver.resolve(metadata.canonical),
+    redirect: redirects ? refreshUrl : undefined,
+    hasScript: metadata.hasScript,
+    hasPasswordField: metadata.hasPasswordField,
+  };
+}
+
+function languageTag(declared = ''): string {
+  return /^[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,3}\b/.exec(declared.trim().toLowerCase().replaceAll('_', '-'))?.[0] ?? '';
+}
+
+/** Hands each collector the part of the page that a browser shows, and keeps the title. */
+class PageVisitor implements ElementVisitor {
+  readonly metadata = new MetadataCollector();
+  readonly links = new LinkCollector();
+  title?: string;
+  private unshownDepth = NOWHERE;
+  private inTitle = false;
+  private noscripts = 0;
+  private drawings = 0;
+
+  constructor(readonly body: TextCollector) {}
+
+  open(tag: Tag, attributes: Attributes, depth: number): void {
+    if (this.unshownDepth !== NOWHERE) return;
+    if (tag.isPlainInline) return this.body.open(tag, attributes, depth);
+    this.metadata.open(tag, attributes, this.noscripts > 0);
+    this.links.open(tag, attributes);
+    if (tag.isUnshown) {
+      this.unshownDepth = depth;
+      this.inTitle = tag.name === 'title' && this.title === undefined && this.drawings === 0;
+      return;
+    }
+    if (tag.name === 'noscript') this.noscripts++;
+    if (tag.isForeign) this.drawings++;
+    this.body.open(tag, attributes, depth);
+  }
+
+  close(tag: Tag, depth: number): void {
+    if (this.unshownDepth !== NOWHERE) {
+      if (depth === this.unshownDepth) this.unshownDepth = NOWHERE;
+      return;
+    }
+    if (tag.name === 'noscript') this.noscripts--;
+    if (tag.isForeign) this.drawings--;
+    this.links.close(tag);
+    this.body.close(tag, depth);
+  }
+
+  text(run: TextRun): void {
+    if (this.unshownDepth === NOWHERE) {
+      this.links.text(run);
+      this.body.text(run);
+    } else if (this.inTitle) {
+      this.title = (this.title ?? '') + run.toString();
+    }
+  }
+}

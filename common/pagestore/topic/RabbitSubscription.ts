@@ -1,0 +1,139 @@
+import type { Channel, ConsumeMessage } from 'amqplib';
+import { type RetryOptions, pause, retry } from '../../platform/services/retry.js';
+import type { QueueName, RabbitClient } from '../../platform/services/RabbitClient.js';
+import { errorMessage, ServiceError } from '../../platform/errors.js';
+import type { LogRecord } from '../log/records.js';
+import { BATCH_BYTES, decodeMessage, unpackedBytes } from './messageCodec.js';
+import type { Subscription } from './PageTopic.js';
+
+const BATCH_MESSAGES = 64;
+const PREFETCH = BATCH_MESSAGES * 2;
+const FOLLOW_PAUSE_MS = 100;
+const ARRIVAL_WAIT_MS = 20;
+/** A queue counts as empty when it has sent its last message, which may not have arrived yet. */
+const IDLE_WAITS = 15;
+
+/** How the messages of a queue are read. */
+export interface MessageFormat<Item> {
+  decode(body: Buffer): Item[];
+  /** What handling it holds in memory. */
+  bytesOf(item: Item): number;
+}
+
+interface Delivery<Item> {
+  message: ConsumeMessage;
+  items: Item[];
+}
+
+/** One worker's share of a queue. A message that cannot be read, or whose handling fails by itself, is a dead letter. */
+export class QueueConsumer<Item> {
+  constructor(
+    private readonly rabbit: RabbitClient,
+    private readonly queue: QueueName,
+    private readonly format: MessageFormat<Item>,
+    private readonly notify?: (notice: string) => void,
+  ) {}
+
+  lag(): Promise<number> {
+    return this.rabbit.lag(this.queue);
+  }
+
+  /** Drains again and again, through failures of the services. After `finish`, what it has in hand is still handled. */
+  async follow(handle: (items: Item[]) => Promise<void>, finish: AbortSignal, patience: RetryOptions): Promise<void> {
+    const { signal } = patience;
+    try {
+      for (; !finish.aborted && !signal?.aborted; await pause(FOLLOW_PAUSE_MS, finish))
+        await this.drainPatiently(handle, patience);
+    } catch (error) {
+      if (!signal?.aborted || !(error instanceof ServiceError)) throw error;
+    }
+  }
+
+  /** A batch stays in hand while its service is down, since one that went back again and again would be set aside. */
+  drainPatiently(handle: (items: Item[]) => Promise<void>, patience: RetryOptions): Promise<void> {
+    return retry(() => this.drain((items) => retry(() => handle(items), patience), patience.signal), patience);
+  }
+
+  /** After a ServiceError, from `handle` too, what was not acknowledged goes back to the queue. */
+  async drain(handle: (items: Item[]) => Promise<void>, signal?: AbortSignal): Promise<void> {
+    const waiting = signal?.aborted ? 0 : await this.lag();
+    if (waiting === 0) return;
+    const channel = await this.rabbit.use((_, model) => model.createChannel());
+    channel.on('error', () => {});
+    try {
+      await this.consume(channel, waiting, handle, signal);
+    } catch (error) {
+      throw this.rabbit.address.failure(error);
+    } finally {
+      await channel.close().catch(() => undefined);
+    }
+  }
+
+  private async consume(
+    channel: Channel,
+    waiting: number,
+    handle: (items: Item[]) => Promise<void>,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const queue = this.rabbit.queue(this.queue);
+    const arrived: ConsumeMessage[] = [];
+    let received = 0;
+    await channel.prefetch(PREFETCH);
+    const { consumerTag } = await channel.consume(queue, (message) => {
+      received++;
+      if (message) arrived.push(message);
+    });
+    for (let idleWaits = 0; received < waiting && !signal?.aborted;) {
+      if (arrived.length < BATCH_MESSAGES) await pause(ARRIVAL_WAIT_MS);
+      idleWaits = arrived.length > 0 ? 0 : idleWaits + 1;
+      if (idleWaits === 0) await this.settle(channel, this.takeBatch(channel, arrived), handle);
+      else if (idleWaits >= IDLE_WAITS && (await channel.checkQueue(queue)).messageCount === 0) break;
+    }
+    await channel.cancel(consumerTag);
+    while (arrived.length > 0 && !signal?.aborted) await this.settle(channel, this.takeBatch(channel, arrived), handle);
+  }
+
+  private takeBatch(channel: Channel, arrived: ConsumeMessage[]): Delivery<Item>[] {
+    const batch: Delivery<Item>[] = [];
+    for (let bytes = 0; arrived.length > 0 && batch.length < BATCH_MESSAGES && bytes < BATCH_BYTES;) {
+      const message = arrived.shift() as ConsumeMessage;
+      try {
+        const items = this.format.decode(message.content);
+        batch.push({ message, items });
+        for (const item of items) bytes += this.format.bytesOf(item);
+      } catch (error) {
+        this.setAside(channel, message, error);
+      }
+    }
+    return batch;
+  }
+
+  private async settle(
+    channel: Channel,
+    batch: Delivery<Item>[],
+    handle: (items: Item[]) => Promise<void>,
+  ): Promise<void> {
+    if (batch.length === 0) return;
+    try {
+      await handle(batch.flatMap(({ items }) => items));
+    } catch (error) {
+      if (error instanceof ServiceError) throw error;
+      if (batch.length === 1) return this.setAside(channel, batch[0].message, error);
+      for (const delivery of batch) await this.settle(channel, [delivery], handle);
+      return;
+    }
+    for (const { message } of batch) channel.ack(message);
+  }
+
+  private setAside(channel: Channel, message: ConsumeMessage, error: unknown): void {
+    channel.reject(message, false);
+    this.notify?.(`A message of the ${this.queue} queue went to the dead letters: ${errorMessage(error)}`);
+  }
+}
+
+/** A subscription to the page topic in RabbitMQ. */
+export class RabbitSubscription extends QueueConsumer<LogRecord> implements Subscription {
+  constructor(rabbit: RabbitClient, queue: 'store' | 'index', notify?: (notice: string) => void) {
+    super(rabbit, queue, { decode: decodeMessage, bytesOf: unpackedBytes }, notify);
+  }
+}

@@ -1,0 +1,31 @@
+import * as v from 'valibot';
+import { isUsableSelector } from '../../extract/html/ContentSelectors.js';
+import { type Setting, switchSetting, textList } from './definition.js';
+
+const selectors = v.pipe(
+  textList,
+  v.check(
+    (list) => list.every(isUsableSelector),
+    'must be CSS selectors made of tags, #ids, .classes and [attributes], joined by spaces, > or commas',
+  ),
+);
+
+function selectorSetting(help: string): Setting<string[]> {
+  return { schema: selectors, form: 'value', placeholder: 'SELECTORS', help, fallback: [] };
+}
+
+/** What shapes an index. Every command that indexes takes these, and a change makes it build the index anew. */
+export const indexSettings = {
+  keep: selectorSetting('CSS selectors for the content of a page; its other text then counts as furniture'),
+  drop: selectorSetting('CSS selectors for text to leave out of the index'),
+};
+
+/** How one run of `index` goes. */
+export const indexRunSettings = {
+  follow: switchSetting('keep running, and index pages as they are crawled'),
+  rebuild: switchSetting('build the index anew from the stored pages'),
+};
+
+export const deadLetterSettings = {
+  retryDead: switchSetting("first put a cluster's dead letters back into their queues"),
+};
