@@ -1,27 +1,27 @@
 export type * from './IndexedPage.js';
-export * from './updating/Indexer.js';
-export * from './updating/lockIndex.js';
-export type { IndexProgress, IndexReport, UpdateOptions } from './updating/IndexUpdate.js';
+export * from './embedded/updating/Indexer.js';
+export * from './embedded/updating/lockIndex.js';
+export type { IndexProgress, IndexReport, UpdateOptions } from './embedded/updating/IndexUpdate.js';
 
 export * from './cluster/ClusterIndexer.js';
 export * from './cluster/clusterFacts.js';
 export * from './opensearch/documents.js';
 export { isMissingIndex, PageIndex } from './opensearch/PageIndex.js';
 
-export * from './reading/checkIndex.js';
-export * from './reading/facts.js';
+export * from './embedded/reading/checkIndex.js';
+export * from './embedded/reading/facts.js';
 
 // What the ranker's embedded side reads the index with.
-export { urlWords } from './building/urlTerms.js';
-export * from './format/Arena.js';
-export * from './format/bitmaps.js';
-export { NOARCHIVE_FLAG, PRIVATE_FLAG } from './format/ColumnWriter.js';
-export * from './format/fields.js';
-export type { IndexFile, NumberColumn } from './format/IndexFile.js';
-export { bitmapWords, CODE_VALUE, HAS_FIELDS } from './format/postingLayout.js';
-export { FIELD_COUNTS, PostingList } from './format/PostingList.js';
-export type { PartStart, Passage, StoredPage } from './format/storedPage.js';
-export * from './format/TermScanner.js';
-export * from './reading/IndexSnapshot.js';
-export * from './reading/LinkData.js';
-export type * from './reading/Segment.js';
+export { urlWords } from './embedded/building/urlTerms.js';
+export * from './embedded/format/Arena.js';
+export * from './embedded/format/bitmaps.js';
+export { NOARCHIVE_FLAG, PRIVATE_FLAG } from './embedded/format/ColumnWriter.js';
+export * from './embedded/format/fields.js';
+export type { IndexFile, NumberColumn } from './embedded/format/IndexFile.js';
+export { bitmapWords, CODE_VALUE, HAS_FIELDS } from './embedded/format/postingLayout.js';
+export { FIELD_COUNTS, PostingList } from './embedded/format/PostingList.js';
+export type { PartStart, Passage, StoredPage } from './embedded/format/storedPage.js';
+export * from './embedded/format/TermScanner.js';
+export * from './embedded/reading/IndexSnapshot.js';
+export * from './embedded/reading/LinkData.js';
+export type * from './embedded/reading/Segment.js';

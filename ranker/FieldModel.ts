@@ -53,7 +53,7 @@ export function fieldModels(
   weights: Weights,
   textLengths: ArrayLike<number>,
   linkLength: number,
-): Record<'text' | 'sentence' | 'links' | 'furniture', FieldModel> {
+): Record<'text' | 'sentence' | 'links' | 'boilerplate', FieldModel> {
   const fields = FIELDS.map((name) => weights.fields[name]);
   const forSentences = fields.with(BODY, { ...fields[BODY], lengthEffect: weights.sentenceLengthEffect });
   const asBody = (lengthEffect: number): FieldWeight[] =>
@@ -67,7 +67,7 @@ export function fieldModels(
       FIELDS.map(() => linkLength),
       unlimited,
     ),
-    furniture: new FieldModel(asBody(0), textLengths, unlimited),
+    boilerplate: new FieldModel(asBody(0), textLengths, unlimited),
   };
 }
 

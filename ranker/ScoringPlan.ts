@@ -44,7 +44,8 @@ export class ScoringPlan<Group> {
   readonly rankWeight: number;
 
   constructor(query: IndexQuery, weights: Weights, finder: GroupFinder<Group>) {
-    const { saturation, exactForm, linkText, furniture, proximity, pageRank, wholeName, characterSaturation } = weights;
+    const { saturation, exactForm, linkText, boilerplate, proximity, pageRank, wholeName, characterSaturation } =
+      weights;
     const resolved = query.words.map(({ word, weight, kind }) => {
       const isPrefix = kind === 'prefix';
       const loose = isPrefix ? finder.prefix(foldWord(word)) : finder.loose(word);
@@ -55,7 +56,7 @@ export class ScoringPlan<Group> {
     const zones: [Zone, number, number][] = [
       ['text', 1, saturation],
       ['links', linkText.weight, linkText.saturation],
-      ['furniture', query.withFurniture ? furniture : 0, saturation],
+      ['boilerplate', query.withBoilerplate ? boilerplate : 0, saturation],
     ];
     for (const [zone, zoneWeight, zoneSaturation] of zones) {
       resolved.forEach(({ loose, exact, weight }, word) => {
@@ -74,7 +75,7 @@ export class ScoringPlan<Group> {
         add(loose, 1, 0);
         add(exact, exactForm, 1);
       });
-      for (const [first, second, distance] of zone === 'furniture' ? [] : query.neighbours) {
+      for (const [first, second, distance] of zone === 'boilerplate' ? [] : query.neighbours) {
         const weight = (proximity.weight * zoneWeight * (resolved[first].weight + resolved[second].weight)) / 2;
         if (weight > 0)
           this.pairs.push({ first: resolved[first].loose, second: resolved[second].loose, distance, zone, weight });

@@ -38,8 +38,8 @@ export interface IndexQuery {
   /** Parts of the query that a page may lack. Each hit names those that it does. */
   optional: { label: string; match: Match }[];
   isSentence: boolean;
-  /** Text that is guessed to be furniture counts too. */
-  withFurniture: boolean;
+  /** Text that is guessed to be boilerplate counts too. */
+  withBoilerplate: boolean;
 }
 
 /** Units of work that one request may still spend. A unit is about one posting read, or a microsecond of OpenSearch. */
@@ -66,7 +66,7 @@ export interface IndexRequest extends Access {
   wantsExplanations?: boolean;
 }
 
-export type ScoreSource = FieldName | 'linkText' | 'furniture';
+export type ScoreSource = FieldName | 'linkText' | 'boilerplate';
 
 /** The scores of the words, proximity, the whole name and PageRank add up to the result's score. */
 export interface Explanation {

@@ -31,7 +31,7 @@ export const WEIGHTS = {
   linkText: { weight: 0.3, lengthEffect: 0.3, saturation: 3 },
   /** A title, heading, defined term or link text that is just the query, in units of the weight of all its words. */
   wholeName: { weight: 0.45, saturation: 2, inLinks: 0.5 },
-  furniture: 0.3,
+  boilerplate: 0.3,
   proximity: {
     weight: 0.8,
     saturation: 2,

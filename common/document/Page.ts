@@ -13,14 +13,14 @@ export interface PageContent {
   /** The numbers, from 0, of the lines of `text` that are headings. */
   headings: number[];
   /** The lines that look like menus, footers, banners and comments. */
-  furniture: number[];
+  boilerplate: number[];
   /** The lines that a fragment leads to, each with its fragment. */
   anchors: LineNote[];
   /** The terms that lines define (`dfn`, or `dt` with an id). */
   definitions: LineNote[];
   /** The words that lines stress or begin with as code. */
   emphasis: LineNote[];
-  /** The owner's selectors told content from furniture, so nothing is left to guess. */
+  /** The owner's selectors told content from boilerplate, so nothing is left to guess. */
   isOwnerChosen?: boolean;
 }
 

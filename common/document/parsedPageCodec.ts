@@ -32,7 +32,8 @@ export function decodePageUnits({ buffer, byteOffset, length }: Uint8Array): Pag
   const textStart = bytes.indexOf(0) + 1;
   const wide = transcode(bytes.subarray(textStart), 'utf8', 'utf16le');
   const all = wide.toString('utf16le');
-  const content = JSON.parse(bytes.toString('utf8', 0, textStart - 1)) as PageContent;
+  const content = JSON.parse(bytes.toString('utf8', 0, textStart - 1)) as PageContent & { furniture?: number[] };
+  content.boilerplate ??= content.furniture ?? [];
   const units = new Uint16Array(wide.buffer, wide.byteOffset, all.length);
   content.text = all.slice(0, units.indexOf(0));
   return { content, all, units };

@@ -11,8 +11,8 @@ import {
 } from '../../common/index.js';
 import type { Weighing } from '../opensearch/documents.js';
 import { PageIndex } from '../opensearch/PageIndex.js';
-import type { FollowOptions } from '../updating/Indexer.js';
-import type { IndexProgress, IndexReport, UpdateOptions } from '../updating/IndexUpdate.js';
+import type { FollowOptions } from '../embedded/updating/Indexer.js';
+import type { IndexProgress, IndexReport, UpdateOptions } from '../embedded/updating/IndexUpdate.js';
 import { IndexingService, type IndexingSetting } from './IndexingService.js';
 import { RankingJob } from './RankingJob.js';
 

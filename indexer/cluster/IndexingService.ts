@@ -14,13 +14,13 @@ import {
   SqlPageStore,
   unpackedBytes,
 } from '../../common/index.js';
-import { FIELD_COUNT } from '../format/fields.js';
+import { FIELD_COUNT } from '../embedded/format/fields.js';
 import { DocumentBuilder } from '../opensearch/DocumentBuilder.js';
 import { documentId, type Weighing } from '../opensearch/documents.js';
 import type { IndexedUrl, PageIndex } from '../opensearch/PageIndex.js';
-import { Pacer } from '../updating/Pacer.js';
-import { firstRecipe, pageStamp, type Recipe, recipeStamp } from './recipe.js';
-import { readSurroundings } from './surroundings.js';
+import { Pacer } from '../embedded/updating/Pacer.js';
+import { firstIndexConfig, pageStamp, type IndexConfig, configStamp } from './indexConfig.js';
+import { readPageSignals } from './pageSignals.js';
 
 const BATCH_RECORDS = 64;
 
@@ -106,9 +106,9 @@ export class IndexingService {
   private async documentsOf(records: readonly LogRecord[]): Promise<(IndexedUrl & { key: string })[]> {
     const { cluster, selectors, weighing } = this.setting;
     const pages = records.filter((record) => record.kind === 'page');
-    const recipe = (await readMeta<Recipe>(cluster.sql, 'recipe')) ?? firstRecipe(selectors);
-    const models = weighing.models(recipe.averageLengths, recipe.averageLengths[FIELD_COUNT]);
-    const surroundings = await readSurroundings(cluster.sql, pages);
+    const config = (await readMeta<IndexConfig>(cluster.sql, 'recipe')) ?? firstIndexConfig(selectors);
+    const models = weighing.models(config.averageLengths, config.averageLengths[FIELD_COUNT]);
+    const pageSignals = await readPageSignals(cluster.sql, pages);
     const urls: (IndexedUrl & { key: string })[] = [];
     for (const record of records) {
       const { key, sequence: version } = record;
@@ -117,10 +117,10 @@ export class IndexingService {
       if (record.kind === 'alias') add({ kind: 'alias', stamp: 0, target: documentId(record.target) });
       if (record.kind === 'deletion') add({ kind: 'none', stamp: 0 });
       if (record.kind !== 'page') continue;
-      const around = surroundings[pages.indexOf(record)];
-      const stamp = pageStamp(recipeStamp(recipe, weighing), around.stamps);
+      const signals = pageSignals[pages.indexOf(record)];
+      const stamp = pageStamp(configStamp(config, weighing), signals.stamps);
       try {
-        const { fields, isCutShort } = this.builder.build(record, around, recipe.selectors, models);
+        const { fields, isCutShort } = this.builder.build(record, signals, config.selectors, models);
         if (isCutShort) this.problems.add(`${record.header.url} is very long, so its end is not fully searchable.`);
         add({ kind: 'page', stamp, ...fields });
       } catch (error) {

@@ -1,8 +1,8 @@
 import { rowId, type SqlSession } from '../../common/index.js';
-import { titleHash } from '../building/sketch.js';
-import { PRIVATE_FLAG } from '../format/ColumnWriter.js';
-import { KeyTable } from '../format/KeyTable.js';
-import { Aliases } from '../reading/Aliases.js';
+import { titleHash } from '../embedded/building/sketch.js';
+import { PRIVATE_FLAG } from '../embedded/format/ColumnWriter.js';
+import { KeyTable } from '../embedded/format/KeyTable.js';
+import { Aliases } from '../embedded/reading/Aliases.js';
 
 const ID_BYTES = 16;
 const CHUNK_PAGES = 10_000;

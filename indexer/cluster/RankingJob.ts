@@ -1,11 +1,11 @@
 import { compareText, hashText, type IndexStatus, readMeta, requestReindex, writeMeta } from '../../common/index.js';
-import { Pacer } from '../updating/Pacer.js';
+import { Pacer } from '../embedded/updating/Pacer.js';
 import { findStale } from './findStale.js';
 import type { IndexingSetting } from './IndexingService.js';
 import { learnTemplates } from './learnTemplates.js';
 import { PageTable } from './PageTable.js';
 import { publishFolds } from './publishFolds.js';
-import { reviseRecipe } from './reviseRecipe.js';
+import { reviseIndexConfig } from './reviseIndexConfig.js';
 import { StoredLinkPass } from './StoredLinkPass.js';
 
 /** The job has long synchronous steps, so it may be silent for this many lease times. */
@@ -74,7 +74,7 @@ export class RankingJob {
       last?.changes === changes && !rebuild
         ? last
         : await this.summarise(pages, await new StoredLinkPass(sql, pages, pacer).run());
-    const isReplaced = await reviseRecipe(sql, pages, { selectors, weighing, rebuild }, pacer);
+    const isReplaced = await reviseIndexConfig(sql, pages, { selectors, weighing, rebuild }, pacer);
     this.ranked = { pages, record: { ...findings, changes, isSettled: false } };
     await writeMeta(sql, 'ranking', this.ranked.record);
     return isReplaced;

@@ -1,7 +1,7 @@
 import { type Cluster, type IndexStatus, readMeta, rowId } from '../../common/index.js';
 import { documentId, type PageHead, type Weighing } from '../opensearch/documents.js';
 import { isMissingIndex, PageIndex } from '../opensearch/PageIndex.js';
-import type { PageFacts } from '../reading/facts.js';
+import type { PageFacts } from '../embedded/reading/facts.js';
 import { findStale } from './findStale.js';
 import type { RankingRecord } from './RankingJob.js';
 

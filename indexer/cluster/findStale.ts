@@ -1,7 +1,7 @@
 import { readMeta, type SqlClient, type UrlRow } from '../../common/index.js';
 import type { Weighing } from '../opensearch/documents.js';
 import type { PageIndex } from '../opensearch/PageIndex.js';
-import { pageStamp, type PageStamps, type Recipe, recipeStamp } from './recipe.js';
+import { pageStamp, type PageStamps, type IndexConfig, configStamp } from './indexConfig.js';
 
 const SELECT = `SELECT urls.id, kind, urls.version, ranks.stamp AS rank_stamp, fold, templates.stamp AS template_stamp
   FROM urls LEFT JOIN pages ON pages.id = urls.id LEFT JOIN ranks ON ranks.id = urls.id
@@ -11,14 +11,14 @@ const SELECT = `SELECT urls.id, kind, urls.version, ranks.stamp AS rank_stamp, f
 export interface StaleRows {
   /** The index lacks their last record. */
   behind: Buffer[];
-  /** It has that, but with another rank, link text, fold, template or recipe. */
+  /** It has that, but with another rank, link text, fold, template or config. */
   outdated: Buffer[];
 }
 
 /** Compares the index with the page store, row by row. */
 export async function* findStale(sql: SqlClient, index: PageIndex, weighing: Weighing): AsyncGenerator<StaleRows> {
-  const recipe = await readMeta<Recipe>(sql, 'recipe');
-  const stamp = recipe && recipeStamp(recipe, weighing);
+  const config = await readMeta<IndexConfig>(sql, 'recipe');
+  const stamp = config && configStamp(config, weighing);
   await index.refresh();
   for await (const rows of sql.scan<Pick<UrlRow, 'id' | 'kind' | 'version'> & PageStamps>(SELECT)) {
     const documents = await index.read<number>(

@@ -7,9 +7,9 @@ import {
   type SqlClient,
   SqlPageStore,
 } from '../../common/index.js';
-import { bytesToIndex, readPage } from '../building/readPage.js';
-import type { Pacer } from '../updating/Pacer.js';
-import { repeatedLines, Sample, type SampledPage, sampledPage } from '../updating/templates.js';
+import { bytesToIndex, readPage } from '../embedded/building/readPage.js';
+import type { Pacer } from '../embedded/updating/Pacer.js';
+import { repeatedLines, Sample, type SampledPage, sampledPage } from '../signals/templates.js';
 import type { PageTable } from './PageTable.js';
 
 const UPSERT = `INSERT INTO templates VALUES ? ON DUPLICATE KEY UPDATE

@@ -6,24 +6,24 @@ import {
   type PageRecord,
   stemmingLanguage,
 } from '../../common/index.js';
-import { Inverter } from '../building/Inverter.js';
-import { invertPage } from '../building/invertPage.js';
-import { layOut, type PageLayout, type Piece } from '../building/pageLayout.js';
-import { bytesToIndex, readPage } from '../building/readPage.js';
-import { Sketch } from '../building/sketch.js';
-import { pathsOf } from '../building/urlTerms.js';
-import { Workbench } from '../building/Workbench.js';
-import { BODY } from '../format/fields.js';
-import { addLinkTexts, type CreditedText } from '../links/linkTerms.js';
+import { Inverter } from '../embedded/building/Inverter.js';
+import { invertPage } from '../embedded/building/invertPage.js';
+import { layOut, type PageLayout, type Piece } from '../embedded/building/pageLayout.js';
+import { bytesToIndex, readPage } from '../embedded/building/readPage.js';
+import { Sketch } from '../embedded/building/sketch.js';
+import { pathsOf } from '../embedded/building/urlTerms.js';
+import { Workbench } from '../embedded/building/Workbench.js';
+import { BODY } from '../embedded/format/fields.js';
+import { addLinkTexts, type CreditedText } from '../signals/links/linkTerms.js';
 import { labelTerm, type PageHead, pathTerm, type StoredText, type Weighing } from './documents.js';
 import { ZoneWriter } from './ZoneWriter.js';
 
-/** Snippets come from this much of a page's content, and as much of its furniture. */
+/** Snippets come from this much of a page's content, and as much of its boilerplate. */
 const MAX_STORED_LENGTH = 2_000_000;
 const MAX_DOMAIN_LABELS = 16;
 
 /** What a page's document holds beside the page itself. */
-export interface Surroundings {
+export interface PageSignals {
   template: ReadonlySet<number>;
   linkTexts: readonly CreditedText[];
   standing: number;
@@ -46,7 +46,7 @@ export class DocumentBuilder {
   /** Throws PageRefusedError for HTML that the present extractor refuses. */
   build(
     record: PageRecord,
-    around: Surroundings,
+    signals: PageSignals,
     selectors: ContentSelectors,
     models: ReturnType<Weighing['models']>,
   ): BuiltPage {
@@ -57,7 +57,7 @@ export class DocumentBuilder {
     const { title, description, text } = page.content;
     const language = page.content.language || guessLanguage(text || title);
     const stemmer = stemmingLanguage(language);
-    const layout = layOut(page, around.template);
+    const layout = layOut(page, signals.template);
 
     bench.lexicon.makeRoom();
     const zones = new ZoneWriter(bench.lexicon, models);
@@ -71,9 +71,9 @@ export class DocumentBuilder {
       return codes;
     };
     const textCodes = invert(false, (inverter) => invertPage(inverter, sketch, url, page, layout));
-    const linkCodes = invert(true, (inverter) => addLinkTexts(inverter, around.linkTexts));
+    const linkCodes = invert(true, (inverter) => addLinkTexts(inverter, signals.linkTexts));
 
-    const { standing, fold } = around;
+    const { standing, fold } = signals;
     const host = hostOf(url);
     const head: PageHead = {
       url,
@@ -117,7 +117,7 @@ function domainsOf(host: string): string[] {
   });
 }
 
-function storedText(text: string, { parts, furniture }: PageLayout): StoredText {
+function storedText(text: string, { parts, boilerplate }: PageLayout): StoredText {
   const textOf = (pieces: Piece[]): string =>
     pieces.map(({ start, end, endsLine }) => text.slice(start, end) + (endsLine ? '\n' : '')).join('');
   let length = 0;
@@ -125,6 +125,7 @@ function storedText(text: string, { parts, furniture }: PageLayout): StoredText 
     content: parts
       .filter((part) => (length += part.length) <= MAX_STORED_LENGTH)
       .map(({ pieces, sections }) => ({ text: textOf(pieces), sections })),
-    furniture: furniture.length > 0 ? { text: textOf(furniture).slice(0, MAX_STORED_LENGTH), sections: [] } : undefined,
+    boilerplate:
+      boilerplate.length > 0 ? { text: textOf(boilerplate).slice(0, MAX_STORED_LENGTH), sections: [] } : undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { EXACT_MARK, type Lexicon } from '../../common/index.js';
-import type { Inverter } from '../building/Inverter.js';
-import { BODY, FIELD_COUNT, type Zone } from '../format/fields.js';
+import type { Inverter } from '../embedded/building/Inverter.js';
+import { BODY, FIELD_COUNT, type Zone } from '../embedded/format/fields.js';
 import {
   escapeTerm,
   featureField,
@@ -42,7 +42,7 @@ export class ZoneWriter {
     private readonly models: ReturnType<Weighing['models']>,
   ) {}
 
-  /** The inverter holds one document: the content and furniture, or the link text as its body. */
+  /** The inverter holds one document: the content and boilerplate, or the link text as its body. */
   add(inverter: Inverter, lengthCodes: Uint8Array, isLinkText: boolean): void {
     const counts = Array.from({ length: FIELD_COUNT + 1 }, () => new Map<number, number>());
     const blocks = counts.map((): string[] => []);
@@ -60,12 +60,12 @@ export class ZoneWriter {
     });
     const frequencies = {
       text: new Map<string, number>(),
-      furniture: new Map<string, number>(),
+      boilerplate: new Map<string, number>(),
       links: new Map<string, number>(),
     };
     counts.forEach((byWord, span) => {
       if (byWord.size === 0) return;
-      const zone: Zone = isLinkText ? 'links' : span === FIELD_COUNT ? 'furniture' : 'text';
+      const zone: Zone = isLinkText ? 'links' : span === FIELD_COUNT ? 'boilerplate' : 'text';
       const [name, field] = [isLinkText ? 'links' : SPANS[span], Math.min(span, BODY)];
       const frequencyOf = (count: number): number => this.models[zone].fieldFrequency(field, count, lengthCodes[field]);
       this.fields.placed[name] = blocks[span];

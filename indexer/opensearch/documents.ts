@@ -3,18 +3,18 @@
  * as a rank feature, so that OpenSearch only has to add up what the embedded index would.
  */
 import { clip, hashText, readStemTerm, rowId } from '../../common/index.js';
-import { BLOCK_GAP, FIELDS, FURNITURE_MARK, type Zone } from '../format/fields.js';
-import type { Passage } from '../format/storedPage.js';
+import { BLOCK_GAP, FIELDS, BOILERPLATE_MARK, type Zone } from '../embedded/format/fields.js';
+import type { Passage } from '../embedded/format/storedPage.js';
 import type { IndexedPage } from '../IndexedPage.js';
 
 export const INDEX_FORMAT = 1;
 
-/** The fields that have positions: those of the content by their numbers, then the furniture and the link text. */
-export const SPANS = [...FIELDS, 'furniture', 'links'] as const;
+/** The fields that have positions: those of the content by their numbers, then the boilerplate and the link text. */
+export const SPANS = [...FIELDS, 'boilerplate', 'links'] as const;
 export type Span = (typeof SPANS)[number];
 
 /** Before a term in `terms` and `frequencies`. */
-export const ZONE_MARKS: Record<Zone, string> = { text: '', links: '>', furniture: FURNITURE_MARK };
+export const ZONE_MARKS: Record<Zone, string> = { text: '', links: '>', boilerplate: BOILERPLATE_MARK };
 /** A term at the position of each identifier that has parts. */
 export const PARTS_MARK = '&';
 
@@ -24,7 +24,7 @@ export interface PageHead extends IndexedPage {
 
 export interface StoredText {
   content: Passage[];
-  furniture?: Passage;
+  boilerplate?: Passage;
 }
 
 export interface UrlDocument {

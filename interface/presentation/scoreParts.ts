@@ -6,7 +6,7 @@ const SOURCE_LABELS: Record<string, string> = {
   emphasis: 'stressed words',
   body: 'text',
   linkText: 'links to it',
-  furniture: 'menus and footers',
+  boilerplate: 'menus and footers',
 };
 
 export interface ScorePart {

@@ -21,7 +21,7 @@ export class Corpus {
   readonly textModel: FieldModel;
   readonly sentenceModel: FieldModel;
   readonly linkModel: FieldModel;
-  readonly furnitureModel: FieldModel;
+  readonly boilerplateModel: FieldModel;
   /** The stemmers that the Latin words of some page went through. */
   readonly latinLanguages: string[];
   readonly highestFold: number = 0;
@@ -43,7 +43,7 @@ export class Corpus {
     const linkLengths = averageLengths(segments, BODY, (segment) => segment.links?.lengths);
     const models = fieldModels(weights, textLengths, linkLengths[BODY]);
     [this.textModel, this.sentenceModel] = [models.text, models.sentence];
-    [this.linkModel, this.furnitureModel] = [models.links, models.furniture];
+    [this.linkModel, this.boilerplateModel] = [models.links, models.boilerplate];
     const languages = segments.flatMap((segment) => segment.languageNames.map(stemmingLanguage));
     this.latinLanguages = [...new Set(['en', ...languages])].sort();
     this.hosts = new Numbering(segments, (segment) => segment.hostNames);

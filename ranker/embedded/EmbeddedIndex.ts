@@ -52,13 +52,13 @@ export class EmbeddedIndex implements SearchIndex {
       if (budget.left <= 0 || (limit === 0 && !tally.isCounting)) break;
       corpus.scratch.startStep();
       const terms = new SegmentTerms(corpus, finder, segment, query.isSentence, budget);
-      const compiler = new MatchCompiler(terms, query.withFurniture);
+      const compiler = new MatchCompiler(terms, query.withBoilerplate);
       const matcher = compiler.compile(query.match);
       if (matcher === NOTHING) continue;
       const search = new this.searchType(terms, matcher, request);
       search.count(tally);
       if (limit === 0) continue;
-      plan ??= new ScoringPlan(query, corpus.weights, finder.groupsFor(request, query.withFurniture));
+      plan ??= new ScoringPlan(query, corpus.weights, finder.groupsFor(request, query.withBoilerplate));
       const scorer = new PageScorer(plan, terms);
       ranking.enter(segment);
       search.rank(scorer, ranking);

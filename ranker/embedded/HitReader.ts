@@ -49,8 +49,8 @@ export class HitReader {
     const contentParts = stored.starts.length;
     const part = bestPart(doc, stored.starts, scorer, this.rows, scorer.weights.proximity);
     if (part >= 0) return stored.passage(part);
-    // Furniture is shown only when it is what matched.
-    if (scorer.words.some(({ clause, set }) => clause.zone === 'furniture' && set.has(doc))) {
+    // Boilerplate is shown only when it is what matched.
+    if (scorer.words.some(({ clause, set }) => clause.zone === 'boilerplate' && set.has(doc))) {
       return stored.passage(contentParts);
     }
     return contentParts > 0 ? stored.passage(0) : undefined;

@@ -26,22 +26,22 @@ export class MatchCompiler {
 
   constructor(
     private readonly terms: SegmentTerms,
-    private readonly withFurniture: boolean,
+    private readonly withBoilerplate: boolean,
   ) {}
 
   /** Only a page's own content can exclude it: neither a menu nor what other pages call it. */
   compile(match: Match, isNegated = false): Matcher {
-    const { terms, withFurniture } = this;
+    const { terms, withBoilerplate } = this;
     const { finder } = terms;
     const own: Zone[] =
-      withFurniture && !isNegated && !('field' in match && match.field) ? ['text', 'furniture'] : ['text'];
+      withBoilerplate && !isNegated && !('field' in match && match.field) ? ['text', 'boilerplate'] : ['text'];
     const everywhere: Zone[] = isNegated ? own : [...own, 'links'];
     switch (match.kind) {
       case 'word':
         return this.word(finder.loose(match.word), everywhere);
       case 'prefix':
         return this.word(
-          finder.prefix(match.form, withFurniture, terms.budget),
+          finder.prefix(match.form, withBoilerplate, terms.budget),
           match.field ? own : everywhere,
           match.field,
         );

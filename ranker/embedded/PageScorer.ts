@@ -144,7 +144,7 @@ export class PageScorer {
         const source: ScoreSource = {
           text: FIELDS[field],
           links: 'linkText' as const,
-          furniture: 'furniture' as const,
+          boilerplate: 'boilerplate' as const,
         }[clause.zone];
         if (share > 0) entry.fields[source] = (entry.fields[source] ?? 0) + (score * share) / frequency;
       });

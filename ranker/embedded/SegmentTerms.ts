@@ -28,7 +28,7 @@ export class SegmentTerms {
     let set = this.opened.get(found);
     if (!set) {
       const text = this.isSentence ? corpus.sentenceModel : corpus.textModel;
-      const model = zone === 'text' ? text : zone === 'links' ? corpus.linkModel : corpus.furnitureModel;
+      const model = zone === 'text' ? text : zone === 'links' ? corpus.linkModel : corpus.boilerplateModel;
       this.opened.set(found, (set = new TermSet(this, found, zone, fileOf(segment, zone) as IndexFile, model)));
     }
     return set;

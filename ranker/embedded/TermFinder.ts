@@ -1,6 +1,6 @@
 import QuickLRU from 'quick-lru';
 import { exactTerm, foldCase, looseTerms, readStemTerm } from '../../common/index.js';
-import { FURNITURE_MARK, type IndexFile, type Segment, type TermEntry, type Zone } from '../../indexer/index.js';
+import { BOILERPLATE_MARK, type IndexFile, type Segment, type TermEntry, type Zone } from '../../indexer/index.js';
 import type { GroupFinder } from '../ScoringPlan.js';
 import type { Access, Budget } from '../SearchIndex.js';
 import type { Corpus } from './Corpus.js';
@@ -26,7 +26,7 @@ const NONE_FOUND: FoundTerms = { entries: [], docCount: 0, mayOverlap: false };
 /** Terms that stand for one word, of which a page needs any. It remembers where their postings are. */
 export class TermGroup {
   /** By the number of the segment. */
-  private readonly found: Record<Zone, FoundTerms[]> = { text: [], links: [], furniture: [] };
+  private readonly found: Record<Zone, FoundTerms[]> = { text: [], links: [], boilerplate: [] };
   private openPages?: number;
   private livePages?: number;
 
@@ -48,7 +48,7 @@ export class TermGroup {
     const file = fileOf(segment, zone);
     const entries: FoundTerms['entries'] = [];
     for (const term of file ? this.terms.toSorted() : []) {
-      const entry = scannerOf(file as IndexFile).find(zone === 'furniture' ? FURNITURE_MARK + term : term);
+      const entry = scannerOf(file as IndexFile).find(zone === 'boilerplate' ? BOILERPLATE_MARK + term : term);
       if (entry) entries.push(Object.assign(entry, { term }));
     }
     if (entries.length === 0) return NONE_FOUND;
@@ -105,10 +105,10 @@ export class TermFinder {
     return group.terms.length === 1 ? this.term(group.terms[0]) : group;
   }
 
-  prefix(form: string, withFurniture: boolean, budget: Budget): TermGroup {
-    const key = `${withFurniture} ${form}`;
+  prefix(form: string, withBoilerplate: boolean, budget: Budget): TermGroup {
+    const key = `${withBoilerplate} ${form}`;
     const group = this.remember(this.prefixes, key, () => {
-      const marks = withFurniture ? ['', FURNITURE_MARK] : [''];
+      const marks = withBoilerplate ? ['', BOILERPLATE_MARK] : [''];
       const forms = marks.flatMap((mark) => formsStartingWith(this.corpus.segments, mark, form, budget));
       return [...new Set(forms)].slice(0, MAX_EXPANSIONS).sort().map(exactTerm);
     });
@@ -118,11 +118,11 @@ export class TermFinder {
   }
 
   /** As one request sees them. */
-  groupsFor({ seesPrivate, budget }: Access, withFurniture: boolean): GroupFinder<TermGroup> {
+  groupsFor({ seesPrivate, budget }: Access, withBoilerplate: boolean): GroupFinder<TermGroup> {
     return {
       loose: (word) => this.loose(word),
       exact: (form) => this.exact(form),
-      prefix: (form) => this.prefix(form, withFurniture, budget),
+      prefix: (form) => this.prefix(form, withBoilerplate, budget),
       term: (term) => this.term(term),
       pagesWith: (group) => group.pages(seesPrivate),
       allPages: this.corpus.pages,

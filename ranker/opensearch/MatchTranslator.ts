@@ -44,16 +44,16 @@ export class MatchTranslator {
   constructor(
     private readonly index: PageIndex,
     private readonly statistics: Statistics,
-    private readonly withFurniture: boolean,
+    private readonly withBoilerplate: boolean,
   ) {}
 
   /** Only a page's own content can exclude it: neither a menu nor what other pages call it. */
   async translate(match: Match, isNegated = false): Promise<Query> {
     const field = 'field' in match ? match.field : undefined;
-    const own: Zone[] = this.withFurniture && !isNegated && !field ? ['text', 'furniture'] : ['text'];
+    const own: Zone[] = this.withBoilerplate && !isNegated && !field ? ['text', 'boilerplate'] : ['text'];
     const everywhere: Zone[] = isNegated ? own : [...own, 'links'];
     const spans = (...others: Span[]): Span[] =>
-      field ? [field] : [...PHRASE_SPANS, ...others, ...own.filter((zone) => zone === 'furniture')];
+      field ? [field] : [...PHRASE_SPANS, ...others, ...own.filter((zone) => zone === 'boilerplate')];
     switch (match.kind) {
       case 'word':
         return anyTerm(this.statistics.looseTerms(match.word), everywhere);

@@ -25,7 +25,7 @@ export class RemoteSearch {
     private readonly statistics: Statistics,
     private readonly request: IndexRequest,
   ) {
-    this.translator = new MatchTranslator(asker.index, statistics, request.query.withFurniture);
+    this.translator = new MatchTranslator(asker.index, statistics, request.query.withBoilerplate);
   }
 
   async run(): Promise<IndexResponse> {
@@ -124,7 +124,12 @@ export class RemoteSearch {
       missingWords: missing[at],
       passage:
         marker &&
-        bestPassage(JSON.parse(valueOf(hit, 'stored') as string) as StoredText, heads[at], marker, query.withFurniture),
+        bestPassage(
+          JSON.parse(valueOf(hit, 'stored') as string) as StoredText,
+          heads[at],
+          marker,
+          query.withBoilerplate,
+        ),
       explanation: explanations[at],
     }));
   }

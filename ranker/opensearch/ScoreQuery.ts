@@ -21,7 +21,7 @@ const scripted = (query: Query, source: string, params: object): Query => ({
 const spansOf = (zone: Zone): readonly Span[] => (zone === 'text' ? FIELDS : [zone]);
 
 function fieldFrequency(span: Span, rule: Rule, share = 1): Query {
-  const field = span === 'links' || span === 'furniture' ? undefined : WEIGHTS.fields[span];
+  const field = span === 'links' || span === 'boilerplate' ? undefined : WEIGHTS.fields[span];
   const cap = field ? field.weight * field.mostCounts : UNCAPPED;
   return scripted(intervals(span, rule), FIELD_FREQUENCY, { unit: `units.${span}`, share, cap });
 }
@@ -112,7 +112,7 @@ export class ScoreQuery {
         const shares =
           found.length > 0
             ? found
-            : [[({ text: 'body', links: 'linkText', furniture: 'furniture' } as const)[zone], 1] as const];
+            : [[({ text: 'body', links: 'linkText', boilerplate: 'boilerplate' } as const)[zone], 1] as const];
         const total = shares.reduce((sum, [, share]) => sum + share, 0);
         for (const [source, share] of shares)
           entry.fields[source] = (entry.fields[source] ?? 0) + (score * share) / total;

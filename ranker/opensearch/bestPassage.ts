@@ -10,10 +10,10 @@ const MAX_MARKED_WORDS = 2000;
 
 /** The passage that best covers the query. OpenSearch gives no positions, so the text itself is read. */
 export function bestPassage(
-  { content, furniture }: StoredText,
+  { content, boilerplate }: StoredText,
   { title, language }: PageHead,
   marker: QueryMarker,
-  withFurniture: boolean,
+  withBoilerplate: boolean,
 ): Passage | undefined {
   const marks = content.map(({ text }) => marker.marks(text, language, MAX_MARKED_WORDS));
   const inTitle = new Set(marker.marks(title, language).map(({ pattern }) => pattern));
@@ -21,9 +21,11 @@ export function bestPassage(
   for (const each of marks)
     for (const pattern of new Set(each.map((mark) => mark.pattern)))
       passagesWith.set(pattern, (passagesWith.get(pattern) ?? 0) + 1);
-  // Furniture is shown only when it is what matched.
+  // Boilerplate is shown only when it is what matched.
   if (passagesWith.size === 0)
-    return withFurniture && furniture && marker.marks(furniture.text, language, 1).length > 0 ? furniture : content[0];
+    return withBoilerplate && boilerplate && marker.marks(boilerplate.text, language, 1).length > 0
+      ? boilerplate
+      : content[0];
 
   const weightOf = (pattern: number): number =>
     (inTitle.has(pattern) ? TITLE_WORD_WORTH : 1) *

@@ -10,7 +10,7 @@ import { wordsStartingWith } from './vocabulary.js';
 
 /** A prefix finds all its words, and scores by this many, the most common ones. */
 const SCORED_EXPANSIONS = 32;
-const ALL_ZONES: Zone[] = ['text', 'links', 'furniture'];
+const ALL_ZONES: Zone[] = ['text', 'links', 'boilerplate'];
 
 /** Terms that stand for one word, of which a page needs any. */
 export interface Group {

@@ -12,7 +12,7 @@ export interface Leniency {
   isPartial: boolean;
   /** Ideographs that may stand in for a run that they are part of. */
   standIns?: ReadonlySet<string>;
-  withFurniture: boolean;
+  withBoilerplate: boolean;
 }
 
 /** One thing that the query asks for. */
@@ -31,7 +31,7 @@ export class QueryPlanner {
   ) {}
 
   plan(query: ParsedQuery, leniency: Leniency): IndexQuery {
-    const { isPartial, withFurniture } = leniency;
+    const { isPartial, withBoilerplate } = leniency;
     const clauses = query.clauses.filter((clause) => !isFilter(clause));
     const dropsStopWords = isPartial && clauses.flat().some((item) => !item.words.every(isStopWord));
     const list = new WordList(this.weights, isPartial, (word) => dropsStopWords && isStopWord(word));
@@ -49,7 +49,7 @@ export class QueryPlanner {
       name: isName ? clauses.flatMap(([{ words }]) => words.map(({ form }) => form)) : [],
       optional: loose.map(({ label, whole }) => ({ label, match: whole })),
       isSentence: isSentence(query),
-      withFurniture,
+      withBoilerplate,
     };
   }
 

@@ -5,15 +5,15 @@ import type { Leniency, QueryPlanner } from '../query/QueryPlanner.js';
 import type { Access, Hit, IndexQuery, IndexRequest, IndexResponse, Match, SearchIndex } from '../SearchIndex.js';
 import { QueryMarker } from '../snippets/QueryMarker.js';
 
-export const STRICT: Leniency = { isPartial: false, withFurniture: false };
+export const STRICT: Leniency = { isPartial: false, withBoilerplate: false };
 
 const READ_PAGES = 5;
 
 type Wants = Partial<Omit<IndexRequest, keyof Access | 'query' | 'limit' | 'countUpTo'>>;
 
 /** A query that only selects pages. */
-export function selection(match: Match, withFurniture = false): IndexQuery {
-  return { match, words: [], neighbours: [], name: [], optional: [], isSentence: false, withFurniture };
+export function selection(match: Match, withBoilerplate = false): IndexQuery {
+  return { match, words: [], neighbours: [], name: [], optional: [], isSentence: false, withBoilerplate };
 }
 
 /** All that one request asks of the index. Its questions share a snapshot, filters, rights and a budget. */
@@ -72,9 +72,9 @@ export class Inquiry {
     return (await this.countMatches(match, 1)) > 0;
   }
 
-  /** Whether any page has the word in any form, if only in its furniture. */
+  /** Whether any page has the word in any form, if only in its boilerplate. */
   async knows(word: string): Promise<boolean> {
-    const query = this.planner.plan(parseQuery(word), { isPartial: false, withFurniture: true });
+    const query = this.planner.plan(parseQuery(word), { isPartial: false, withBoilerplate: true });
     return (await this.countQuery(query, 1)) > 0;
   }
 

@@ -26,7 +26,7 @@ export interface Findings extends IndexResponse {
 
 export type Paging = Required<Pick<SearchRequest, 'page' | 'size' | 'group'>>;
 
-/** One search, which gives way step by step until it finds something: to furniture, to spelling, then to fewer words. */
+/** One search, which gives way step by step until it finds something: to boilerplate, to spelling, then to fewer words. */
 export class Search {
   private readonly speller: Speller;
 
@@ -87,7 +87,7 @@ export class Search {
       const respelled = await this.speller.replaceUnknownWords(text, true);
       if (respelled !== undefined && (await inquiry.count(respelled, 1)) > 0) return respelled;
       const unquoted = withoutQuotes(text);
-      const loosest = inquiry.plan(parseQuery(unquoted), { isPartial: true, withFurniture: true });
+      const loosest = inquiry.plan(parseQuery(unquoted), { isPartial: true, withBoilerplate: true });
       if ((await inquiry.countQuery(loosest, 1)) > 0) return unquoted;
     }
     if (!excluded.some(isPlain)) return undefined;
@@ -97,10 +97,10 @@ export class Search {
 
   private async attempt(
     query: ParsedQuery,
-    { isPartial, standIns }: Omit<Leniency, 'withFurniture'>,
+    { isPartial, standIns }: Omit<Leniency, 'withBoilerplate'>,
   ): Promise<Findings> {
-    const findings = await this.find(query, { isPartial, standIns, withFurniture: false });
-    return findings.matches > 0 ? findings : this.find(query, { isPartial, standIns, withFurniture: true });
+    const findings = await this.find(query, { isPartial, standIns, withBoilerplate: false });
+    return findings.matches > 0 ? findings : this.find(query, { isPartial, standIns, withBoilerplate: true });
   }
 
   private async find(parsed: ParsedQuery, leniency: Leniency): Promise<Findings> {
@@ -146,7 +146,7 @@ export class Search {
   }
 }
 
-type Retry = Omit<Leniency, 'withFurniture'> & { query: ParsedQuery; correction?: string };
+type Retry = Omit<Leniency, 'withBoilerplate'> & { query: ParsedQuery; correction?: string };
 
 /** What to try, in order, for a query that found nothing. */
 function retries(asked: ParsedQuery, correction?: string): Retry[] {

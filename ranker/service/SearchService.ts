@@ -141,7 +141,9 @@ export class SearchService {
   highlighter(query: string, language = ''): (text: string) => Range[] {
     checkQuery(query);
     const parsed = parseQuery(query);
-    const marker = new QueryMarker(this.planner.plan(parsed, { isPartial: isSentence(parsed), withFurniture: false }));
+    const marker = new QueryMarker(
+      this.planner.plan(parsed, { isPartial: isSentence(parsed), withBoilerplate: false }),
+    );
     return (text) => rangesOf(marker.marks(text, language));
   }
 

@@ -9,7 +9,7 @@ const SPAN_LENGTH = 130;
 /** How far back a snippet reaches for the start of a sentence, and else for some context. */
 const SENTENCE_REACH = 100;
 const LEAD_LENGTH = 40;
-/** More than a part of the content can hold. Only furniture, which is stored whole, reaches it. */
+/** More than a part of the content can hold. Only boilerplate, which is stored whole, reaches it. */
 const MAX_MARKED_WORDS = 20_000;
 const ELLIPSIS = '…';
 const WORTH = { word: 1, exact: 0.2, phrase: 2, repeat: 0.02, adjacent: 0.4, sectionStart: 0.5 };

@@ -27,11 +27,11 @@ function sharedCount(first: string[], second: string[]): number {
 }
 
 function keptText(html: Uint8Array, url: string): string {
-  const { text, furniture } = extractPage(html, { url, encoding: 'UTF-8' }).content;
-  const isFurniture = new Set(furniture);
+  const { text, boilerplate } = extractPage(html, { url, encoding: 'UTF-8' }).content;
+  const isBoilerplate = new Set(boilerplate);
   return text
     .split('\n')
-    .filter((_, line) => !isFurniture.has(line))
+    .filter((_, line) => !isBoilerplate.has(line))
     .join('\n');
 }
 

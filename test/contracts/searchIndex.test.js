@@ -20,7 +20,7 @@ describe('the search index seam', () => {
       name: [],
       optional: [],
       isSentence: false,
-      withFurniture: false,
+      withBoilerplate: false,
       ...more.query,
     };
     return index.search({ ...access(), offset: 0, limit: 100, countUpTo: 100, ...more, query });
@@ -54,7 +54,7 @@ describe('the search index seam', () => {
     'any form of a word': [word('running'), ['body']],
     'a word by the stemmer of its page': [word('Haus'), ['docs/linked']],
     'a word in the text of links to a page': [word('weasel'), ['docs/linked', 'title']],
-    'no word of the furniture': [word('sitemenu'), []],
+    'no word of the boilerplate': [word('sitemenu'), []],
     'a prefix': [{ kind: 'prefix', form: 'riv' }, ['body', 'title']],
     'a prefix in one field': [{ kind: 'prefix', form: 'riv', field: 'title' }, ['title']],
     'a phrase in just its forms': [{ kind: 'phrase', forms: ['otter', 'runs'] }, ['body']],
@@ -78,8 +78,8 @@ describe('the search index seam', () => {
   for (const [name, [match, expected]] of Object.entries(cases))
     it(`finds ${name}`, async () => expect(await found(match)).to.eql(expected));
 
-  it('finds furniture when that is asked for', async () => {
-    expect(await found(word('sitemenu'), { query: { withFurniture: true } })).to.eql(['body']);
+  it('finds boilerplate when that is asked for', async () => {
+    expect(await found(word('sitemenu'), { query: { withBoilerplate: true } })).to.eql(['body']);
   });
 
   it('ranks a title first, pages through the hits, and folds near-identical pages', async () => {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { readWholeFile } from '#dist/common/index.js';
 import { Indexer, readIndexFacts } from '#dist/indexer/index.js';
-import { chooseMerge } from '#dist/indexer/merging/mergePolicy.js';
+import { chooseMerge } from '#dist/indexer/embedded/merging/mergePolicy.js';
 import { NoIndexError } from '#dist/ranker/index.js';
 import { eventually } from '../support/cli.js';
 import { appendToLog, deletionEntry } from '../support/pageLog.js';

@@ -48,7 +48,7 @@ describe('pruned search', () => {
   });
 
   const request = (text, isPartial, more) => ({
-    query: planner.plan(parseQuery(text), { isPartial, withFurniture: false }),
+    query: planner.plan(parseQuery(text), { isPartial, withBoilerplate: false }),
     budget: { left: AMPLE },
     seesPrivate: false,
     offset: 0,

@@ -132,7 +132,7 @@ describe('results', () => {
 });
 
 describe('pins and synonyms', () => {
-  it('leave a pinned query its furniture, spelling and partial matches', async () => {
+  it('leave a pinned query its boilerplate, spelling and partial matches', async () => {
     const pins = Object.fromEntries(
       ['imprint', 'pricng', 'pricing zzzz', 'plans'].map((query) => [query, [urlOf('pin')]]),
     );

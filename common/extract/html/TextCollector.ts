@@ -2,7 +2,7 @@ import type { PageContent } from '../../document/Page.js';
 import type { Attributes } from './Attributes.js';
 import { type ContentSelectors, SelectorMatcher } from './ContentSelectors.js';
 import type { ElementVisitor } from './ElementWalker.js';
-import { FurnitureFinder } from './FurnitureFinder.js';
+import { BoilerplateFinder } from './BoilerplateFinder.js';
 import { LineBuffer } from './LineBuffer.js';
 import { LineNotes } from './LineNotes.js';
 import type { Tag } from './tags.js';
@@ -18,7 +18,7 @@ export class TextCollector implements ElementVisitor {
   private readonly headings: number[] = [];
   private readonly keptLines = new Set<number>();
   private readonly notes = new LineNotes(this.lines);
-  private readonly furniture = new FurnitureFinder();
+  private readonly boilerplate = new BoilerplateFinder();
   private readonly keep?: SelectorMatcher;
   private readonly drop?: SelectorMatcher;
   private lineCount = 0;
@@ -51,7 +51,7 @@ export class TextCollector implements ElementVisitor {
     }
     if (!this.isCollecting) return;
     this.notes.open(tag, attributes, depth);
-    if (tag.isBlock) this.furniture.open(tag, attributes, depth);
+    if (tag.isBlock) this.boilerplate.open(tag, attributes, depth);
     if (tag.isHeading && this.headingDepth === NOWHERE) this.headingDepth = depth;
     else if (tag.name === 'a' && attributes.has('href')) this.linkDepth = depth;
     else if (tag.name === 'br' || tag.name === 'img') this.lines.addSpace();
@@ -64,7 +64,7 @@ export class TextCollector implements ElementVisitor {
     }
     this.notes.close(depth);
     if (tag.isBlock || depth === this.keptDepth) this.endBlock();
-    if (tag.isBlock) this.furniture.close(depth);
+    if (tag.isBlock) this.boilerplate.close(depth);
     if (depth === this.navigationDepth) this.navigationDepth = NOWHERE;
     if (depth === this.keptDepth) this.keptDepth = NOWHERE;
     if (depth === this.headingDepth) this.headingDepth = NOWHERE;
@@ -82,10 +82,10 @@ export class TextCollector implements ElementVisitor {
     const { lines, headings, keptLines } = this;
     const { anchors, definitions, emphasis } = this.notes;
     const body = { text: lines.text(), headings, anchors, definitions, emphasis };
-    if (keptLines.size === 0) return { ...body, furniture: this.furniture.find() };
+    if (keptLines.size === 0) return { ...body, boilerplate: this.boilerplate.find() };
     return {
       ...body,
-      furniture: [...Array(this.lineCount).keys()].filter((line) => !keptLines.has(line)),
+      boilerplate: [...Array(this.lineCount).keys()].filter((line) => !keptLines.has(line)),
       isOwnerChosen: true,
     };
   }
@@ -101,7 +101,7 @@ export class TextCollector implements ElementVisitor {
     if (isHeading) this.headings.push(this.lineCount);
     if (this.keptDepth !== NOWHERE) this.keptLines.add(this.lineCount);
     this.notes.endLine(isHeading);
-    this.furniture.addLine(lines.length - lines.lineStart, this.linkedLength);
+    this.boilerplate.addLine(lines.length - lines.lineStart, this.linkedLength);
     lines.endLine();
     this.lineCount++;
     this.linkedLength = 0;

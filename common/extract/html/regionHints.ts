@@ -2,24 +2,24 @@ import type { Attributes } from './Attributes.js';
 import type { Tag } from './tags.js';
 
 /** What the markup of a block suggests that it holds. A `header` is a banner only outside the content. */
-export type RegionHint = 'none' | 'main' | 'article' | 'header' | 'furniture';
+export type RegionHint = 'none' | 'main' | 'article' | 'header' | 'boilerplate';
 
 const BY_TAG = new Map<string, RegionHint>([
   ['main', 'main'],
   ['article', 'article'],
   ['header', 'header'],
-  ...['aside', 'footer', 'dialog', 'button', 'select', 'noscript'].map((name) => [name, 'furniture'] as const),
+  ...['aside', 'footer', 'dialog', 'button', 'select', 'noscript'].map((name) => [name, 'boilerplate'] as const),
 ]);
 
 const BY_ROLE = new Map<string, RegionHint>([
   ['main', 'main'],
   ...['note', 'doc-footnote', 'doc-endnote'].map((role) => [role, 'none'] as const),
   ...['banner', 'contentinfo', 'complementary', 'search', 'dialog', 'alertdialog', 'menu', 'menubar'].map(
-    (role) => [role, 'furniture'] as const,
+    (role) => [role, 'boilerplate'] as const,
   ),
 ]);
 
-const FURNITURE_NAME = new RegExp(
+const BOILERPLATE_NAME = new RegExp(
   '(?:^|[^a-z])(?:(?:top|sub|main|site|doc)?nav(?:bar|igation|header|footer)?|menus?|breadcrumbs?|masthead|banner|' +
     'footer|sidebar|toolbar|pagination|pager|comments?|disqus|share|sharing|social|related|recommended|trending|' +
     'popular|newsletter|subscribe|subscription|signup|promo|ads?|advert|advertisement|sponsored|cookies?|consent|' +
@@ -39,17 +39,17 @@ export function regionHint(tag: Tag, attributes: Attributes): RegionHint {
   const hint = BY_ROLE.get(attributes.keyword('role')) ?? byTag;
   if (hint) return hint;
   const classes = attributes.get('class') ?? '';
-  if (namesFurniture(classes)) return 'furniture';
+  if (namesBoilerplate(classes)) return 'boilerplate';
   const id = tag.name === 'section' || tag.name === 'p' ? undefined : attributes.get('id');
-  return id !== undefined && namesFurniture(id) && !CONTENT_NAME.test(classes) ? 'furniture' : 'none';
+  return id !== undefined && namesBoilerplate(id) && !CONTENT_NAME.test(classes) ? 'boilerplate' : 'none';
 }
 
-function namesFurniture(name: string): boolean {
+function namesBoilerplate(name: string): boolean {
   if (name === '' || name.length > MAX_NAME_LENGTH) return false;
   let verdict = verdicts.get(name);
   if (verdict === undefined) {
     if (verdicts.size >= MAX_REMEMBERED) verdicts.clear();
-    verdict = FURNITURE_NAME.test(name.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase());
+    verdict = BOILERPLATE_NAME.test(name.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase());
     // A copy, since the name is a slice that would keep its whole page alive.
     verdicts.set(Buffer.from(name).toString(), verdict);
   }

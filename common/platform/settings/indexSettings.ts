@@ -16,7 +16,7 @@ function selectorSetting(help: string): Setting<string[]> {
 
 /** What shapes an index. Every command that indexes takes these, and a change makes it build the index anew. */
 export const indexSettings = {
-  keep: selectorSetting('CSS selectors for the content of a page; its other text then counts as furniture'),
+  keep: selectorSetting('CSS selectors for the content of a page; its other text then counts as boilerplate'),
   drop: selectorSetting('CSS selectors for text to leave out of the index'),
 };
 

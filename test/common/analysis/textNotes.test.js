@@ -29,8 +29,8 @@ describe('the notes on extracted text', () => {
     ]);
   });
 
-  it('never take a whole page for furniture', () => {
-    expect(contentOf('<footer>only this</footer>').furniture).to.deep.equal([]);
-    expect(contentOf('<p>content<footer>and this</footer>').furniture).to.deep.equal([1]);
+  it('never take a whole page for boilerplate', () => {
+    expect(contentOf('<footer>only this</footer>').boilerplate).to.deep.equal([]);
+    expect(contentOf('<p>content<footer>and this</footer>').boilerplate).to.deep.equal([1]);
   });
 });

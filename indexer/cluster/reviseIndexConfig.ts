@@ -1,0 +1,78 @@
+import {
+  type ContentSelectors,
+  PageRefusedError,
+  readMeta,
+  type SqlClient,
+  SqlPageStore,
+  writeMeta,
+} from '../../common/index.js';
+import { FIELD_COUNT, LENGTH_OF_CODE } from '../embedded/format/fields.js';
+import { DocumentBuilder } from '../opensearch/DocumentBuilder.js';
+import type { Weighing } from '../opensearch/documents.js';
+import type { Pacer } from '../embedded/updating/Pacer.js';
+import type { PageTable } from './PageTable.js';
+import { firstIndexConfig, type IndexConfig } from './indexConfig.js';
+import { readPageSignals } from './pageSignals.js';
+
+/** Ids are hashes, so the first pages are a fair sample. */
+const SAMPLE_PAGES = 1000;
+/** New averages have every page indexed again. They are measured when the store has grown or shrunk by this factor. */
+const REMEASURING_FACTOR = 1.5;
+/** The old ones stay unless one is off by this factor. */
+const TOLERATED_FACTOR = 1.25;
+
+const isWithin = (factor: number, a: number, b: number): boolean => a <= b * factor && b <= a * factor;
+
+export interface RecipeWishes {
+  selectors: ContentSelectors;
+  weighing: Weighing;
+  rebuild: boolean;
+}
+
+/** Resolves to whether an earlier index is to be replaced, on request or for other selectors. */
+export async function reviseIndexConfig(
+  sql: SqlClient,
+  pages: PageTable,
+  { selectors, weighing, rebuild }: RecipeWishes,
+  pacer: Pacer,
+): Promise<boolean> {
+  const old = (await readMeta<IndexConfig>(sql, 'recipe')) ?? firstIndexConfig(selectors);
+  const isReplaced = old.measuredAt > 0 && (rebuild || JSON.stringify(old.selectors) !== JSON.stringify(selectors));
+  const isAnew = isReplaced || old.measuredAt === 0;
+  if (!isAnew && isWithin(REMEASURING_FACTOR, pages.size, old.measuredAt)) return false;
+  const config = { ...old, selectors, measuredAt: pages.size, generation: old.generation + Number(rebuild) };
+  const lengths = await measureLengths(sql, pages, config, weighing, pacer);
+  if (isAnew || !lengths.every((length, field) => isWithin(TOLERATED_FACTOR, length, old.averageLengths[field])))
+    config.averageLengths = lengths;
+  await writeMeta(sql, 'recipe', config);
+  return isReplaced;
+}
+
+/** Over the pages that have the field. One that none of the sample has keeps its old average. */
+async function measureLengths(
+  sql: SqlClient,
+  pages: PageTable,
+  config: IndexConfig,
+  weighing: Weighing,
+  pacer: Pacer,
+): Promise<number[]> {
+  const { averageLengths, selectors } = config;
+  const [builder, models] = [new DocumentBuilder(), weighing.models(averageLengths, averageLengths[FIELD_COUNT])];
+  const lengths = averageLengths.map((): number[] => []);
+  const ids = Array.from({ length: Math.min(pages.size, SAMPLE_PAGES) }, (_, page) => pages.idOf(page));
+  for await (const record of new SqlPageStore(sql).entries(ids)) {
+    if (record.kind !== 'page') continue;
+    const [signals] = await readPageSignals(sql, [record]);
+    try {
+      builder
+        .build(record, signals, selectors, models)
+        .lengthCodes.forEach((code, field) => code > 0 && lengths[field].push(LENGTH_OF_CODE[code]));
+    } catch (error) {
+      if (!(error instanceof PageRefusedError)) throw error;
+    }
+    await pacer.pause();
+  }
+  return lengths.map((each, field) =>
+    each.length === 0 ? averageLengths[field] : each.reduce((sum, length) => sum + length) / each.length,
+  );
+}

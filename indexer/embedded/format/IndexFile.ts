@@ -1,0 +1,178 @@
+import { crc32 } from 'node:zlib';
+import {
+  DamagedDataError,
+  errorCode,
+  type FileSystem,
+  type ReadableFile,
+  readBytes,
+  UnknownFormatError,
+} from '../../../common/index.js';
+import { decodeJson, fixedAt, NO_BYTES } from './bytes.js';
+import { FileScanner, SCAN_BYTES } from './FileScanner.js';
+import { FOOTER_BYTES, INDEX_VERSION, PAGE_BYTES, type Range, SIGNATURE } from './IndexFileWriter.js';
+import { CachedRanges, type ReadCache } from './ReadCache.js';
+
+export const REBUILD_REMEDY = 'Run index with --rebuild to restore it from the stored pages.';
+
+const COLUMN_PIECE_BYTES = 4096;
+
+/** Reads of up to this size are kept, for a next one nearby. */
+const MAX_LAST_READ_BYTES = 1 << 16;
+
+export interface ByteSource {
+  /** The result must not be changed. */
+  read(offset: number, length: number): Uint8Array;
+}
+
+export type NumberColumn = Uint8Array | Uint16Array | Uint32Array;
+
+interface ColumnType<Column> {
+  new (buffer: ArrayBuffer): Column;
+}
+
+/** An open index file. No byte leaves it unverified: a bad one throws DamagedDataError. */
+export class IndexFile implements ByteSource {
+  readonly bytes: number;
+  private readonly cache?: CachedRanges;
+  private readonly bodyBytes: number;
+  private readonly checksums: Buffer;
+  private readonly sections: Record<string, Range>;
+  private readonly loaded = new Map<string, unknown>();
+  private lastRead = { start: 0, pages: NO_BYTES };
+  private holders = 1;
+
+  static open(fileSystem: FileSystem, path: string, cache?: ReadCache): IndexFile {
+    let file: ReadableFile | undefined;
+    try {
+      file = fileSystem.openForReading(path);
+      return new IndexFile(file, path, cache);
+    } catch (error) {
+      file?.close();
+      if (errorCode(error) === 'ENOENT') throw new DamagedDataError(`${path} is missing. ${REBUILD_REMEDY}`);
+      throw error;
+    }
+  }
+
+  private constructor(
+    private readonly file: ReadableFile,
+    readonly path: string,
+    cache?: ReadCache,
+  ) {
+    this.bytes = file.size();
+    const footer = readBytes(file, Math.max(0, this.bytes - FOOTER_BYTES), FOOTER_BYTES);
+    if (footer.length < FOOTER_BYTES || footer.readUInt32LE(20) !== SIGNATURE) throw this.damage();
+    this.bodyBytes = footer.readDoubleLE(0);
+    const checksumBytes = Math.ceil(this.bodyBytes / PAGE_BYTES) * 4;
+    const tailBytes = checksumBytes + footer.readUInt32LE(8) + FOOTER_BYTES;
+    if (!(this.bodyBytes >= 0) || this.bodyBytes + tailBytes !== this.bytes) throw this.damage();
+    const tail = readBytes(file, this.bytes - tailBytes, tailBytes);
+    if (crc32(tail.subarray(0, -8)) !== footer.readUInt32LE(16)) throw this.damage();
+    const version = footer.readUInt32LE(12);
+    if (version !== INDEX_VERSION) throw new UnknownFormatError(path, version, INDEX_VERSION);
+    this.checksums = tail;
+    this.sections = decodeJson(tail.subarray(checksumBytes, -FOOTER_BYTES));
+    this.cache = cache && new CachedRanges(cache);
+  }
+
+  read(offset: number, length: number): Uint8Array {
+    const cached = this.cache?.get(offset);
+    if (cached?.length === length) return cached;
+    const pages = this.readUncached(offset, length);
+    // A short range would keep its whole pages in the cache.
+    const bytes = this.cache && length < PAGE_BYTES * 4 ? pages.slice() : pages;
+    this.cache?.set(offset, bytes);
+    return bytes;
+  }
+
+  readUncached(offset: number, length: number): Uint8Array {
+    const { start: lastStart, pages: last } = this.lastRead;
+    if (offset >= lastStart && offset + length <= lastStart + last.length)
+      return last.subarray(offset - lastStart, offset - lastStart + length);
+    const start = offset - (offset % PAGE_BYTES);
+    const end = Math.min(Math.ceil((offset + length) / PAGE_BYTES) * PAGE_BYTES, this.bodyBytes);
+    const pages = new Uint8Array(Buffer.allocUnsafeSlow(end - start).buffer);
+    if (this.file.readInto(pages, start) < pages.length) throw this.damage();
+    for (let at = 0; at < pages.length; at += PAGE_BYTES) {
+      const expected = this.checksums.readUInt32LE(((start + at) / PAGE_BYTES) * 4);
+      if (crc32(pages.subarray(at, at + PAGE_BYTES)) !== expected) throw this.damage();
+    }
+    if (pages.length <= MAX_LAST_READ_BYTES) this.lastRead = { start, pages };
+    return pages.subarray(offset - start, offset - start + length);
+  }
+
+  /** A source for reading forwards through the file in large steps, past the cache. */
+  scanner(): FileScanner {
+    return new FileScanner(this, this.bodyBytes);
+  }
+
+  hasSection(name: string): boolean {
+    return name in this.sections;
+  }
+
+  sectionBytes(name: string): number {
+    return this.sections[name][1];
+  }
+
+  section(name: string): Uint8Array {
+    return this.readUncached(...this.sections[name]);
+  }
+
+  /** A section of numbers, read on first use and then kept. */
+  column<Column>(name: string, type: ColumnType<Column>): Column {
+    return this.once(name, () => this.readColumn(name, type));
+  }
+
+  /** The same, but not kept. */
+  readColumn<Column>(name: string, type: ColumnType<Column>): Column {
+    return new type(this.section(name).slice().buffer);
+  }
+
+  /** What `numberSection` wrote for `count` values. It is not kept. */
+  readNumbers(name: string, count: number): NumberColumn {
+    const width = this.sectionBytes(name) / count;
+    return this.readColumn<NumberColumn>(name, width === 1 ? Uint8Array : width === 2 ? Uint16Array : Uint32Array);
+  }
+
+  /** One value of a section of numbers, by way of the cache, so that the section need not be in memory. */
+  valueAt(name: string, index: number, width: 4 | 8): number {
+    const [start, length] = this.sections[name];
+    const inPiece = (index * width) % COLUMN_PIECE_BYTES;
+    const piece = index * width - inPiece;
+    const bytes = this.read(start + piece, Math.min(COLUMN_PIECE_BYTES, length - piece));
+    if (width === 4) return fixedAt(bytes, inPiece) >>> 0;
+    return new DataView(bytes.buffer, bytes.byteOffset).getFloat64(inPiece, true);
+  }
+
+  json<Value>(name: string): Value {
+    return this.once(name, () => decodeJson<Value>(this.section(name)));
+  }
+
+  /** Keeps something derived from this file for as long as the file is open. */
+  once<Value>(name: string, load: () => Value): Value {
+    let value = this.loaded.get(name);
+    if (value === undefined) this.loaded.set(name, (value = load()));
+    return value as Value;
+  }
+
+  verify(): void {
+    for (let offset = 0; offset < this.bodyBytes; offset += SCAN_BYTES) {
+      this.readUncached(offset, Math.min(SCAN_BYTES, this.bodyBytes - offset));
+    }
+  }
+
+  /** Adds a holder. The file closes when the last one lets go. */
+  share(): this {
+    this.holders++;
+    return this;
+  }
+
+  release(): void {
+    if (--this.holders > 0) return;
+    this.cache?.release();
+    this.file.close();
+  }
+
+  private damage(): DamagedDataError {
+    return new DamagedDataError(`${this.path} is damaged. ${REBUILD_REMEDY}`);
+  }
+}

@@ -1,0 +1,108 @@
+import PQueue from 'p-queue';
+import type { Workers } from '../../embedded/building/Workers.js';
+import { mergeTerms, type TermFile } from '../../embedded/merging/mergeTerms.js';
+import { renumber } from '../../embedded/merging/SegmentMerger.js';
+import type { Segment } from '../../embedded/reading/Segment.js';
+import type { IndexDraft } from '../../embedded/updating/IndexDraft.js';
+import type { Pacer } from '../../embedded/updating/Pacer.js';
+import { sortByDocument } from './sortByDocument.js';
+import type { Spill } from './Spill.js';
+
+/** Link texts are inverted about this many bytes at a time, since each takes many times its size meanwhile. */
+const MAX_PART_BYTES = 1 << 20;
+const COLUMN_TYPES = { ranks: Float32Array, standings: Float32Array, incoming: Uint32Array, folds: Uint32Array };
+
+/** What the link pass found for one segment. The arrays have a value for each of its documents. */
+export interface LinkFindings extends Record<keyof typeof COLUMN_TYPES, ArrayLike<number>> {
+  segment: Segment;
+  texts: Spill;
+  isFarmed: Uint8Array;
+}
+
+/** Writes link files: incoming link texts are inverted in parts, by the threads, and then merged. */
+export class LinkFileWriter {
+  private readonly partBytes: number;
+
+  constructor(
+    private readonly draft: IndexDraft,
+    private readonly workers: Workers,
+    private readonly pacer: Pacer,
+    batchBytes: number,
+  ) {
+    this.partBytes = Math.min(batchBytes, MAX_PART_BYTES);
+  }
+
+  async write(findings: LinkFindings): Promise<void> {
+    const newDocs = [new Int32Array(findings.segment.size).map((_, doc) => doc)];
+    await this.store(findings.segment, [findings], newDocs, await this.invert([findings], newDocs));
+  }
+
+  /** Merges the segments while the threads work, and writes the link file of the one that they become. */
+  async writeMerged(sources: LinkFindings[]): Promise<void> {
+    const segments = sources.map(({ segment }) => segment);
+    const newDocs = renumber(segments);
+    const work = [this.invert(sources, newDocs), this.draft.merge(segments, this.pacer)] as const;
+    // After a failure, nothing may still be writing when the draft is closed.
+    await Promise.allSettled(work);
+    const [parts, merged] = await Promise.all(work);
+    await this.store(merged, sources, newDocs, parts);
+  }
+
+  private async store(
+    segment: Segment,
+    sources: LinkFindings[],
+    newDocs: Int32Array[],
+    parts: TermFile[],
+  ): Promise<void> {
+    const lengths = new Uint8Array(segment.size);
+    for (const part of parts) scatter(part.file.section('lengths'), part.newDocs, lengths);
+    await this.draft.setLinks(segment, this.pacer, async (target) => {
+      for (const name of Object.keys(COLUMN_TYPES) as (keyof typeof COLUMN_TYPES)[]) {
+        const column = new COLUMN_TYPES[name](segment.size);
+        sources.forEach((source, number) => scatter(source[name], newDocs[number], column));
+        if (name !== 'folds' || column.some((fold) => fold !== 0)) target.section(name, column);
+      }
+      target.section('lengths', lengths);
+      await mergeTerms(parts, target, segment.size);
+    });
+    for (const { file } of parts) await this.draft.discard(file);
+  }
+
+  private async invert(sources: LinkFindings[], newDocs: Int32Array[]): Promise<TermFile[]> {
+    // Each thread has its next part at hand.
+    const queue = new PQueue({ concurrency: this.workers.threads * 2 });
+    const parts = sources.flatMap(({ segment, texts, isFarmed }, number) => {
+      const { bytes, starts } = sortByDocument(texts, segment.size);
+      const invertPart = async (first: number, end: number): Promise<TermFile> => {
+        const chunks = await this.workers.linkTerms({
+          texts: bytes.slice(starts[first], starts[end]),
+          ends: starts.slice(first + 1, end + 1).map((offset) => offset - starts[first]),
+          isFarmed: isFarmed.slice(first, end),
+          languages: segment.languages.slice(first, end),
+          languageNames: segment.languageNames,
+        });
+        await this.pacer.pause();
+        return { file: await this.draft.scratchFile(chunks), newDocs: newDocs[number].subarray(first, end) };
+      };
+      return this.partsOf(starts).map(([first, end]) => queue.add(() => invertPart(first, end)));
+    });
+    return Promise.all(parts).finally(() => (queue.clear(), queue.onIdle()));
+  }
+
+  private partsOf(starts: Uint32Array): [first: number, end: number][] {
+    const parts: [number, number][] = [];
+    for (let first = 0, end = 1; end < starts.length; end++) {
+      if (end === starts.length - 1 || starts[end] - starts[first] >= this.partBytes)
+        parts.push([first, (first = end)]);
+    }
+    return parts;
+  }
+}
+
+function scatter(
+  values: ArrayLike<number>,
+  newDocs: Int32Array,
+  target: Uint8Array | Uint32Array | Float32Array,
+): void {
+  for (let doc = 0; doc < newDocs.length; doc++) if (newDocs[doc] >= 0) target[newDocs[doc]] = values[doc];
+}

@@ -1,0 +1,33 @@
+import { ByteReader } from '../../embedded/format/bytes.js';
+import type { Spill } from './Spill.js';
+
+interface SortedTexts {
+  bytes: Uint8Array;
+  /** Where the records of each document start, and then where the last ends. */
+  starts: Uint32Array;
+}
+
+/** The spill's records each start with a document, which is left out. */
+export function sortByDocument(texts: Spill, docCount: number): SortedTexts {
+  const forEachRecord = (visit: (doc: number, chunk: Uint8Array, start: number, end: number) => void): void => {
+    for (const chunk of texts.chunks()) {
+      for (const reader = new ByteReader(chunk); reader.hasMore;) {
+        const doc = reader.varint();
+        const start = reader.at;
+        reader.varint();
+        reader.varint();
+        reader.skipText();
+        visit(doc, chunk, start, reader.at);
+      }
+    }
+  };
+  const starts = new Uint32Array(docCount + 1);
+  forEachRecord((doc, _, start, end) => (starts[doc + 1] += end - start));
+  for (let doc = 0; doc < docCount; doc++) starts[doc + 1] += starts[doc];
+  const bytes = new Uint8Array(starts[docCount]);
+  const next = starts.slice();
+  forEachRecord((doc, chunk, start, end) => {
+    for (let at = start; at < end; at++) bytes[next[doc]++] = chunk[at];
+  });
+  return { bytes, starts };
+}
