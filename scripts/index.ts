@@ -1,6 +1,6 @@
 // What `import ... from 'dowser'` gives.
-export { Dowser } from './library/Dowser.js';
-export type * from './library/options.js';
+export { Dowser } from './app/Dowser.js';
+export type * from './app/libraryOptions.js';
 
 export { BusyError, DamagedDataError, DowserError, InputError, UnknownFormatError } from '../common/index.js';
 export type { CrawlProgress, Status, UrlStory } from '../common/index.js';

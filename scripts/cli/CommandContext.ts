@@ -1,5 +1,5 @@
 import type { DataFolder, SettingSources } from '../../common/index.js';
-import type { Setup } from '../wiring/Setup.js';
+import type { Setup } from '../app/Setup.js';
 import type { Terminal } from './Terminal.js';
 
 export interface CommandContext {

@@ -1,5 +1,5 @@
 import { InputError, generalSettings } from '../../common/index.js';
-import type { Setup } from '../wiring/Setup.js';
+import type { Setup } from '../app/Setup.js';
 import type { CommandContext } from './CommandContext.js';
 import { formatCommand } from './format.js';
 

@@ -14,7 +14,7 @@ import {
   SettingSources,
   VERSION,
 } from '../../common/index.js';
-import type { Setup } from '../wiring/Setup.js';
+import type { Setup } from '../app/Setup.js';
 import type { CommandModule } from './CommandContext.js';
 import { COMMANDS } from './commandTable.js';
 import { stopSignal, stopSignalWithLimit } from './stopSignal.js';
@@ -42,7 +42,7 @@ export function createProgram(terminal: Terminal): Command {
     command.action(async () => {
       const sources = settingSources(command.opts());
       const data = new DataFolder(sources.read(generalSettings).data);
-      const module = (await import(`../commands/${name}Command.js`)) as CommandModule;
+      const module = (await import(`./commands/${name}Command.js`)) as CommandModule;
       const setup = await setupFor(sources, data, (notice) => terminal.log(notice));
       if (setup.cluster && name !== 'migrate' && sources.overridesFile('data'))
         throw new InputError('--data names a folder, but the settings name a cluster. Leave out one of the two.');
@@ -60,8 +60,8 @@ export function createProgram(terminal: Terminal): Command {
 
 async function setupFor(sources: SettingSources, data: DataFolder, notify: (notice: string) => void): Promise<Setup> {
   const settings = readClusterSettings(sources);
-  if (!settings) return new (await import('../wiring/FolderSetup.js')).FolderSetup(data, notify);
-  return new (await import('../wiring/ClusterSetup.js')).ClusterSetup(new Cluster(settings), notify);
+  if (!settings) return new (await import('../app/FolderSetup.js')).FolderSetup(data, notify);
+  return new (await import('../app/ClusterSetup.js')).ClusterSetup(new Cluster(settings), notify);
 }
 
 function optionFor(name: string, { form, placeholder, help, fallback }: Setting): Option {

@@ -2,7 +2,7 @@ import { RabbitSubscription, RabbitTopic, SqlPageStore, SqlPageWriter } from '#d
 import { RedisHome } from '#dist/crawler/index.js';
 import { ClusterIndexer } from '#dist/indexer/index.js';
 import { OpenSearchSource, SearchService, WEIGHING } from '#dist/ranker/index.js';
-import { ClusterSetup } from '#dist/scripts/wiring/ClusterSetup.js';
+import { ClusterSetup } from '#dist/scripts/app/ClusterSetup.js';
 import { killCommands } from '../support/cli.js';
 import { closeSites } from '../support/sites.js';
 import { stage } from '../support/stage.js';

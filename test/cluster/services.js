@@ -3,7 +3,7 @@ import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Cluster, QUEUES, readClusterSettings, SettingSources, variableName } from '#dist/common/index.js';
-import { LocalServices } from '#dist/scripts/services/LocalServices.js';
+import { LocalServices } from '#dist/scripts/dev/services/LocalServices.js';
 
 /** A folder of services that were started with `--redis-nodes 3`, to use and to leave running. */
 const kept = process.env.DOWSER_TEST_SERVICES;

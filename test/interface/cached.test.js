@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { appendToLog } from '../support/pageLog.js';
 import { memoryFolder, page } from '../support/searching.js';
 import { serveSite } from '../support/sites.js';
-import { FolderPages } from '#dist/scripts/wiring/FolderPages.js';
+import { FolderPages } from '#dist/scripts/app/FolderPages.js';
 import { hostileMarkup } from './hostile.js';
 import { article, closeApps, lanternPages, linkNamed, serveApp, textsOf } from './serving.js';
 

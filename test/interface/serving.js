@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { createApp, createLogger, listen } from '#dist/interface/index.js';
-import { FolderPages } from '#dist/scripts/wiring/FolderPages.js';
-import { FolderReports } from '#dist/scripts/wiring/FolderReports.js';
+import { FolderPages } from '#dist/scripts/app/FolderPages.js';
+import { FolderReports } from '#dist/scripts/app/FolderReports.js';
 import { indexEntries, memoryFolder, page, serviceOver } from '../support/searching.js';
 
 // After the imports above: jsdom requires a module that they import.

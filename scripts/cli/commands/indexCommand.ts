@@ -1,0 +1,75 @@
+import { deadLetterSettings, indexRunSettings, reportSettings } from '../../../common/index.js';
+import type { IndexReport } from '../../../indexer/index.js';
+import type { CommandContext } from '../CommandContext.js';
+import { ownSiteHint } from '../crawlText.js';
+import { formatCount } from '../format.js';
+import { describeIndexReport } from '../indexText.js';
+import { crawledSetup, formatNextCommand } from '../nextCommand.js';
+import { openIndexer } from '../../app/indexing.js';
+import type { OpenIndexer, Setup } from '../../app/Setup.js';
+
+const INTERRUPTED = 130;
+const FOLDER_POLL_MS = 250;
+
+export async function run(context: CommandContext): Promise<void> {
+  const { setup, settings, terminal } = context;
+  const { json, follow, rebuild, retryDead } = settings.read({
+    ...reportSettings,
+    ...indexRunSettings,
+    ...deadLetterSettings,
+  });
+  if (retryDead && setup.cluster)
+    terminal.log(`Put back ${formatCount(await setup.cluster.rabbit.retryDeadLetters(), 'dead letter')}.`);
+  const report = await (follow ? keepIndexing(context, rebuild) : indexOnce(context, rebuild));
+  if (json) terminal.report(true, report ?? { pages: null }, []);
+}
+
+async function indexOnce(context: CommandContext, rebuild: boolean): Promise<IndexReport | undefined> {
+  const { terminal } = context;
+  const setup = await crawledSetup(context);
+  const signal = context.stopSignal();
+  try {
+    const report = await withIndexer(context, setup, (indexer) => indexer.update({ rebuild, signal }));
+    terminal.log(describeIndexReport(report), `Next: ${formatNextCommand(context, 'serve')}`);
+    if (setup.holdsManual) terminal.log(ownSiteHint('crawl'));
+    return report;
+  } catch (error) {
+    if (!signal.aborted || error !== signal.reason) throw error;
+    terminal.log('Stopped. Run the same command to go on.');
+    process.exitCode = INTERRUPTED;
+    return undefined;
+  }
+}
+
+/** Follows whichever folder is current: the manual's gives way to the user's when their crawl starts. */
+async function keepIndexing(context: CommandContext, rebuild: boolean): Promise<IndexReport | undefined> {
+  const { terminal } = context;
+  const stop = context.stopSignal();
+  let report: IndexReport | undefined;
+  const onUpdate = (update: IndexReport): void => {
+    if (!report || update.indexed + update.removed > 0) terminal.log(describeIndexReport(update));
+    report = update;
+  };
+  terminal.log(`Indexing pages as they are crawled into ${context.setup.label}. Press Ctrl-C to stop.`);
+  while (!stop.aborted) {
+    const setup = context.setup.current();
+    const moved = new AbortController();
+    const watch = setInterval(() => context.setup.current().label !== setup.label && moved.abort(), FOLDER_POLL_MS);
+    const signal = AbortSignal.any([stop, moved.signal]);
+    try {
+      await withIndexer(context, setup, (indexer) => indexer.follow({ rebuild, signal, onUpdate }));
+    } finally {
+      clearInterval(watch);
+    }
+  }
+  return report;
+}
+
+async function withIndexer<Result>(
+  context: CommandContext,
+  setup: Setup,
+  use: (indexer: OpenIndexer) => Promise<Result>,
+): Promise<Result> {
+  const indexer = await openIndexer(context, setup);
+  return use(indexer).finally(() => indexer.close());
+}

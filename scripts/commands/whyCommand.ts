@@ -1,9 +1,0 @@
-import { reportSettings } from '../../common/index.js';
-import type { CommandContext } from '../cli/CommandContext.js';
-import { crawledSetup } from '../cli/nextCommand.js';
-
-export async function run(context: CommandContext): Promise<void> {
-  const { json } = context.settings.read(reportSettings);
-  const answer = await (await crawledSetup(context)).reports.why(context.operands[0]);
-  context.terminal.report(json, answer, [answer.url, ...answer.story.map((sentence) => `  ${sentence}`)]);
-}
