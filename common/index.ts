@@ -38,9 +38,16 @@ export * from './pagestore/log/PageLogWriter.js';
 export type * from './pagestore/log/records.js';
 export type { RewritePolicy } from './pagestore/log/rewriting.js';
 
+export type * from './document/Document.js';
+export * from './document/flags.js';
 export * from './document/packing.js';
 export type * from './document/Page.js';
 export * from './document/parsedPageCodec.js';
+
+export type * from './schema/Field.js';
+export { type TextFieldName, urlWords } from './schema/fields/text.js';
+export * from './schema/pageSchema.js';
+export * from './schema/Schema.js';
 
 export * from './platform/settings/authorities.js';
 export * from './platform/settings/clusterSettings.js';

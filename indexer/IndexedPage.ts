@@ -1,15 +1,26 @@
+import type { FieldValues, PageFlags } from '../common/index.js';
+
 /** What an index tells of a page. */
-export interface IndexedPage {
+export interface IndexedPage extends PageFlags {
   url: string;
   title: string;
   description: string;
   host: string;
   /** As declared or guessed; empty when unknown. */
   language: string;
-  /** Of its record in the page store, which holds its HTML. */
+  /** Of its record in the page store, which holds its bytes. */
   sequence: number;
   /** Milliseconds since 1970. */
   fetchedAt: number;
-  noarchive: boolean;
-  private: boolean;
+  /** Every keyword and number field of the schema that it has a value in. */
+  fields: FieldValues;
+}
+
+export function indexedPage(
+  { url, title, description, sequence, fetchedAt }: Omit<IndexedPage, keyof PageFlags | 'host' | 'language' | 'fields'>,
+  flags: PageFlags,
+  fields: FieldValues,
+): IndexedPage {
+  const { host: [host] = [''], language: [language] = [''] } = fields.keywords;
+  return { url, title, description, host, language, sequence, fetchedAt, ...flags, fields };
 }

@@ -1,4 +1,4 @@
-export type * from './IndexedPage.js';
+export * from './IndexedPage.js';
 export * from './embedded/updating/Indexer.js';
 export * from './embedded/updating/lockIndex.js';
 export type { IndexProgress, IndexReport, UpdateOptions } from './embedded/updating/IndexUpdate.js';
@@ -6,16 +6,18 @@ export type { IndexProgress, IndexReport, UpdateOptions } from './embedded/updat
 export * from './cluster/ClusterIndexer.js';
 export * from './cluster/clusterFacts.js';
 export * from './opensearch/documents.js';
+export { filterField } from './opensearch/schemaFields.js';
 export { isMissingIndex, PageIndex } from './opensearch/PageIndex.js';
 
 export * from './embedded/reading/checkIndex.js';
 export * from './embedded/reading/facts.js';
 
 // What the ranker's embedded side reads the index with.
-export { urlWords } from './embedded/building/urlTerms.js';
+export { urlWords } from '../common/index.js';
 export * from './embedded/format/Arena.js';
 export * from './embedded/format/bitmaps.js';
-export { NOARCHIVE_FLAG, PRIVATE_FLAG } from './embedded/format/ColumnWriter.js';
+export { PRIVATE_FLAG } from './embedded/format/ColumnWriter.js';
+export type { KeywordColumn } from './embedded/format/fieldColumns.js';
 export * from './embedded/format/fields.js';
 export type { IndexFile, NumberColumn } from './embedded/format/IndexFile.js';
 export { bitmapWords, CODE_VALUE, HAS_FIELDS } from './embedded/format/postingLayout.js';

@@ -1,4 +1,5 @@
 import type { Mirror } from '../platform/urls/Mirror.js';
+import type { PageFlags } from './flags.js';
 
 export type LineNote = [line: number, text: string];
 
@@ -51,13 +52,9 @@ export interface PageOrigin {
 }
 
 /** The facts about a stored page that can be read without unpacking it. */
-export interface PageHeader extends PageOrigin {
+export interface PageHeader extends PageOrigin, Partial<PageFlags> {
   /** Milliseconds since 1970. */
   fetchedAt: number;
   /** The version of the extractor that made the parsed form. */
   extractor: number;
-  /** It was fetched with a login. */
-  private?: boolean;
-  /** Its owner asks that no cached copy be shown. */
-  noarchive?: boolean;
 }

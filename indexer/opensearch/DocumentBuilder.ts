@@ -1,11 +1,12 @@
 import {
   type ContentSelectors,
-  guessLanguage,
+  flagsOf,
   hashText,
-  hostOf,
   type PageRecord,
+  SCHEMA,
   stemmingLanguage,
 } from '../../common/index.js';
+import { fieldSource } from '../embedded/building/fieldSource.js';
 import { Inverter } from '../embedded/building/Inverter.js';
 import { invertPage } from '../embedded/building/invertPage.js';
 import { layOut, type PageLayout, type Piece } from '../embedded/building/pageLayout.js';
@@ -14,13 +15,14 @@ import { Sketch } from '../embedded/building/sketch.js';
 import { pathsOf } from '../embedded/building/urlTerms.js';
 import { Workbench } from '../embedded/building/Workbench.js';
 import { BODY } from '../embedded/format/fields.js';
+import { indexedPage } from '../IndexedPage.js';
 import { addLinkTexts, type CreditedText } from '../signals/links/linkTerms.js';
-import { labelTerm, type PageHead, pathTerm, type StoredText, type Weighing } from './documents.js';
+import { type PageHead, pathTerm, type StoredText, type Weighing } from './documents.js';
+import { schemaValues } from './schemaFields.js';
 import { ZoneWriter } from './ZoneWriter.js';
 
 /** Snippets come from this much of a page's content, and as much of its boilerplate. */
 const MAX_STORED_LENGTH = 2_000_000;
-const MAX_DOMAIN_LABELS = 16;
 
 /** What a page's document holds beside the page itself. */
 export interface PageSignals {
@@ -52,10 +54,11 @@ export class DocumentBuilder {
   ): BuiltPage {
     const { bench, sketch } = this;
     const { header, key, sequence } = record;
-    const { url, fetchedAt, noarchive = false, private: isPrivate = false } = header;
+    const { url, fetchedAt } = header;
     const page = readPage(header, bytesToIndex(record, selectors), selectors);
-    const { title, description, text } = page.content;
-    const language = page.content.language || guessLanguage(text || title);
+    const source = fieldSource(header, page);
+    const { title, description, language } = source.document;
+    const { text } = page.content;
     const stemmer = stemmingLanguage(language);
     const layout = layOut(page, signals.template);
 
@@ -70,34 +73,21 @@ export class DocumentBuilder {
       zones.add(inverter, codes, isLinkText);
       return codes;
     };
-    const textCodes = invert(false, (inverter) => invertPage(inverter, sketch, url, page, layout));
+    const textCodes = invert(false, (inverter) => invertPage(inverter, sketch, source, page, layout));
     const linkCodes = invert(true, (inverter) => addLinkTexts(inverter, signals.linkTexts));
 
     const { standing, fold } = signals;
-    const host = hostOf(url);
+    const [flags, values] = [flagsOf(header), SCHEMA.valuesOf(source)];
     const head: PageHead = {
-      url,
-      title,
-      description,
-      host,
-      language,
-      sequence,
-      fetchedAt,
-      noarchive,
-      private: isPrivate,
+      ...indexedPage({ url, title, description, sequence, fetchedAt }, flags, values),
       standing,
     };
-    const subtags = labelTerm(language).split('-');
     const fields = {
       ...zones.fields,
       head: JSON.stringify(head),
       stored: JSON.stringify(storedText(text, layout)),
-      private: isPrivate,
-      host: labelTerm(host),
-      domains: domainsOf(host),
+      ...schemaValues(flags, values),
       paths: pathsOf(url).map(pathTerm),
-      language: subtags[0],
-      languages: subtags.map((_, count) => subtags.slice(0, count + 1).join('-')),
       stemmer,
       key: hashText(key),
       fold: fold || undefined,
@@ -107,14 +97,6 @@ export class DocumentBuilder {
     };
     return { fields, lengthCodes: [...textCodes, linkCodes[BODY]], isCutShort: zones.isCutShort };
   }
-}
-
-/** All that `site:` may call the host: it and each domain above it, with and without its port. */
-function domainsOf(host: string): string[] {
-  return [...new Set([host, host.replace(/:\d+$/, '')])].flatMap((name) => {
-    const labels = name.split('.');
-    return [name, ...labels.map((_, from) => labels.slice(from).join('.')).slice(-MAX_DOMAIN_LABELS)].map(labelTerm);
-  });
 }
 
 function storedText(text: string, { parts, boilerplate }: PageLayout): StoredText {

@@ -6,6 +6,7 @@ import { clip, hashText, readStemTerm, rowId } from '../../common/index.js';
 import { BLOCK_GAP, FIELDS, BOILERPLATE_MARK, type Zone } from '../embedded/format/fields.js';
 import type { Passage } from '../embedded/format/storedPage.js';
 import type { IndexedPage } from '../IndexedPage.js';
+import { withSchemaMappings } from './schemaFields.js';
 
 export const INDEX_FORMAT = 1;
 
@@ -91,18 +92,13 @@ export const MAPPINGS = {
   dynamic: 'strict',
   // The page store has all that a document is built from.
   _source: { enabled: false },
-  properties: {
+  properties: withSchemaMappings({
     kind: { type: 'keyword' },
     stamp: valuesOnly('long'),
     target: STORED,
     head: STORED,
     stored: STORED,
-    private: { type: 'boolean' },
-    host: { type: 'keyword' },
-    domains: FILTER,
     paths: FILTER,
-    language: { type: 'keyword' },
-    languages: FILTER,
     stemmer: { type: 'keyword' },
     /** The hash of the URL key, which breaks ties. */
     key: valuesOnly('long'),
@@ -120,7 +116,7 @@ export const MAPPINGS = {
     placed: each(SPANS, PLACED),
     /** What one occurrence counts in each span, at its length. */
     units: each(SPANS, valuesOnly('float')),
-  },
+  }),
 };
 
 interface FrequencyModel {

@@ -1,7 +1,7 @@
 import type { SearchResponse, SearchResult } from '../../ranker/index.js';
 import type { Links } from '../http/Links.js';
 
-export type PublishedResult = Omit<SearchResult, 'sequence'>;
+export type PublishedResult = Omit<SearchResult, 'sequence' | 'fields'>;
 
 export type PublishedResponse = Omit<SearchResponse, 'results'> & { results: PublishedResult[] };
 

@@ -1,4 +1,4 @@
-import { NOARCHIVE_FLAG, type Passage, PRIVATE_FLAG, type StoredPage } from '../../indexer/index.js';
+import { type Passage, type StoredPage } from '../../indexer/index.js';
 import type { Hit, IndexRequest } from '../SearchIndex.js';
 import { bestPart } from './bestPart.js';
 import type { MatchCompiler } from './MatchCompiler.js';
@@ -24,17 +24,8 @@ export class HitReader {
   read({ segment, doc, score }: Candidate): Hit {
     const { scorer, request } = this;
     const stored = segment.storedPage(doc);
-    const { url, title, description, fetchedAt, sequence } = stored.head;
     return {
-      url,
-      title,
-      description,
-      host: segment.hostNames[segment.hosts[doc]],
-      language: segment.languageNames[segment.languages[doc]],
-      sequence,
-      fetchedAt,
-      noarchive: (segment.flags[doc] & NOARCHIVE_FLAG) !== 0,
-      private: (segment.flags[doc] & PRIVATE_FLAG) !== 0,
+      ...segment.page(doc, stored),
       score,
       folded: 0,
       moreFromHost: 0,

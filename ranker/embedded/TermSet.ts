@@ -202,7 +202,9 @@ export class TermSet {
     if ((code & HAS_FIELDS) === 0) return this.fieldFrequency(doc, BODY, code & CODE_VALUE);
     let at = list.countsAt(index);
     let sum = 0;
-    for (let rest = bytes[at++]; rest !== 0; rest &= rest - 1) {
+    let mask = 0;
+    for (let shift = 0, byte = 0x80; byte > 0x7f; shift += 7) mask |= ((byte = bytes[at++]) & 0x7f) << shift;
+    for (let rest = mask; rest !== 0; rest &= rest - 1) {
       let byte = bytes[at++];
       let count = byte & 0x7f;
       for (let shift = 7; byte > 0x7f; shift += 7) count |= ((byte = bytes[at++]) & 0x7f) << shift;

@@ -3,6 +3,7 @@ import {
   documentId,
   escapeTerm,
   type FieldName,
+  filterField,
   labelTerm,
   type PageIndex,
   PARTS_MARK,
@@ -67,11 +68,11 @@ export class MatchTranslator {
         return this.sequence(match.words, own, spans('url'), isNegated);
       case 'site':
         return every(
-          { term: { domains: labelTerm(match.host) } },
+          { term: { [filterField('host')]: labelTerm(match.host) } },
           ...(match.path === '' ? [] : [{ term: { paths: pathTerm(match.path) } }]),
         );
       case 'language':
-        return { term: { languages: labelTerm(match.tag) } };
+        return { term: { [filterField('language')]: labelTerm(match.tag) } };
       case 'page':
         return { ids: { values: [await this.endOfAliases(documentId(match.key))] } };
       case 'all':

@@ -1,4 +1,5 @@
-import { DEFAULT_QUERY_BUDGET, type DataFolder } from '../../common/index.js';
+import { indexedPage } from '../../indexer/index.js';
+import { type DataFolder, DEFAULT_QUERY_BUDGET, flagsOf } from '../../common/index.js';
 import { FolderIndexSource, type FolderSourceOptions } from '../embedded/FolderIndexSource.js';
 import { parseQuery } from '../query/parseQuery.js';
 import { isSentence } from '../query/queryLength.js';
@@ -121,19 +122,7 @@ export class SearchService {
       const hidesAliases = (await inquiry.index.size(true)).pages > (await inquiry.index.size(seesPrivate)).pages;
       if (hit && hidesAliases && keyOfUrl(hit.url) !== key) return undefined;
       if (!hit) return undefined;
-      const { title, description, host, language, sequence, fetchedAt, noarchive } = hit;
-      return {
-        url: hit.url,
-        title,
-        description,
-        host,
-        language,
-        sequence,
-        fetchedAt,
-        noarchive,
-        private: hit.private,
-        isManual,
-      };
+      return { ...indexedPage(hit, flagsOf(hit), hit.fields), isManual };
     });
   }
 
@@ -177,7 +166,7 @@ async function groupsByDefault(inquiry: Inquiry, query: string): Promise<boolean
 
 /** Its fields are named one by one, since spreading them takes ten times as long. */
 function resultOf(hit: Hit, pinned: boolean, marker?: QueryMarker): SearchResult {
-  const { url, title, host, language, sequence, fetchedAt, noarchive } = hit;
+  const { url, title, host, language, sequence, fetchedAt, fields } = hit;
   const { score, missingWords, folded, moreFromHost, explanation } = hit;
   const { snippet = '', highlights = [], section } = marker ? makeSnippet(hit, marker) : {};
   return {
@@ -187,8 +176,8 @@ function resultOf(hit: Hit, pinned: boolean, marker?: QueryMarker): SearchResult
     language,
     sequence,
     fetchedAt,
-    noarchive,
-    private: hit.private,
+    fields,
+    ...flagsOf(hit),
     snippet,
     highlights,
     titleHighlights: marker ? rangesOf(marker.marks(hit.title, hit.language)) : [],

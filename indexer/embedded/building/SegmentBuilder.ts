@@ -1,21 +1,22 @@
 import { transcode } from 'node:buffer';
 import {
-  guessLanguage,
   hashText,
-  hostOf,
   IntList,
+  packFlags,
   type PageRecord,
   type PageUnits,
+  SCHEMA,
   SpellingTable,
   stemmingLanguage,
   urlKey,
 } from '../../../common/index.js';
-import { ColumnWriter, NOARCHIVE_FLAG, PRIVATE_FLAG } from '../format/ColumnWriter.js';
+import { ColumnWriter } from '../format/ColumnWriter.js';
 import { IndexFileWriter } from '../format/IndexFileWriter.js';
 import { LinkChunkWriter } from '../format/linkChunk.js';
 import type { Passage } from '../format/storedPage.js';
 import { StoredPageWriter } from '../format/StoredPageWriter.js';
 import { TermWriter } from '../format/TermWriter.js';
+import { fieldSource } from './fieldSource.js';
 import { Inverter, MAX_DISTINCT_WORDS } from './Inverter.js';
 import { invertPage } from './invertPage.js';
 import { layOut, type Piece } from './pageLayout.js';
@@ -59,20 +60,19 @@ export class SegmentBuilder {
 
   add({ key, sequence, header }: PageLabel, page: PageUnits, template: ReadonlySet<number>): void {
     const { url, fetchedAt } = header;
-    const { title, description, text } = page.content;
-    const language = page.content.language || guessLanguage(text || title);
+    const source = fieldSource(header, page);
+    const { title, description, language } = source.document;
     const layout = layOut(page, template);
     this.inverter.startDocument(stemmingLanguage(language));
-    const starts = invertPage(this.inverter, this.sketch, url, page, layout);
+    const starts = invertPage(this.inverter, this.sketch, source, page, layout);
     for (const term of siteTerms(url)) this.inverter.addLiteral(term);
     if (this.inverter.isCutShort)
       this.problems.push(`${url} has over ${MAX_DISTINCT_WORDS} distinct words, so its end is not searchable.`);
     this.columns.add({
       key: hashText(key),
       sequence,
-      host: hostOf(url),
-      language,
-      flags: (header.private ? PRIVATE_FLAG : 0) | (header.noarchive ? NOARCHIVE_FLAG : 0),
+      fields: SCHEMA.valuesOf(source),
+      flags: packFlags(header),
       titleHash: titleHash(title),
       lengths: this.inverter.endDocument(),
       sketch: this.sketch.take(),

@@ -1,10 +1,8 @@
-import { type PageUnits, targetOf } from '../../../common/index.js';
-import { Field } from '../format/fields.js';
+import { type FieldSource, type PageUnits, SCHEMA } from '../../../common/index.js';
 import type { PartStart } from '../format/storedPage.js';
 import type { Inverter } from './Inverter.js';
 import type { PageLayout, Part, Piece } from './pageLayout.js';
 import type { Sketch } from './sketch.js';
-import { urlWords } from './urlTerms.js';
 
 /** What parts the name of a page from that of its site. */
 const TITLE_DIVIDER = / [-–—|·»] /;
@@ -13,36 +11,37 @@ const TITLE_DIVIDER = / [-–—|·»] /;
 export function invertPage(
   inverter: Inverter,
   sketch: Sketch,
-  url: string,
-  { content, units }: PageUnits,
+  source: FieldSource,
+  { units }: PageUnits,
   { parts, emphasis, boilerplate }: PageLayout,
 ): PartStart[] {
-  const addBlocks = (field: number, blocks: string[]): void => {
-    inverter.startField(field);
-    for (const block of blocks) inverter.addBlock(block);
-  };
-  const addParts = (field: number, addPart: (part: Part) => void): number[] => {
-    inverter.startField(field);
-    return parts.map((part) => {
-      const start = inverter.position;
+  const starts = parts.map((): PartStart => [0, 0, 0]);
+  const addParts = (column: number, addPart: (part: Part) => void): void =>
+    parts.forEach((part, number) => {
+      starts[number][column] = inverter.position;
       addPart(part);
-      return start;
     });
-  };
-  inverter.startField(Field.title);
-  for (const name of content.title.split(TITLE_DIVIDER)) inverter.addText(name, true);
-  addBlocks(Field.description, [content.description]);
-  addBlocks(Field.url, [urlWords(targetOf(url))]);
-  const headings = addParts(Field.headings, (part) => addPieces(inverter, units, part.pieces, true, sketch));
-  const definitions = addParts(Field.definitions, (part) => {
-    for (const text of part.definitions) inverter.addBlock(text, true);
+  SCHEMA.text.forEach(({ name, texts }, field) => {
+    inverter.startField(field);
+    switch (name) {
+      case 'title':
+        return source.document.title.split(TITLE_DIVIDER).forEach((text) => inverter.addText(text, true));
+      case 'headings':
+        return addParts(0, (part) => addPieces(inverter, units, part.pieces, true, sketch));
+      case 'definitions':
+        return addParts(1, (part) => part.definitions.forEach((text) => inverter.addBlock(text, true)));
+      case 'emphasis':
+        return emphasis.forEach((text) => inverter.addBlock(text));
+      case 'body':
+        return addParts(2, (part) => addPieces(inverter, units, part.pieces, false, sketch));
+      default:
+        return texts?.(source).forEach((text) => inverter.addBlock(text));
+    }
   });
-  addBlocks(Field.emphasis, emphasis);
-  const body = addParts(Field.body, (part) => addPieces(inverter, units, part.pieces, false, sketch));
   inverter.startBoilerplate();
   // A page that is all boilerplate must still differ from other such pages.
   addPieces(inverter, units, boilerplate, false, parts.length === 0 ? sketch : undefined);
-  return parts.map((_, part) => [headings[part], definitions[part], body[part]]);
+  return starts;
 }
 
 function addPieces(

@@ -3,12 +3,6 @@ import { hostOf, targetOf } from '../../../common/index.js';
 import { siteTerm } from '../format/fields.js';
 
 const MAX_PATH_DEPTH = 16;
-const PAGE_EXTENSION = /\.(?:[sx]?html?|php|aspx?|jsp)(?=$|[?/])/i;
-
-/** The searchable text of a path and query. The extension says nothing about a page. */
-export function urlWords(target: string): string {
-  return unescape(target).replace(PAGE_EXTENSION, '');
-}
 
 /** The page's path and each folder above it. */
 export function pathsOf(url: string): string[] {

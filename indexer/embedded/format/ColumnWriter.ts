@@ -1,9 +1,10 @@
+import { type FieldValues, FlagBit } from '../../../common/index.js';
 import { ByteWriter } from './bytes.js';
+import { FieldColumnWriter } from './fieldColumns.js';
 import type { IndexFileWriter } from './IndexFileWriter.js';
 import { KeyTable } from './KeyTable.js';
 
-export const PRIVATE_FLAG = 1;
-export const NOARCHIVE_FLAG = 2;
+export const PRIVATE_FLAG = FlagBit.private;
 
 /** What a segment knows of a document without reading its stored page. */
 export interface DocumentRow {
@@ -11,8 +12,7 @@ export interface DocumentRow {
   key: number;
   /** Of its record in the page log. */
   sequence: number;
-  host: string;
-  language: string;
+  fields: FieldValues;
   flags: number;
   /** 0 for a page with no title. */
   titleHash: number;
@@ -21,25 +21,13 @@ export interface DocumentRow {
   sketch: Uint8Array;
 }
 
-/** Gives numbers to names, in the order of their first use. */
-class NameTable {
-  readonly numbers = new Map<string, number>();
-  readonly column: number[] = [];
-
-  add(name: string): void {
-    if (!this.numbers.has(name)) this.numbers.set(name, this.numbers.size);
-    this.column.push(this.numbers.get(name) as number);
-  }
-}
-
 /** Writes a segment's rows as columns, one section each. */
 export class ColumnWriter {
   private readonly keys: number[] = [];
   private readonly sequences: number[] = [];
   private readonly flags: number[] = [];
   private readonly titleHashes: number[] = [];
-  private readonly hosts = new NameTable();
-  private readonly languages = new NameTable();
+  private readonly fields = new FieldColumnWriter();
   private readonly lengths = new ByteWriter();
   private readonly sketches = new ByteWriter();
 
@@ -54,8 +42,7 @@ export class ColumnWriter {
     this.sequences.push(row.sequence);
     this.flags.push(row.flags);
     this.titleHashes.push(row.titleHash);
-    this.hosts.add(row.host);
-    this.languages.add(row.language);
+    this.fields.add(row.fields);
     this.lengths.bytes(row.lengths);
     this.sketches.bytes(row.sketch);
   }
@@ -70,10 +57,7 @@ export class ColumnWriter {
     file.section('sequences', Float64Array.from(this.sequences));
     file.section('flags', Uint8Array.from(this.flags));
     file.section('titleHashes', Uint32Array.from(this.titleHashes));
-    file.numberSection('hosts', this.hosts.column, this.hosts.numbers.size);
-    file.jsonSection('hostNames', [...this.hosts.numbers.keys()]);
-    file.numberSection('languages', this.languages.column, this.languages.numbers.size);
-    file.jsonSection('languageNames', [...this.languages.numbers.keys()]);
+    this.fields.writeTo(file);
     file.section('lengths', this.lengths.take());
     file.section('sketches', this.sketches.take());
   }

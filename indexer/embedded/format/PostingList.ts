@@ -139,7 +139,8 @@ export class PostingList {
       return 1 << BODY;
     }
     let next = this.countsAt(index);
-    const mask = bytes[next++];
+    let mask = 0;
+    for (let shift = 0, byte = 0x80; byte > 0x7f; shift += 7) mask |= ((byte = bytes[next++]) & 0x7f) << shift;
     for (let rest = mask; rest !== 0; rest &= rest - 1) {
       let count = 0;
       for (let shift = 0, byte = 0x80; byte > 0x7f; shift += 7) count |= ((byte = bytes[next++]) & 0x7f) << shift;

@@ -80,7 +80,7 @@ export class PostingWriter {
       fieldCounts[field] = mask & (1 << field) ? fieldCounts[field] + 1 : 1;
       mask |= 1 << field;
     }
-    counts.byte(mask);
+    counts.varint(mask);
     for (let rest = mask; rest !== 0; rest &= rest - 1) counts.varint(fieldCounts[lowestBit(rest)]);
     return counts.length - start;
   }

@@ -1,6 +1,8 @@
-/** The fields of a page, in the order of their numbers. Definitions and emphasis repeat words of the body. */
-export const FIELDS = ['title', 'description', 'url', 'headings', 'definitions', 'emphasis', 'body'] as const;
-export type FieldName = (typeof FIELDS)[number];
+import { SCHEMA, type TextFieldName } from '../../../common/index.js';
+
+export type FieldName = TextFieldName;
+/** The schema's text fields, in the order of their numbers. */
+export const FIELDS = SCHEMA.text.map(({ name }) => name as FieldName);
 
 export const FIELD_COUNT = FIELDS.length;
 export const Field = Object.fromEntries(FIELDS.map((name, number) => [name, number])) as Record<FieldName, number>;

@@ -3,7 +3,7 @@
  *
  *   documents   a bit for each document of the file if the term is dense; or else each less the one before, in varints
  *   codes       a byte for each document: two flags, and its count in the body or the length of its field counts
- *   counts      for each code with HAS_FIELDS: a mask of fields, and a varint for each
+ *   counts      for each code with HAS_FIELDS: a mask of fields and the count in each, all varints
  *   skips       for each block of BLOCK_DOCS documents but the first: where its counts and its positions start (4 + 4)
  *   positions   for each code without SHARES_PLACES: twice its only position; or twice the length of several plus
  *               one, and then field by field each position less the one before

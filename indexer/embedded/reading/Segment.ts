@@ -1,5 +1,8 @@
+import { type FieldValues, SCHEMA, unpackFlags } from '../../../common/index.js';
+import { type IndexedPage, indexedPage } from '../../IndexedPage.js';
 import { SKETCH_BYTES } from '../building/sketch.js';
 import type { DocumentRow } from '../format/ColumnWriter.js';
+import { KeywordColumn, readNumberColumn } from '../format/fieldColumns.js';
 import { FIELD_COUNT } from '../format/fields.js';
 import type { ByteSource, IndexFile, NumberColumn } from '../format/IndexFile.js';
 import { LinkChunk } from '../format/linkChunk.js';
@@ -46,22 +49,48 @@ export class Segment {
     return this.file.column('flags', Uint8Array);
   }
 
+  keywords(field: string): KeywordColumn {
+    return this.file.once(`keyword.${field}`, () => new KeywordColumn(this.file, field, this.size));
+  }
+
+  /** The value of a number or date field for each document, or NaN. */
+  numbers(field: string): Float64Array {
+    return this.file.once(`number.${field}`, () => readNumberColumn(this.file, field, this.size));
+  }
+
   /** Each document's number in `hostNames`. */
   get hosts(): NumberColumn {
-    return this.file.once('hosts', () => this.file.readNumbers('hosts', this.size));
+    return this.keywords('host').ordinals;
   }
 
   get hostNames(): string[] {
-    return this.file.json('hostNames');
+    return this.keywords('host').names;
   }
 
   /** Each document's number in `languageNames`. */
   get languages(): NumberColumn {
-    return this.file.once('languages', () => this.file.readNumbers('languages', this.size));
+    return this.keywords('language').ordinals;
   }
 
   get languageNames(): string[] {
-    return this.file.json('languageNames');
+    return this.keywords('language').names;
+  }
+
+  fieldValues(doc: number): FieldValues {
+    const values: FieldValues = { keywords: {}, numbers: {} };
+    for (const { name } of SCHEMA.keywords) {
+      const own = this.keywords(name).valuesOf(doc);
+      if (own.length > 0) values.keywords[name] = own;
+    }
+    for (const { name } of SCHEMA.numbers) {
+      const value = this.numbers(name)[doc];
+      if (!Number.isNaN(value)) values.numbers[name] = value;
+    }
+    return values;
+  }
+
+  page(doc: number, { head } = this.storedPage(doc)): IndexedPage {
+    return indexedPage(head, unpackFlags(this.flags[doc]), this.fieldValues(doc));
   }
 
   /** The hash of each document's URL key. */
@@ -84,14 +113,13 @@ export class Segment {
 
   /** Gives the row of any document. */
   readRows(): (doc: number) => DocumentRow {
-    const { hosts, hostNames, languages, languageNames, flags, lengths } = this;
+    const { flags, lengths } = this;
     const [keys, sequences, titleHashes] = [this.readKeys(), this.readSequences(), this.readTitleHashes()];
     const sketches = this.readSketches();
     return (doc) => ({
       key: keys[doc],
       sequence: sequences[doc],
-      host: hostNames[hosts[doc]],
-      language: languageNames[languages[doc]],
+      fields: this.fieldValues(doc),
       flags: flags[doc],
       titleHash: titleHashes[doc],
       lengths: lengths.subarray(doc * FIELD_COUNT, (doc + 1) * FIELD_COUNT),

@@ -1,0 +1,3 @@
+import type { NumberField } from '../Field.js';
+
+export const dateField: NumberField = { kind: 'date', name: 'date', value: ({ document }) => document.date };

@@ -1,0 +1,85 @@
+/*
+ * The sections of a segment that hold the schema's keyword and number fields.
+ *
+ *   keyword.NAME.names      its distinct values, as JSON. A document without a value has the empty string
+ *   keyword.NAME.ordinals   the place in those of each value, document by document
+ *   keyword.NAME.starts     where each document's ordinals start; left out if none has several
+ *   number.NAME             a double for each document, NaN for none; left out if none has one
+ */
+import { type FieldValues, SCHEMA } from '../../../common/index.js';
+import type { IndexFile, NumberColumn } from './IndexFile.js';
+import type { IndexFileWriter } from './IndexFileWriter.js';
+
+const NO_VALUE = [''];
+
+/** The values of one keyword field in one segment. */
+export class KeywordColumn {
+  /** By ordinal. The empty string stands for no value. */
+  readonly names: string[];
+  /** Without `starts`, one for each document. */
+  readonly ordinals: NumberColumn;
+  /** A document's ordinals run from its start to that of the next. */
+  readonly starts?: Uint32Array;
+
+  constructor(file: IndexFile, field: string, docs: number) {
+    const section = `keyword.${field}`;
+    // A segment from before the field was declared is searched until the index is rebuilt.
+    const exists = file.hasSection(`${section}.names`);
+    if (file.hasSection(`${section}.starts`)) this.starts = file.readColumn(`${section}.starts`, Uint32Array);
+    this.names = exists ? file.json(`${section}.names`) : NO_VALUE;
+    this.ordinals = exists ? file.readNumbers(`${section}.ordinals`, this.start(docs)) : new Uint8Array(docs);
+  }
+
+  /** The ordinals of `doc` lie from `start(doc)` up to `start(doc + 1)`. */
+  start(doc: number): number {
+    return this.starts ? this.starts[doc] : doc;
+  }
+
+  valuesOf(doc: number): string[] {
+    const own = this.ordinals.subarray(this.start(doc), this.start(doc + 1));
+    return Array.from(own, (ordinal) => this.names[ordinal]).filter((name) => name !== '');
+  }
+}
+
+export function readNumberColumn(file: IndexFile, field: string, docs: number): Float64Array {
+  const section = `number.${field}`;
+  return file.hasSection(section) ? file.readColumn(section, Float64Array) : new Float64Array(docs).fill(NaN);
+}
+
+export class FieldColumnWriter {
+  private readonly keywords = SCHEMA.keywords.map(({ name }) => new KeywordColumnWriter(name));
+  private readonly numbers = SCHEMA.numbers.map(({ name }) => ({ name, values: [] as number[] }));
+
+  add({ keywords, numbers }: FieldValues): void {
+    for (const column of this.keywords) column.add(keywords[column.field] ?? NO_VALUE);
+    for (const { name, values } of this.numbers) values.push(numbers[name] ?? NaN);
+  }
+
+  writeTo(file: IndexFileWriter): void {
+    for (const column of this.keywords) column.writeTo(file);
+    for (const { name, values } of this.numbers)
+      if (!values.every(Number.isNaN)) file.section(`number.${name}`, Float64Array.from(values));
+  }
+}
+
+class KeywordColumnWriter {
+  private readonly ordinalOf = new Map<string, number>();
+  private readonly ordinals: number[] = [];
+  private readonly starts = [0];
+
+  constructor(readonly field: string) {}
+
+  add(values: readonly string[]): void {
+    const { ordinalOf, ordinals } = this;
+    for (const value of values) ordinals.push(ordinalOf.get(value) ?? ordinalOf.set(value, ordinalOf.size).size - 1);
+    this.starts.push(ordinals.length);
+  }
+
+  writeTo(file: IndexFileWriter): void {
+    const { ordinalOf, ordinals, starts } = this;
+    const section = `keyword.${this.field}`;
+    file.jsonSection(`${section}.names`, [...ordinalOf.keys()]);
+    file.numberSection(`${section}.ordinals`, ordinals, ordinalOf.size);
+    if (ordinals.length >= starts.length) file.section(`${section}.starts`, Uint32Array.from(starts));
+  }
+}
