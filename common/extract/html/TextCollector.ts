@@ -16,6 +16,7 @@ export type BodyContent = Omit<PageContent, 'title' | 'description' | 'language'
 export class TextCollector implements ElementVisitor {
   private readonly lines = new LineBuffer();
   private readonly headings: number[] = [];
+  private readonly headingLevels: number[] = [];
   private readonly keptLines = new Set<number>();
   private readonly notes = new LineNotes(this.lines);
   private readonly boilerplate = new BoilerplateFinder();
@@ -27,6 +28,7 @@ export class TextCollector implements ElementVisitor {
   private droppedDepth = NOWHERE;
   private keptDepth = NOWHERE;
   private headingDepth = NOWHERE;
+  private headingLevel = 0;
   private linkDepth = NOWHERE;
 
   constructor(selectors?: ContentSelectors) {
@@ -52,8 +54,10 @@ export class TextCollector implements ElementVisitor {
     if (!this.isCollecting) return;
     this.notes.open(tag, attributes, depth);
     if (tag.isBlock) this.boilerplate.open(tag, attributes, depth);
-    if (tag.isHeading && this.headingDepth === NOWHERE) this.headingDepth = depth;
-    else if (tag.name === 'a' && attributes.has('href')) this.linkDepth = depth;
+    if (tag.isHeading && this.headingDepth === NOWHERE) {
+      this.headingDepth = depth;
+      this.headingLevel = Number(tag.name[1]);
+    } else if (tag.name === 'a' && attributes.has('href')) this.linkDepth = depth;
     else if (tag.name === 'br' || tag.name === 'img') this.lines.addSpace();
   }
 
@@ -90,6 +94,18 @@ export class TextCollector implements ElementVisitor {
     };
   }
 
+  /** The first of the highest headings in the content. An `h1` among the boilerplate beats only lower ones. */
+  mainHeading({ text, headings, boilerplate }: BodyContent): string {
+    const isBoilerplate = new Set(boilerplate);
+    let best = { line: NOWHERE, rank: Infinity };
+    headings.forEach((line, at) => {
+      const level = this.headingLevels[at];
+      const rank = !isBoilerplate.has(line) ? level : level === 1 ? 1.5 : Infinity;
+      if (rank < best.rank) best = { line, rank };
+    });
+    return text.split('\n', best.line + 1).at(-1) ?? '';
+  }
+
   private get isCollecting(): boolean {
     return this.droppedDepth === NOWHERE && (this.navigationDepth === NOWHERE || this.keptDepth !== NOWHERE);
   }
@@ -98,7 +114,10 @@ export class TextCollector implements ElementVisitor {
     const { lines } = this;
     if (lines.isLineEmpty) return;
     const isHeading = this.headingDepth !== NOWHERE;
-    if (isHeading) this.headings.push(this.lineCount);
+    if (isHeading) {
+      this.headings.push(this.lineCount);
+      this.headingLevels.push(this.headingLevel);
+    }
     if (this.keptDepth !== NOWHERE) this.keptLines.add(this.lineCount);
     this.notes.endLine(isHeading);
     this.boilerplate.addLine(lines.length - lines.lineStart, this.linkedLength);

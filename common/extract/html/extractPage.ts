@@ -15,7 +15,7 @@ import type { TextRun } from './TextRun.js';
 import { clip, tidy } from './whitespace.js';
 
 /** Raise this when the same bytes give another ParsedPage. Older pages are then parsed again for the index. */
-export const EXTRACTOR_VERSION = 1;
+export const EXTRACTOR_VERSION = 2;
 
 const MAX_TITLE_LENGTH = 500;
 const MAX_DESCRIPTION_LENGTH = 2000;
@@ -51,13 +51,15 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
   const { followed, unfollowed, hasMore } = page.links.resolve(resolver, origin.url, bytes.length);
   const robots = readRobotsDirectives(metadata.robots);
   const followsLinks = !robots.nofollow && !origin.nofollow;
+  const content = body.finish();
+  const title = tidy(page.title ?? '') || body.mainHeading(content);
 
   return {
     content: {
-      title: clip(tidy(page.title ?? ''), MAX_TITLE_LENGTH),
+      title: clip(title, MAX_TITLE_LENGTH),
       description: clip(tidy(metadata.description || metadata.socialDescription || ''), MAX_DESCRIPTION_LENGTH),
       language: languageTag(metadata.language),
-      ...body.finish(),
+      ...content,
     },
     links: followsLinks ? followed : [],
     unfollowed: followsLinks ? unfollowed : [...followed.map((link) => link.url), ...unfollowed],

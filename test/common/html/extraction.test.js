@@ -40,6 +40,16 @@ describe('extracting a page', () => {
     expect(content).to.include({ title: 'A & <b>B', description: 'about it', language: 'pt-br', text: '' });
   });
 
+  it('takes the main heading as the title of a page that has none', () => {
+    const titleOf = (html) => extract(html).content.title;
+    const prose = '<p>Every member of staff has thirty days of leave in each calendar year.</p>';
+    expect(titleOf(`<h2>Contents</h2><h1>Annual <b>leave</b></h1>${prose}<h1>Later</h1>`)).to.equal('Annual leave');
+    expect(titleOf(`<title> </title><header><h1>Acme</h1></header><main><h1>Leave</h1>${prose}`)).to.equal('Leave');
+    expect(titleOf(`<aside><h2>See also</h2></aside><main><h3>Leave</h3>${prose}`)).to.equal('Leave');
+    expect(titleOf('<title>Given</title><h1>Leave</h1>')).to.equal('Given');
+    expect(titleOf(prose)).to.equal('');
+  });
+
   it('keeps no control character', () => {
     expect(extract('<title>a\x1b[31m</title><p>b\x00\x07c&#x9b;').content).to.include({
       title: 'a [31m',
