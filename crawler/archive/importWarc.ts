@@ -1,10 +1,10 @@
-import { cleanUrl, type CrawlSettings, parseWebUrl, urlKey } from '../../common/index.js';
-import { describeSizeLimit } from '../fetch/contentCoding.js';
-import { headerValue, redirectLocation } from '../fetch/Fetcher.js';
+import { type CrawlSettings, urlKey } from '../../common/index.js';
+import { headerValue } from '../fetch/Fetcher.js';
 import { requireWholeCrawl } from '../frontier/copyFrontier.js';
 import type { CrawlHome } from '../frontier/Frontier.js';
 import { parseContentType } from '../parse/contentType.js';
 import { type Digest, rejection } from '../parse/digest.js';
+import { judgeResponse } from '../parse/judgeResponse.js';
 import { jobFromHeaders } from '../parse/parseJob.js';
 import { ParserPool } from '../parse/ParserPool.js';
 import { CrawlMeter, type Skipped } from '../report/CrawlMeter.js';
@@ -12,7 +12,7 @@ import { StatusPublisher } from '../report/StatusPublisher.js';
 import { CrawlStore } from '../store/CrawlStore.js';
 import { PageShelf } from '../store/PageShelf.js';
 import type { UrlState } from '../store/UrlState.js';
-import { type Capture, readWarc, requireWarc } from './readWarc.js';
+import { type Capture, readWarcs, requireWarc } from './readWarc.js';
 
 const BATCH_CAPTURES = 128;
 const BATCH_BYTES = 32 << 20;
@@ -40,16 +40,15 @@ export async function importWarc(
   const store = await CrawlStore.open(home);
   const parsers = new ParserPool({ threads: settings.threads, timeoutMs: settings.parseTimeout * 1000 });
   const meter = new CrawlMeter(store.tallies);
-  const importer = new Importer(store, parsers, meter, Math.floor(settings.maxPageSize * 2 ** 20));
+  const pageBytes = Math.floor(settings.maxPageSize * 2 ** 20);
+  const importer = new Importer(store, parsers, meter, pageBytes);
   const pagesBefore = store.tallies.total.pages;
   try {
     requireWholeCrawl(store);
     try {
-      for (const path of paths) {
-        for await (const capture of readWarc(path)) {
-          await importer.add(capture);
-          onProgress?.(store.tallies.total.pages);
-        }
+      for await (const capture of readWarcs(paths)) {
+        await importer.add(capture);
+        onProgress?.(store.tallies.total.pages);
       }
     } finally {
       await importer.flush();
@@ -109,15 +108,12 @@ class Importer {
   private judgeHead(capture: Capture): Finding | undefined {
     const removed = this.store.rules.removed(capture.url);
     if (removed) return { kind: 'rejection', verdict: removed };
-    const target = parseWebUrl(redirectLocation(capture) ?? 'none:', capture.url);
-    if (target) return { kind: 'redirect', url: cleanUrl(target) };
-    if (capture.status !== 200)
-      return rejection([404, 410].includes(capture.status) ? 'gone' : 'failed', `HTTP ${capture.status}`);
-    const { kind, essence } = parseContentType(headerValue(capture, 'content-type'));
-    if (kind === 'other') return rejection('not-html', `it is ${essence}`);
-    if (capture.bodyBytes === 0) return rejection('failed', 'empty answer');
-    if (capture.isTruncated) return rejection('refused', 'the archive holds only a part of it');
-    return capture.bodyBytes > this.pageBytes ? rejection('refused', describeSizeLimit(this.pageBytes)) : undefined;
+    const isWanted = parseContentType(headerValue(capture, 'content-type')).kind !== 'other';
+    const limit = isWanted ? this.pageBytes : 0;
+    const body = { bytes: capture.bodyBytes, limit, isOverLimit: capture.bodyBytes > limit };
+    return capture.flaw === undefined
+      ? judgeResponse(capture, body, { url: capture.url })
+      : rejection('refused', capture.flaw);
   }
 
   private record({ url, fetchedAt }: Capture, finding: Finding): void {

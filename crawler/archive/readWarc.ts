@@ -13,14 +13,18 @@ export interface Capture extends ResponseHead {
   fetchedAt: number;
   hadLogin: boolean;
   mirror?: Mirror;
-  /** The archiver kept only a part of it. */
-  isTruncated: boolean;
+  /** Why the archive cannot give the whole body, if it cannot. */
+  flaw?: string;
   bodyBytes: number;
   /** Still in its Content-Encoding. Call it before asking for the next capture. */
   readBody(): Promise<Uint8Array>;
 }
 
-export async function* readWarc(path: string): AsyncGenerator<Capture> {
+export async function* readWarcs(paths: readonly string[]): AsyncGenerator<Capture> {
+  for (const path of paths) yield* readWarc(path);
+}
+
+async function* readWarc(path: string): AsyncGenerator<Capture> {
   const { AsyncIterReader, WARCParser } = await import('warcio');
   const damaged = (reason: string): Error =>
     new InputError(`${path} is not a whole WARC file (${reason}). What came before the fault is stored.`);
@@ -93,6 +97,9 @@ function describe(record: WARCRecord, wasAuthorised: boolean): Omit<Capture, 'bo
     fetchedAt: Date.parse(record.warcDate ?? '') || Date.now(),
     hadLogin: wasAuthorised || record.warcHeader(LOGIN_FIELD) === 'true',
     mirror: listedAs === undefined ? undefined : { source, listedAs },
-    isTruncated: Boolean(record.warcHeader('WARC-Truncated')),
+    flaw:
+      record.warcHeader('WARC-Truncated') && (isResource || Number(record.httpHeaders?.statusCode) === 200)
+        ? 'the archive holds only a part of it'
+        : undefined,
   };
 }

@@ -1,17 +1,10 @@
-import { cleanUrl, hostOf, originOf, parseWebUrl, toListedUrl, toSourceUrl } from '../../common/index.js';
-import { describeSizeLimit } from '../fetch/contentCoding.js';
+import { hostOf, originOf, toSourceUrl } from '../../common/index.js';
 import type { Credentials } from '../fetch/Credentials.js';
-import {
-  type FetchResponse,
-  headerValue,
-  headerValues,
-  isSuccess,
-  redirectLocation,
-  type ResponseHead,
-} from '../fetch/Fetcher.js';
+import { type FetchResponse, headerValue, headerValues, isSuccess, type ResponseHead } from '../fetch/Fetcher.js';
 import type { Source, Sources } from '../fetch/Sources.js';
 import { parseContentType } from '../parse/contentType.js';
 import { type ParseJob, type ParseLimits, type Rejection, rejection } from '../parse/digest.js';
+import { judgeResponse, type Redirect } from '../parse/judgeResponse.js';
 import { jobFromHeaders } from '../parse/parseJob.js';
 import type { Sites } from '../plan/Sites.js';
 import type { RobotsCache } from '../robots/RobotsCache.js';
@@ -28,20 +21,10 @@ export interface PageRequest {
   stored?: StoredPage;
 }
 
-export type Answer =
-  | { kind: 'body'; job: ParseJob }
-  | { kind: 'redirect'; url: string; exactUrl?: string; isPermanent: boolean }
-  | { kind: 'unchanged' }
-  | Rejection;
+export type Answer = { kind: 'body'; job: ParseJob } | Redirect | { kind: 'unchanged' } | Rejection;
 
 /** Hears of a site's robots.txt, or with no rules of a site whose robots.txt is ignored. */
 export type SiteListener = (url: string, source: Source, rules?: RobotsRules) => void;
-
-const STATUS_HINTS: Record<number, string> = {
-  401: ': it needs a login; give one under "sites" in the settings file',
-  403: ': the site refuses this crawler, or its login',
-  407: ': the proxy needs a login',
-};
 
 /** Asks for one URL, if robots.txt allows it, and says what the answer means. Throws FetchError if there is none. */
 export class PageGetter {
@@ -68,12 +51,13 @@ export class PageGetter {
         ? { kind: 'unchanged' }
         : this.get({ ...request, stored: undefined });
     }
-    const location = redirectLocation(response);
-    const isPage =
-      isSuccess(response) && (location === undefined || parseWebUrl(location, source.url)?.href === source.url);
-    return isPage
-      ? this.readSuccess(request, source, response)
-      : readOther(source, response, this.credentials.secretsFor(source.url));
+    const secrets = source.isFolder ? undefined : this.credentials.secretsFor(source.url);
+    const body = {
+      bytes: response.body.length,
+      limit: this.bodyLimit(response, request),
+      isOverLimit: response.isOverLimit,
+    };
+    return judgeResponse(response, body, source, secrets) ?? this.bodyOf(request, source, response, secrets);
   }
 
   private async blockage(url: string, source: Source): Promise<Rejection | undefined> {
@@ -101,14 +85,7 @@ export class PageGetter {
     return kind === 'other' ? 0 : this.limits.pageBytes;
   }
 
-  private readSuccess(request: PageRequest, source: Source, response: FetchResponse): Answer {
-    const limit = this.bodyLimit(response, request);
-    if (limit === 0)
-      return rejection('not-html', `it is ${parseContentType(headerValue(response, 'content-type')).essence}`);
-    if (response.isOverLimit) return rejection('refused', describeSizeLimit(limit));
-    // 202 and 204 are what bot checks and overloaded servers send in place of the page.
-    if (response.status !== 200 && response.status !== 203) return rejection('failed', `HTTP ${response.status}`);
-    if (response.body.length === 0) return rejection('failed', 'empty answer');
+  private bodyOf(request: PageRequest, source: Source, response: FetchResponse, secrets?: string[]): Answer {
     const job: ParseJob = {
       url: request.url,
       mirror: source.mirror,
@@ -116,7 +93,7 @@ export class PageGetter {
       // The server that will publish the folder is unknown, and today's tools write UTF-8.
       defaultEncoding: source.isFolder ? 'UTF-8' : undefined,
       fetchedAt: Date.now(),
-      secrets: source.isFolder ? undefined : this.credentials.secretsFor(source.url),
+      secrets,
       expects: request.expects,
       limits: this.limits,
       ...jobFromHeaders(response),
@@ -130,22 +107,4 @@ function conditionalHeaders(stored?: StoredPage): Record<string, string> {
   if (stored?.etag) headers['if-none-match'] = stored.etag;
   if (stored?.lastModified) headers['if-modified-since'] = stored.lastModified;
   return headers;
-}
-
-function readOther(source: Source, response: FetchResponse, secrets: string[] = []): Answer {
-  const { status } = response;
-  if (status === 404 || status === 410) return rejection('gone', `HTTP ${status}`);
-  const location = redirectLocation(response);
-  if (location === undefined) return rejection('failed', `HTTP ${status}${STATUS_HINTS[status] ?? ''}`);
-  const target = parseWebUrl(location, source.url);
-  if (!target) return rejection('failed', 'bad redirect: its target is not a web address');
-  if (secrets.some((secret) => location.includes(secret) || location.includes(encodeURIComponent(secret)))) {
-    return rejection('failed', 'bad redirect: its target holds the login');
-  }
-  return {
-    kind: 'redirect',
-    url: toListedUrl(cleanUrl(target), source.mirror),
-    exactUrl: toListedUrl(target.origin + target.pathname + target.search, source.mirror),
-    isPermanent: status === 301 || status === 308 || status === 200,
-  };
 }
