@@ -18,7 +18,7 @@ import { FIELD_COUNT } from '../embedded/format/fields.js';
 import { DocumentBuilder } from '../opensearch/DocumentBuilder.js';
 import { documentId, type Weighing } from '../opensearch/documents.js';
 import type { IndexedUrl, PageIndex } from '../opensearch/PageIndex.js';
-import { Pacer } from '../embedded/updating/Pacer.js';
+import { Pacer } from '../support/Pacer.js';
 import { firstIndexConfig, pageStamp, type IndexConfig, configStamp } from './indexConfig.js';
 import { readPageSignals } from './pageSignals.js';
 

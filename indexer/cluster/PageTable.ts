@@ -1,7 +1,7 @@
 import { rowId, type SqlSession } from '../../common/index.js';
-import { titleHash } from '../embedded/building/sketch.js';
+import { titleHash } from '../signals/sketch.js';
 import { PRIVATE_FLAG } from '../embedded/format/ColumnWriter.js';
-import { KeyTable } from '../embedded/format/KeyTable.js';
+import { KeyTable } from '../support/KeyTable.js';
 import { Aliases } from '../embedded/reading/Aliases.js';
 
 const ID_BYTES = 16;

@@ -1,12 +1,12 @@
 import { compareText, hashText, type IndexStatus, readMeta, requestReindex, writeMeta } from '../../common/index.js';
-import { Pacer } from '../embedded/updating/Pacer.js';
+import { Pacer } from '../support/Pacer.js';
 import { findStale } from './findStale.js';
 import type { IndexingSetting } from './IndexingService.js';
-import { learnTemplates } from './learnTemplates.js';
+import { learnTemplates } from './publishTemplates.js';
 import { PageTable } from './PageTable.js';
-import { publishFolds } from './publishFolds.js';
+import { publishFolds } from './publishDuplicateGroups.js';
 import { reviseIndexConfig } from './reviseIndexConfig.js';
-import { StoredLinkPass } from './StoredLinkPass.js';
+import { StoredLinkPass } from './publishRanks.js';
 
 /** The job has long synchronous steps, so it may be silent for this many lease times. */
 const LOCK_LEASES = 4;

@@ -1,5 +1,5 @@
 import { hostOf, type PageRecord, rowId, type SqlSession } from '../../common/index.js';
-import type { CreditedText } from '../signals/links/linkTerms.js';
+import type { CreditedText } from '../embedded/building/linkTerms.js';
 import type { PageSignals } from '../opensearch/DocumentBuilder.js';
 import { DEFAULT_RANK } from '../embedded/reading/LinkData.js';
 import type { PageStamps } from './indexConfig.js';

@@ -9,7 +9,7 @@ import {
 import { FIELD_COUNT, LENGTH_OF_CODE } from '../embedded/format/fields.js';
 import { DocumentBuilder } from '../opensearch/DocumentBuilder.js';
 import type { Weighing } from '../opensearch/documents.js';
-import type { Pacer } from '../embedded/updating/Pacer.js';
+import type { Pacer } from '../support/Pacer.js';
 import type { PageTable } from './PageTable.js';
 import { firstIndexConfig, type IndexConfig } from './indexConfig.js';
 import { readPageSignals } from './pageSignals.js';

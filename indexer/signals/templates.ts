@@ -1,5 +1,5 @@
 import { hashText, type PageUnits } from '../../common/index.js';
-import { Lines } from '../embedded/building/Lines.js';
+import { Lines } from '../support/Lines.js';
 
 export const SAMPLE_SIZE = 32;
 /** A line is part of the template when this share of the sample has it. */

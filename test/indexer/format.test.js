@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { IntList } from '#dist/common/index.js';
-import { ByteWriter } from '#dist/indexer/embedded/format/bytes.js';
+import { ByteWriter } from '#dist/indexer/support/bytes.js';
 import { PostingWriter } from '#dist/indexer/embedded/format/PostingWriter.js';
 import { CachedRanges, ReadCache } from '#dist/indexer/embedded/format/ReadCache.js';
 import { Arena, BODY, FIELD_COUNT, POSITION_BITS, PostingList } from '#dist/indexer/index.js';

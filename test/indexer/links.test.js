@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { MemoryFileSystem, urlKey } from '#dist/common/index.js';
 import { readIndexFacts, readPageFacts } from '#dist/indexer/index.js';
-import { Spill } from '#dist/indexer/signals/links/Spill.js';
+import { Spill } from '#dist/indexer/support/Spill.js';
 import { aliasEntry } from '../support/pageLog.js';
 import { indexEntries, memoryFolder, page, urlOf } from '../support/searching.js';
 

@@ -2,7 +2,7 @@ import { type Compound, exactTerm, IntList, type Lexicon, Tokenizer } from '../.
 import { BLOCK_GAP, BODY, FIELD_COUNT, lengthCode, MAX_NAME_WORDS, nameTerm, POSITION_MASK } from '../format/fields.js';
 import type { TermWriter } from '../format/TermWriter.js';
 import { Occurrences, SPANS_PER_DOC } from './Occurrences.js';
-import type { Sketch } from './sketch.js';
+import type { Sketch } from '../../signals/sketch.js';
 import type { Workbench } from './Workbench.js';
 
 /** A document is cut short after about this many distinct words, which only generated noise reaches. */

@@ -20,7 +20,7 @@ import { fieldSource } from './fieldSource.js';
 import { Inverter, MAX_DISTINCT_WORDS } from './Inverter.js';
 import { invertPage } from './invertPage.js';
 import { layOut, type Piece } from './pageLayout.js';
-import { Sketch, titleHash } from './sketch.js';
+import { Sketch, titleHash } from '../../signals/sketch.js';
 import { siteTerms } from './urlTerms.js';
 import type { Workbench } from './Workbench.js';
 

@@ -1,5 +1,5 @@
 import { ThreadPool } from '../../../common/index.js';
-import type { LinkTermsTask } from '../../signals/links/linkTerms.js';
+import type { LinkTermsTask } from './linkTerms.js';
 import * as tasks from './tasks.js';
 
 /** A task with less input than this is done sooner than a thread could start. */

@@ -2,7 +2,7 @@ import { type FieldSource, type PageUnits, SCHEMA } from '../../../common/index.
 import type { PartStart } from '../format/storedPage.js';
 import type { Inverter } from './Inverter.js';
 import type { PageLayout, Part, Piece } from './pageLayout.js';
-import type { Sketch } from './sketch.js';
+import type { Sketch } from '../../signals/sketch.js';
 
 /** What parts the name of a page from that of its site. */
 const TITLE_DIVIDER = / [-–—|·»] /;

@@ -1,6 +1,6 @@
 import { clip, hashText, type PageContent, type PageUnits, Tokenizer } from '../../../common/index.js';
 import type { Passage } from '../format/storedPage.js';
-import { Lines } from './Lines.js';
+import { Lines } from '../../support/Lines.js';
 
 const PART_LENGTH = 6000;
 const MAX_HEADING_LENGTH = 120;

@@ -1,6 +1,6 @@
 /** The work that is done in threads. Tasks take and give bytes, and open no file. */
 import { type ContentSelectors, hostOf, PageRefusedError } from '../../../common/index.js';
-import { invertLinkTexts, type LinkTermsTask } from '../../signals/links/linkTerms.js';
+import { invertLinkTexts, type LinkTermsTask } from './linkTerms.js';
 import { readPage } from './readPage.js';
 import { type PageLabel, SegmentBuilder } from './SegmentBuilder.js';
 import { Workbench } from './Workbench.js';

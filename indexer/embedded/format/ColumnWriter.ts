@@ -1,8 +1,8 @@
 import { type FieldValues, FlagBit } from '../../../common/index.js';
-import { ByteWriter } from './bytes.js';
+import { ByteWriter } from '../../support/bytes.js';
 import { FieldColumnWriter } from './fieldColumns.js';
 import type { IndexFileWriter } from './IndexFileWriter.js';
-import { KeyTable } from './KeyTable.js';
+import { KeyTable } from '../../support/KeyTable.js';
 
 export const PRIVATE_FLAG = FlagBit.private;
 

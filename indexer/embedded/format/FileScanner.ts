@@ -1,4 +1,4 @@
-import { NO_BYTES } from './bytes.js';
+import { NO_BYTES } from '../../support/bytes.js';
 import type { ByteSource, IndexFile } from './IndexFile.js';
 
 export const SCAN_BYTES = 1 << 18;

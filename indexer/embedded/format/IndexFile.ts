@@ -7,7 +7,7 @@ import {
   readBytes,
   UnknownFormatError,
 } from '../../../common/index.js';
-import { decodeJson, fixedAt, NO_BYTES } from './bytes.js';
+import { decodeJson, fixedAt, NO_BYTES } from '../../support/bytes.js';
 import { FileScanner, SCAN_BYTES } from './FileScanner.js';
 import { FOOTER_BYTES, INDEX_VERSION, PAGE_BYTES, type Range, SIGNATURE } from './IndexFileWriter.js';
 import { CachedRanges, type ReadCache } from './ReadCache.js';

@@ -8,7 +8,7 @@
  *               CRC-32 of all between the body and here (4), SIGNATURE (4)
  */
 import { crc32 } from 'node:zlib';
-import { bytesOf, ByteWriter, encodeJson } from './bytes.js';
+import { bytesOf, ByteWriter, encodeJson } from '../../support/bytes.js';
 
 export const INDEX_VERSION = 1;
 export const PAGE_BYTES = 8192;

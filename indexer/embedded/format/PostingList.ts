@@ -1,7 +1,7 @@
 import type { IntList } from '../../../common/index.js';
 import type { Arena } from './Arena.js';
 import { type Bitmap, countBits, lowestBit, unite } from './bitmaps.js';
-import { bytesOf, fixedAt, NO_BYTES } from './bytes.js';
+import { bytesOf, fixedAt, NO_BYTES } from '../../support/bytes.js';
 import { BODY, FIELD_COUNT, POSITION_BITS } from './fields.js';
 import type { ByteSource } from './IndexFile.js';
 import {

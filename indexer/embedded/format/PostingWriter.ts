@@ -1,6 +1,6 @@
 import { IntList } from '../../../common/index.js';
 import { lowestBit } from './bitmaps.js';
-import { ByteReader, ByteWriter, varintLength } from './bytes.js';
+import { ByteReader, ByteWriter, varintLength } from '../../support/bytes.js';
 import { BODY, FIELD_COUNT, POSITION_BITS, POSITION_MASK } from './fields.js';
 import {
   bitmapWords,

@@ -11,7 +11,7 @@
  * Nothing in it says where the run lies, so a merge can copy it whole.
  */
 import { pack } from '../../../common/index.js';
-import { bytesOf, ByteWriter } from './bytes.js';
+import { bytesOf, ByteWriter } from '../../support/bytes.js';
 import type { IndexFileWriter } from './IndexFileWriter.js';
 import type { PageHead, PartStart } from './storedPage.js';
 

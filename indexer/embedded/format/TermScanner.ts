@@ -1,5 +1,5 @@
 import { IntList, textOfUnits } from '../../../common/index.js';
-import { ByteReader, fixedAt } from './bytes.js';
+import { ByteReader, fixedAt } from '../../support/bytes.js';
 import type { ByteSource, IndexFile } from './IndexFile.js';
 import { TERMS_PER_GROUP } from './TermWriter.js';
 

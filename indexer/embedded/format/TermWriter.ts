@@ -10,7 +10,7 @@
  * `firstTerms` (code units) and `firstTermEnds` are all that a reader keeps in memory.
  */
 import { IntList } from '../../../common/index.js';
-import { ByteWriter } from './bytes.js';
+import { ByteWriter } from '../../support/bytes.js';
 import type { IndexFileWriter } from './IndexFileWriter.js';
 import { PostingWriter } from './PostingWriter.js';
 

@@ -5,7 +5,7 @@
  *   for each document: the count of its links, and the number of each
  */
 import { IntList } from '../../../common/index.js';
-import { ByteReader, ByteWriter } from './bytes.js';
+import { ByteReader, ByteWriter } from '../../support/bytes.js';
 
 export class LinkChunkWriter {
   private readonly table = new ByteWriter();

@@ -10,7 +10,7 @@
  *
  * Counts are raw facts, not scores, so they hold for any weights and any mix of segments.
  */
-import type { ByteReader } from './bytes.js';
+import type { ByteReader } from '../../support/bytes.js';
 
 export const BLOCK_BITS = 5;
 export const BLOCK_DOCS = 1 << BLOCK_BITS;

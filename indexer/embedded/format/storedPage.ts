@@ -1,5 +1,5 @@
 import { unpack } from '../../../common/index.js';
-import { ByteReader, decodeUtf8, NO_BYTES } from './bytes.js';
+import { ByteReader, decodeUtf8, NO_BYTES } from '../../support/bytes.js';
 import type { ByteSource } from './IndexFile.js';
 
 const HEAD_GUESS_BYTES = 512;

@@ -1,6 +1,6 @@
 import type { WritableFile } from '../../../common/index.js';
 import { IndexFileWriter } from '../format/IndexFileWriter.js';
-import type { Pacer } from '../updating/Pacer.js';
+import type { Pacer } from '../../support/Pacer.js';
 
 const FLUSH_BYTES = 1 << 20;
 

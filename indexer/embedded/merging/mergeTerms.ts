@@ -1,6 +1,6 @@
 import type { IntList } from '../../../common/index.js';
 import { lowestBit } from '../format/bitmaps.js';
-import { ByteReader } from '../format/bytes.js';
+import { ByteReader } from '../../support/bytes.js';
 import type { FileScanner } from '../format/FileScanner.js';
 import type { IndexFile } from '../format/IndexFile.js';
 import { bitmapWords, countBytesOf, isDense, SKIP_BYTES, skipCount, skipPositions } from '../format/postingLayout.js';

@@ -1,6 +1,6 @@
 import type { IndexFile } from '../format/IndexFile.js';
 import { IndexFileWriter } from '../format/IndexFileWriter.js';
-import { KeyTable } from '../format/KeyTable.js';
+import { KeyTable } from '../../support/KeyTable.js';
 
 const MAX_HOPS = 32;
 

@@ -1,6 +1,6 @@
 import { type FieldValues, SCHEMA, unpackFlags } from '../../../common/index.js';
 import { type IndexedPage, indexedPage } from '../../IndexedPage.js';
-import { SKETCH_BYTES } from '../building/sketch.js';
+import { SKETCH_BYTES } from '../../signals/sketch.js';
 import type { DocumentRow } from '../format/ColumnWriter.js';
 import { KeywordColumn, readNumberColumn } from '../format/fieldColumns.js';
 import { FIELD_COUNT } from '../format/fields.js';

@@ -1,17 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { type DataFolder, writeSyncedFile } from '../../../common/index.js';
-import { encodeJson } from '../format/bytes.js';
+import { encodeJson } from '../../support/bytes.js';
 import { IndexFile } from '../format/IndexFile.js';
 import { singleSectionFile } from '../format/IndexFileWriter.js';
-import { KeyTable } from '../format/KeyTable.js';
+import { KeyTable } from '../../support/KeyTable.js';
 import { filesOf, type Manifest, manifestFile } from '../format/manifest.js';
-import { Spill } from '../../signals/links/Spill.js';
+import { Spill } from '../../support/Spill.js';
 import { SegmentMerger } from '../merging/SegmentMerger.js';
 import { StreamedFile } from '../merging/StreamedFile.js';
 import { Aliases } from '../reading/Aliases.js';
 import { Segment } from '../reading/Segment.js';
-import type { Pacer } from './Pacer.js';
+import type { Pacer } from '../../support/Pacer.js';
 import type { Template } from '../../signals/templates.js';
 
 const FILE_KINDS = ['segment', 'deletions', 'links', 'aliases', 'templates', 'scratch'] as const;

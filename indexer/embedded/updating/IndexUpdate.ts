@@ -10,15 +10,15 @@ import {
 } from '../../../common/index.js';
 import type { Workers } from '../building/Workers.js';
 import { type Manifest, manifestFile } from '../format/manifest.js';
-import { LinkFileWriter } from '../../signals/links/LinkFileWriter.js';
+import { LinkFileWriter } from './LinkFileWriter.js';
 import { LinkPass } from '../../signals/links/LinkPass.js';
 import { chooseMerge, isLastMerge, type MergeGoal } from '../merging/mergePolicy.js';
 import type { Segment } from '../reading/Segment.js';
 import { IndexDraft } from './IndexDraft.js';
 import { LogSurvey } from './LogSurvey.js';
-import { Pacer } from './Pacer.js';
+import { Pacer } from '../../support/Pacer.js';
 import { PAGE_OVERHEAD, SegmentPipeline } from './SegmentPipeline.js';
-import { TemplateLearner } from '../../signals/TemplateLearner.js';
+import { TemplateLearner } from './TemplateLearner.js';
 
 export interface IndexProgress {
   step: 'reading' | 'indexing' | 'merging' | 'linking';

@@ -1,8 +1,8 @@
 import { type ContentSelectors, hashText, hostOf, type LogRecord } from '../../../common/index.js';
 import { needsHtml } from '../building/readPage.js';
-import { KeyTable } from '../format/KeyTable.js';
+import { KeyTable } from '../../support/KeyTable.js';
 import { Aliases } from '../reading/Aliases.js';
-import type { Pacer } from './Pacer.js';
+import type { Pacer } from '../../support/Pacer.js';
 
 const DELETION = -1;
 const ALIAS = -2;

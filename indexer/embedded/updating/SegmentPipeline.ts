@@ -2,7 +2,7 @@ import { type ContentSelectors, hashText, hostOf, type PageRecord } from '../../
 import { bytesToIndex } from '../building/readPage.js';
 import type { BuiltSegments, SegmentTask } from '../building/tasks.js';
 import type { Workers } from '../building/Workers.js';
-import { ByteWriter, bytesOf } from '../format/bytes.js';
+import { ByteWriter, bytesOf } from '../../support/bytes.js';
 import type { IndexDraft } from './IndexDraft.js';
 
 /** What any page costs beside its bytes, in as many of those. */

@@ -1,11 +1,11 @@
 import { IntList } from '../../../common/index.js';
-import { bytesOf } from '../../embedded/format/bytes.js';
+import { bytesOf } from '../../support/bytes.js';
 import { PRIVATE_FLAG } from '../../embedded/format/ColumnWriter.js';
 import type { LinkChunk } from '../../embedded/format/linkChunk.js';
-import type { Pacer } from '../../embedded/updating/Pacer.js';
+import type { Pacer } from '../../support/Pacer.js';
 import { type FarmReport, FEEDER_LINKS, findFarms } from './farms.js';
 import { pageRank } from './pageRank.js';
-import type { Spill } from './Spill.js';
+import type { Spill } from '../../support/Spill.js';
 
 export const EDGE_BUDGET = 16 << 20;
 export const TEXT_BUDGET = 16 << 20;

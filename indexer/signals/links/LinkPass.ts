@@ -1,13 +1,13 @@
-import { ByteWriter } from '../../embedded/format/bytes.js';
+import { ByteWriter } from '../../support/bytes.js';
 import type { LinkChunk } from '../../embedded/format/linkChunk.js';
 import type { Segment } from '../../embedded/reading/Segment.js';
 import type { IndexDraft } from '../../embedded/updating/IndexDraft.js';
-import type { Pacer } from '../../embedded/updating/Pacer.js';
-import { DocumentSpace } from './DocumentSpace.js';
-import { foldGroups } from './foldGroups.js';
-import type { LinkFileWriter, LinkFindings } from './LinkFileWriter.js';
+import type { Pacer } from '../../support/Pacer.js';
+import { DocumentSpace } from '../../embedded/updating/SegmentPages.js';
+import { foldGroups } from '../duplicateGroups.js';
+import type { LinkFileWriter, LinkFindings } from '../../embedded/updating/LinkFileWriter.js';
 import { EDGE_BUDGET, LinkGraph, TEXT_BUDGET } from './LinkGraph.js';
-import type { Spill } from './Spill.js';
+import type { Spill } from '../../support/Spill.js';
 
 /** Works out all that depends on other pages (PageRank, incoming link text, fold groups), and writes it beside each segment. */
 export class LinkPass {

@@ -1,4 +1,4 @@
-import type { Pacer } from '../../embedded/updating/Pacer.js';
+import type { Pacer } from '../../support/Pacer.js';
 
 export const DAMPING = 0.85;
 /** Of the mean change of a rank in one round. The error shrinks by DAMPING each round, so about 100 rounds suffice. */

@@ -1,5 +1,5 @@
-import { ByteReader } from '../../embedded/format/bytes.js';
-import type { Spill } from './Spill.js';
+import { ByteReader } from '../../support/bytes.js';
+import type { Spill } from '../../support/Spill.js';
 
 interface SortedTexts {
   bytes: Uint8Array;

@@ -8,7 +8,7 @@ import {
   SqlPageStore,
 } from '../../common/index.js';
 import { bytesToIndex, readPage } from '../embedded/building/readPage.js';
-import type { Pacer } from '../embedded/updating/Pacer.js';
+import type { Pacer } from '../support/Pacer.js';
 import { repeatedLines, Sample, type SampledPage, sampledPage } from '../signals/templates.js';
 import type { PageTable } from './PageTable.js';
 

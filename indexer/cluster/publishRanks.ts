@@ -2,12 +2,12 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compareText, DiskFileSystem, hashText, IntList, type SqlClient, type SqlValue } from '../../common/index.js';
-import { ByteReader, ByteWriter } from '../embedded/format/bytes.js';
+import { ByteReader, ByteWriter } from '../support/bytes.js';
 import { EDGE_BUDGET, LinkGraph, TEXT_BUDGET } from '../signals/links/LinkGraph.js';
-import { creditedTexts } from '../signals/links/linkTerms.js';
+import { creditedTexts } from '../embedded/building/linkTerms.js';
 import { sortByDocument } from '../signals/links/sortByDocument.js';
-import { Spill } from '../signals/links/Spill.js';
-import type { Pacer } from '../embedded/updating/Pacer.js';
+import { Spill } from '../support/Spill.js';
+import type { Pacer } from '../support/Pacer.js';
 import type { PageTable } from './PageTable.js';
 
 const CHUNK_LINKS = 50_000;

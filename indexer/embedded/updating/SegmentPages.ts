@@ -1,6 +1,6 @@
-import { SKETCH_BYTES } from '../../embedded/building/sketch.js';
-import { KeyTable } from '../../embedded/format/KeyTable.js';
-import type { Segment } from '../../embedded/reading/Segment.js';
+import { SKETCH_BYTES } from '../../signals/sketch.js';
+import { KeyTable } from '../../support/KeyTable.js';
+import type { Segment } from '../reading/Segment.js';
 
 /** Numbers the documents of all segments in one run, as pages. */
 export class DocumentSpace {

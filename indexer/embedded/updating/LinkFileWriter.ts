@@ -1,12 +1,12 @@
 import PQueue from 'p-queue';
-import type { Workers } from '../../embedded/building/Workers.js';
-import { mergeTerms, type TermFile } from '../../embedded/merging/mergeTerms.js';
-import { renumber } from '../../embedded/merging/SegmentMerger.js';
-import type { Segment } from '../../embedded/reading/Segment.js';
-import type { IndexDraft } from '../../embedded/updating/IndexDraft.js';
-import type { Pacer } from '../../embedded/updating/Pacer.js';
-import { sortByDocument } from './sortByDocument.js';
-import type { Spill } from './Spill.js';
+import type { Workers } from '../building/Workers.js';
+import { mergeTerms, type TermFile } from '../merging/mergeTerms.js';
+import { renumber } from '../merging/SegmentMerger.js';
+import type { Segment } from '../reading/Segment.js';
+import type { IndexDraft } from './IndexDraft.js';
+import type { Pacer } from '../../support/Pacer.js';
+import { sortByDocument } from '../../signals/links/sortByDocument.js';
+import type { Spill } from '../../support/Spill.js';
 
 /** Link texts are inverted about this many bytes at a time, since each takes many times its size meanwhile. */
 const MAX_PART_BYTES = 1 << 20;

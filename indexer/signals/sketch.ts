@@ -1,4 +1,4 @@
-import { hashText, mixBits } from '../../../common/index.js';
+import { hashText, mixBits } from '../../common/index.js';
 
 export const SKETCH_BYTES = 32;
 /** The share of their word pairs that two near-identical pages have in common. */

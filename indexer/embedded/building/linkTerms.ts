@@ -1,11 +1,11 @@
 import { compareText, stemmingLanguage } from '../../../common/index.js';
-import { Inverter } from '../../embedded/building/Inverter.js';
-import type { Workbench } from '../../embedded/building/Workbench.js';
-import { ByteReader } from '../../embedded/format/bytes.js';
-import { BODY } from '../../embedded/format/fields.js';
-import type { NumberColumn } from '../../embedded/format/IndexFile.js';
-import { IndexFileWriter } from '../../embedded/format/IndexFileWriter.js';
-import { TermWriter } from '../../embedded/format/TermWriter.js';
+import { Inverter } from './Inverter.js';
+import type { Workbench } from './Workbench.js';
+import { ByteReader } from '../../support/bytes.js';
+import { BODY } from '../format/fields.js';
+import type { NumberColumn } from '../format/IndexFile.js';
+import { IndexFileWriter } from '../format/IndexFileWriter.js';
+import { TermWriter } from '../format/TermWriter.js';
 
 /** One text counts once more each time the pages that use it triple, up to this many times. */
 const MAX_REPEATS = 3;

@@ -1,8 +1,8 @@
 import type { SqlClient } from '../../common/index.js';
-import { SKETCH_BYTES } from '../embedded/building/sketch.js';
-import { foldGroups } from '../signals/links/foldGroups.js';
+import { SKETCH_BYTES } from '../signals/sketch.js';
+import { foldGroups } from '../signals/duplicateGroups.js';
 import type { PageIndex } from '../opensearch/PageIndex.js';
-import type { Pacer } from '../embedded/updating/Pacer.js';
+import type { Pacer } from '../support/Pacer.js';
 import type { PageTable } from './PageTable.js';
 
 const CHUNK_PAGES = 2000;

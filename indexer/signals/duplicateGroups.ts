@@ -1,7 +1,7 @@
-import { IntList } from '../../../common/index.js';
-import { areNearIdentical, SKETCH_BYTES } from '../../embedded/building/sketch.js';
-import { KeyTable } from '../../embedded/format/KeyTable.js';
-import type { Pacer } from '../../embedded/updating/Pacer.js';
+import { IntList } from '../../common/index.js';
+import { areNearIdentical, SKETCH_BYTES } from './sketch.js';
+import { KeyTable } from '../support/KeyTable.js';
+import type { Pacer } from '../support/Pacer.js';
 
 /** Among very many pages with one title, each is compared with only this many that sort near it. */
 const MAX_COMPARISONS = 64;

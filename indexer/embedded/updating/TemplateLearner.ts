@@ -4,14 +4,21 @@ import {
   type LogRecord,
   type PageLogReader,
   PageRefusedError,
-} from '../../common/index.js';
-import { bytesToIndex, readPage } from '../embedded/building/readPage.js';
-import { PRIVATE_FLAG } from '../embedded/format/ColumnWriter.js';
-import type { Segment } from '../embedded/reading/Segment.js';
-import type { IndexDraft } from '../embedded/updating/IndexDraft.js';
-import type { LogSurvey } from '../embedded/updating/LogSurvey.js';
-import type { Pacer } from '../embedded/updating/Pacer.js';
-import { repeatedLines, Sample, SAMPLE_SIZE, type SampledPage, sampledPage, type Template } from './templates.js';
+} from '../../../common/index.js';
+import { bytesToIndex, readPage } from '../building/readPage.js';
+import { PRIVATE_FLAG } from '../format/ColumnWriter.js';
+import type { Segment } from '../reading/Segment.js';
+import type { IndexDraft } from './IndexDraft.js';
+import type { LogSurvey } from './LogSurvey.js';
+import type { Pacer } from '../../support/Pacer.js';
+import {
+  repeatedLines,
+  Sample,
+  SAMPLE_SIZE,
+  type SampledPage,
+  sampledPage,
+  type Template,
+} from '../../signals/templates.js';
 
 /** Keeps each host's template equal to what its present pages teach, so that increments end where a rebuild would. */
 export class TemplateLearner {

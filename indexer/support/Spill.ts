@@ -1,4 +1,4 @@
-import { type FileSystem, readBytes, type WritableFile } from '../../../common/index.js';
+import { type FileSystem, readBytes, type WritableFile } from '../../common/index.js';
 
 /** A list of byte chunks that can be read many times. Those past a budget wait in a scratch file. */
 export class Spill {

@@ -1,4 +1,4 @@
-import type { PageUnits } from '../../../common/index.js';
+import type { PageUnits } from '../../common/index.js';
 
 const PERMALINK_SIGN = /(?<=.)(?: ?[¶🔗\uf0c1]| [§#])$/u;
 /** The sign with its space, and a character before them. */
