@@ -1,22 +1,22 @@
 import Koa from 'koa';
 import { MANUAL_FOLDER } from '../common/index.js';
 import { CrossOrigin } from './access/CrossOrigin.js';
-import { Gate } from './access/Gate.js';
+import { AccessControl } from './access/AccessControl.js';
 import { HostGuard } from './access/HostGuard.js';
 import { Tokens } from './access/Tokens.js';
 import { Assets } from './assets/Assets.js';
 import { Archive } from './cache/Archive.js';
 import { CopyBuilder } from './cache/CopyBuilder.js';
-import type { AppDependencies } from './dependencies.js';
+import type { AppDependencies } from './config/dependencies.js';
 import { Addresses } from './http/Addresses.js';
-import { Dispatcher } from './http/Dispatcher.js';
-import { ErrorBoundary } from './http/ErrorBoundary.js';
+import { Dispatcher } from './routing/Dispatcher.js';
+import { ErrorBoundary } from './routing/ErrorBoundary.js';
 import { SearchQueue } from './http/SearchQueue.js';
 import { DEFAULT_HEADERS } from './http/securityHeaders.js';
 import { Metrics } from './observability/Metrics.js';
 import { createLogger, RequestLog } from './observability/RequestLog.js';
 import { ThrottledReports } from './observability/ThrottledReports.js';
-import { type AppOptions, settleOptions } from './options.js';
+import { type AppOptions, settleOptions } from './config/options.js';
 import { Views } from './presentation/Views.js';
 import { CompletionServlet } from './servlets/api/CompletionServlet.js';
 import { OpenApiServlet } from './servlets/api/OpenApiServlet.js';
@@ -48,7 +48,7 @@ export function createApp(dependencies: AppDependencies, given: AppOptions = {})
   const queue = new SearchQueue(options.maxPending, options.maxWait * 1000, searcher.concurrency);
   const archive = new Archive(searcher, pages);
   const metrics = new Metrics(registry);
-  const gate = new Gate(new Tokens({ operator: options.token, reader: options.readerToken }), options);
+  const access = new AccessControl(new Tokens({ operator: options.token, reader: options.readerToken }), options);
 
   const servlets = [
     new HomeServlet(),
@@ -56,7 +56,7 @@ export function createApp(dependencies: AppDependencies, given: AppOptions = {})
     new HelpServlet(views),
     new CachedPageServlet(archive, new CopyBuilder(options), queue, views),
     new SignInPageServlet(views),
-    new SignInServlet(gate),
+    new SignInServlet(access),
     new SearchServlet(searcher, queue),
     new CompletionServlet(searcher, queue),
     new StoredPageServlet(archive, queue),
@@ -74,7 +74,7 @@ export function createApp(dependencies: AppDependencies, given: AppOptions = {})
   ];
 
   const addresses = new Addresses(options.publicUrl, options.basePath);
-  const dispatcher = new Dispatcher(servlets, addresses, gate, new CrossOrigin(options.allowOrigin));
+  const dispatcher = new Dispatcher(servlets, addresses, access, new CrossOrigin(options.allowOrigin));
   const hostGuard = new HostGuard(options.hostNames, options.publicUrl);
   const boundary = new ErrorBoundary(views, addresses, logger);
   const requestLog = new RequestLog(logger, options.logQueries);

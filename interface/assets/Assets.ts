@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
-import type { Logo } from '../options.js';
+import type { Logo } from '../config/options.js';
 import { legibleAccents } from './accent.js';
 import { defaultLogo } from './logo.js';
 

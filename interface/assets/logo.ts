@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { errorCode, errorMessage, InputError } from '../../common/index.js';
-import type { Logo } from '../options.js';
+import type { Logo } from '../config/options.js';
 
 const TYPES: Record<string, string> = {
   '.svg': 'image/svg+xml',

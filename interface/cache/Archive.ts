@@ -1,8 +1,8 @@
 import type { PageRecord } from '../../common/index.js';
 import type { IndexedPage } from '../../ranker/index.js';
-import type { PageSource, Searcher } from '../dependencies.js';
+import type { PageSource, Searcher } from '../config/dependencies.js';
 import { HttpError } from '../http/HttpError.js';
-import type { Visit } from '../http/Servlet.js';
+import type { Exchange } from '../http/Servlet.js';
 
 export interface ArchivedPage {
   /** Its `url` is the one that opens. */
@@ -18,7 +18,7 @@ export class Archive {
   ) {}
 
   /** A private page is refused in the same words as one that was never crawled. */
-  async open({ parameters, links, seesPrivate }: Visit): Promise<ArchivedPage> {
+  async open({ parameters, links, seesPrivate }: Exchange): Promise<ArchivedPage> {
     const url = parameters.webUrl('url');
     const isManual = (await this.searcher.state(seesPrivate))?.isManual ?? false;
     const page = await this.searcher.page(links.stored(url, isManual), seesPrivate);

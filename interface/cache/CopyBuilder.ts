@@ -1,7 +1,7 @@
 import PQueue from 'p-queue';
 import { errorCode, JobTimeoutError, ThreadPool } from '../../common/index.js';
 import { HttpError, overloaded } from '../http/HttpError.js';
-import type { Options } from '../options.js';
+import type { Options } from '../config/options.js';
 import type { ArchivedPage } from './Archive.js';
 import type { Copy, CopyJob } from './copyJob.js';
 

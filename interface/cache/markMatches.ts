@@ -33,7 +33,7 @@ export function markMatches(root: HTMLElement, rangesIn: (text: string) => Range
 function flatten(root: HTMLElement): { text: string; stretches: Stretch[] } {
   const stretches: Stretch[] = [];
   let text = '';
-  const visit = (parent: Node): void => {
+  const exchange = (parent: Node): void => {
     for (let node = parent.firstChild; node; node = node.nextSibling) {
       if (node.nodeType === node.TEXT_NODE) {
         stretches.push({ node: node as Text, start: text.length });
@@ -41,12 +41,12 @@ function flatten(root: HTMLElement): { text: string; stretches: Stretch[] } {
       } else if (node.nodeType === node.ELEMENT_NODE && !(node as HTMLElement).hidden) {
         const edge = INLINE.has(node.nodeName) ? '' : '\n';
         text += edge;
-        visit(node);
+        exchange(node);
         text += edge;
       }
     }
   };
-  visit(root);
+  exchange(root);
   return { text, stretches };
 }
 

@@ -3,7 +3,7 @@ import type { Links } from './Links.js';
 import type { Parameters } from './Parameters.js';
 
 /** One request that has been let in. */
-export interface Visit {
+export interface Exchange {
   http: Context;
   parameters: Parameters;
   /** The named parts of the servlet's path. */
@@ -24,5 +24,5 @@ export interface Servlet {
   readonly audience: Audience;
   /** Scripts on the allowed origins may read its answers. */
   readonly isCrossOrigin?: boolean;
-  serve(visit: Visit): Promise<void> | void;
+  serve(exchange: Exchange): Promise<void> | void;
 }

@@ -1,6 +1,6 @@
 import type { Context } from 'koa';
 import { pino } from 'pino';
-import type { Logger } from '../dependencies.js';
+import type { Logger } from '../config/dependencies.js';
 
 /** Writes one JSON object a line: failures always, and requests if asked. */
 export function createLogger(writeLine: (line: string) => void, logsRequests = false): Logger {

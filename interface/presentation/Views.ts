@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import ejs, { type TemplateFunction } from 'ejs';
 import type { Assets } from '../assets/Assets.js';
-import type { Visit } from '../http/Servlet.js';
+import type { Exchange } from '../http/Servlet.js';
 import * as format from './format.js';
 
 const VIEWS = new URL('../views/', import.meta.url);
@@ -28,7 +28,7 @@ export class Views {
     }
   }
 
-  send({ http, links }: Pick<Visit, 'http' | 'links'>, view: string, model: object, type = 'html'): void {
+  send({ http, links }: Pick<Exchange, 'http' | 'links'>, view: string, model: object, type = 'html'): void {
     const asset = (name: string): string => links.to(this.assets.pathOf(name));
     const part = (name: string, it: object = {}): string => render(`parts/${name}`, it);
     const render = (name: string, it: object): string => {

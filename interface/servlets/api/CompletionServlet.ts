@@ -1,7 +1,7 @@
-import type { Searcher } from '../../dependencies.js';
+import type { Searcher } from '../../config/dependencies.js';
 import { badParameter } from '../../http/HttpError.js';
 import type { SearchQueue } from '../../http/SearchQueue.js';
-import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Servlet, Exchange } from '../../http/Servlet.js';
 
 export class CompletionServlet implements Servlet {
   readonly path = '/api/complete';
@@ -13,7 +13,7 @@ export class CompletionServlet implements Servlet {
     private readonly queue: SearchQueue,
   ) {}
 
-  async serve({ http, parameters, seesPrivate }: Visit): Promise<void> {
+  async serve({ http, parameters, seesPrivate }: Exchange): Promise<void> {
     const query = parameters.requiredText('q');
     const format = parameters.text('format') ?? 'json';
     if (format !== 'json' && format !== 'opensearch') throw badParameter('format', 'must be json or opensearch');

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { VERSION } from '../../../common/index.js';
-import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Servlet, Exchange } from '../../http/Servlet.js';
 
 export class OpenApiServlet implements Servlet {
   readonly path = '/api/openapi.json';
@@ -10,7 +10,7 @@ export class OpenApiServlet implements Servlet {
     info: object;
   };
 
-  serve({ http, links }: Visit): void {
+  serve({ http, links }: Exchange): void {
     const info = { ...this.document.info, version: VERSION };
     http.body = { ...this.document, info, servers: [{ url: links.absolute('') }] };
   }

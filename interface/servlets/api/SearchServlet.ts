@@ -1,6 +1,6 @@
-import type { Searcher } from '../../dependencies.js';
+import type { Searcher } from '../../config/dependencies.js';
 import type { SearchQueue } from '../../http/SearchQueue.js';
-import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Servlet, Exchange } from '../../http/Servlet.js';
 import { publish } from '../../presentation/publishedResults.js';
 import { SearchState } from '../../presentation/SearchState.js';
 
@@ -14,7 +14,7 @@ export class SearchServlet implements Servlet {
     private readonly queue: SearchQueue,
   ) {}
 
-  async serve({ http, parameters, links, seesPrivate }: Visit): Promise<void> {
+  async serve({ http, parameters, links, seesPrivate }: Exchange): Promise<void> {
     const query = parameters.requiredText('q');
     const request = { ...new SearchState(parameters, links).request(), query, seesPrivate };
     http.body = publish(await this.queue.run(() => this.searcher.search(request)), links);

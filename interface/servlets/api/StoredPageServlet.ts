@@ -1,7 +1,7 @@
 import { decodeParsedPage } from '../../../common/index.js';
 import type { Archive } from '../../cache/Archive.js';
 import type { SearchQueue } from '../../http/SearchQueue.js';
-import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Servlet, Exchange } from '../../http/Servlet.js';
 
 export class StoredPageServlet implements Servlet {
   readonly path = '/api/page';
@@ -13,9 +13,9 @@ export class StoredPageServlet implements Servlet {
     private readonly queue: SearchQueue,
   ) {}
 
-  async serve(visit: Visit): Promise<void> {
-    visit.http.body = await this.queue.run(async () => {
-      const { page, record } = await this.archive.open(visit);
+  async serve(exchange: Exchange): Promise<void> {
+    exchange.http.body = await this.queue.run(async () => {
+      const { page, record } = await this.archive.open(exchange);
       const { url, title, description, host, language, fetchedAt } = page;
       const { text } = decodeParsedPage(record.parsed).content;
       return { url, title, description, host, language, fetchedAt, private: page.private, text };

@@ -1,7 +1,7 @@
 import type { Assets } from '../../assets/Assets.js';
 import { HttpError } from '../../http/HttpError.js';
 import { IMAGE_POLICY } from '../../http/securityHeaders.js';
-import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Servlet, Exchange } from '../../http/Servlet.js';
 
 /** Any origin may load these: the widget runs on other sites, and a cached copy has no origin at all. */
 export class AssetServlet implements Servlet {
@@ -14,7 +14,7 @@ export class AssetServlet implements Servlet {
     private readonly name?: string,
   ) {}
 
-  serve({ http, pathParts }: Visit): void {
+  serve({ http, pathParts }: Exchange): void {
     const asset = this.assets.get(this.name ?? pathParts.name);
     if (!asset) throw new HttpError(404, 'not_found', 'There is no such file.');
     const isVersioned = pathParts.version === this.assets.version;

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { errorCode } from '../../../common/index.js';
 import { HttpError } from '../../http/HttpError.js';
-import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Servlet, Exchange } from '../../http/Servlet.js';
 
 const FILE_NAME = /^[\w-]{1,100}\.(?:html|css|png)$/;
 
@@ -13,7 +13,7 @@ export class ManualServlet implements Servlet {
 
   constructor(private readonly folder: string) {}
 
-  async serve({ http, pathParts, links }: Visit): Promise<void> {
+  async serve({ http, pathParts, links }: Exchange): Promise<void> {
     if (http.path === '/manual') return http.redirect(links.to('/manual/'));
     const name = pathParts.name ?? 'index.html';
     const bytes = FILE_NAME.test(name) ? await this.read(name) : undefined;

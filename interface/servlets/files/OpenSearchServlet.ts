@@ -1,4 +1,4 @@
-import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Servlet, Exchange } from '../../http/Servlet.js';
 import type { Views } from '../../presentation/Views.js';
 
 /** Lets a browser add this search. Browsers fetch it without cookies, and it tells only the name. */
@@ -8,7 +8,7 @@ export class OpenSearchServlet implements Servlet {
 
   constructor(private readonly views: Views) {}
 
-  serve(visit: Visit): void {
-    this.views.send(visit, 'openSearch', {}, 'application/opensearchdescription+xml; charset=utf-8');
+  serve(exchange: Exchange): void {
+    this.views.send(exchange, 'openSearch', {}, 'application/opensearchdescription+xml; charset=utf-8');
   }
 }

@@ -1,7 +1,7 @@
 import type { OperatorReports } from '../../../common/index.js';
-import type { Logger } from '../../dependencies.js';
+import type { Logger } from '../../config/dependencies.js';
 import type { SearchQueue } from '../../http/SearchQueue.js';
-import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Servlet, Exchange } from '../../http/Servlet.js';
 import type { Metrics } from '../../observability/Metrics.js';
 
 export class MetricsServlet implements Servlet {
@@ -15,7 +15,7 @@ export class MetricsServlet implements Servlet {
     private readonly logger: Logger,
   ) {}
 
-  async serve({ http }: Visit): Promise<void> {
+  async serve({ http }: Exchange): Promise<void> {
     // The counts of failed requests are needed most when the data cannot be read.
     const status = await this.reports.status().catch((error: unknown) => {
       this.logger.error({ err: error }, 'status is unreadable');

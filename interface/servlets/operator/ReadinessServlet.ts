@@ -1,6 +1,6 @@
 import { NoIndexError } from '../../../ranker/index.js';
-import type { Searcher } from '../../dependencies.js';
-import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Searcher } from '../../config/dependencies.js';
+import type { Servlet, Exchange } from '../../http/Servlet.js';
 
 /** There is an index, and it can be read. */
 export class ReadinessServlet implements Servlet {
@@ -9,7 +9,7 @@ export class ReadinessServlet implements Servlet {
 
   constructor(private readonly searcher: Searcher) {}
 
-  async serve({ http }: Visit): Promise<void> {
+  async serve({ http }: Exchange): Promise<void> {
     if (!(await this.searcher.state())) throw new NoIndexError('There is no index yet. Run crawl, then index.');
     http.body = { status: 'ok' };
   }

@@ -1,5 +1,5 @@
 import { InputError, type OperatorReports, type UrlStory } from '../../../common/index.js';
-import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Servlet, Exchange } from '../../http/Servlet.js';
 import { statusModel } from '../../presentation/statusModel.js';
 import type { Views } from '../../presentation/Views.js';
 
@@ -12,18 +12,18 @@ export class StatusPageServlet implements Servlet {
     private readonly views: Views,
   ) {}
 
-  async serve(visit: Visit): Promise<void> {
+  async serve(exchange: Exchange): Promise<void> {
     const status = await this.reports.status();
-    const url = visit.parameters.text('url')?.trim();
+    const url = exchange.parameters.text('url')?.trim();
     let answer: UrlStory | undefined;
     let problem: string | undefined;
     try {
-      if (url) answer = await this.reports.why(visit.links.stored(url, status.isManual));
+      if (url) answer = await this.reports.why(exchange.links.stored(url, status.isManual));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      visit.http.status = 400;
+      exchange.http.status = 400;
       problem = error.message;
     }
-    this.views.send(visit, 'status', { status: statusModel(status), url, answer, problem });
+    this.views.send(exchange, 'status', { status: statusModel(status), url, answer, problem });
   }
 }

@@ -1,4 +1,4 @@
-import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Servlet, Exchange } from '../../http/Servlet.js';
 import type { Views } from '../../presentation/Views.js';
 
 export class HelpServlet implements Servlet {
@@ -7,7 +7,7 @@ export class HelpServlet implements Servlet {
 
   constructor(private readonly views: Views) {}
 
-  serve(visit: Visit): void {
-    this.views.send(visit, 'help', {});
+  serve(exchange: Exchange): void {
+    this.views.send(exchange, 'help', {});
   }
 }

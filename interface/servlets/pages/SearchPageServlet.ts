@@ -1,7 +1,7 @@
-import type { Searcher } from '../../dependencies.js';
+import type { Searcher } from '../../config/dependencies.js';
 import type { SearchQueue } from '../../http/SearchQueue.js';
-import type { Servlet, Visit } from '../../http/Servlet.js';
-import type { Hints } from '../../options.js';
+import type { Servlet, Exchange } from '../../http/Servlet.js';
+import type { Hints } from '../../config/options.js';
 import { publish } from '../../presentation/publishedResults.js';
 import { resultsModel } from '../../presentation/resultsModel.js';
 import { SearchState } from '../../presentation/SearchState.js';
@@ -21,16 +21,16 @@ export class SearchPageServlet implements Servlet {
     private readonly hints: Hints,
   ) {}
 
-  async serve(visit: Visit): Promise<void> {
-    const { parameters, links, seesPrivate } = visit;
+  async serve(exchange: Exchange): Promise<void> {
+    const { parameters, links, seesPrivate } = exchange;
     const state = new SearchState(parameters, links);
     const index = await this.searcher.state(seesPrivate);
     const model = { state, index, hints: this.hints };
-    if (!index) return this.views.send(visit, 'noIndex', model);
-    if (state.fields.q.trim() === '') return this.views.send(visit, 'home', model);
+    if (!index) return this.views.send(exchange, 'noIndex', model);
+    if (state.fields.q.trim() === '') return this.views.send(exchange, 'home', model);
     const facets = state.fields.facets ?? index.pages <= MAX_PAGES_FOR_FACETS;
     const request = { ...state.request(), facets, explain: true, seesPrivate };
     const response = await this.queue.run(() => this.searcher.search(request));
-    this.views.send(visit, 'results', { ...model, ...resultsModel(publish(response, links), state) });
+    this.views.send(exchange, 'results', { ...model, ...resultsModel(publish(response, links), state) });
   }
 }

@@ -1,4 +1,4 @@
-import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Servlet, Exchange } from '../../http/Servlet.js';
 import type { Views } from '../../presentation/Views.js';
 
 /** For those who can search already, and have a token that shows the private pages too. */
@@ -8,8 +8,8 @@ export class SignInPageServlet implements Servlet {
 
   constructor(private readonly views: Views) {}
 
-  serve(visit: Visit): void {
+  serve(exchange: Exchange): void {
     const message = 'With a token from the owner, your searches include private pages.';
-    this.views.send(visit, 'signIn', { heading: 'Sign in', message, next: visit.parameters.text('next') });
+    this.views.send(exchange, 'signIn', { heading: 'Sign in', message, next: exchange.parameters.text('next') });
   }
 }

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
-import type { Gate } from '../../access/Gate.js';
+import type { AccessControl } from '../../access/AccessControl.js';
 import { HttpError } from '../../http/HttpError.js';
-import type { Servlet, Visit } from '../../http/Servlet.js';
+import type { Servlet, Exchange } from '../../http/Servlet.js';
 
 const MAX_FORM_BYTES = 2048;
 
@@ -11,11 +11,11 @@ export class SignInServlet implements Servlet {
   readonly method = 'POST';
   readonly audience = 'anyone';
 
-  constructor(private readonly gate: Gate) {}
+  constructor(private readonly access: AccessControl) {}
 
-  async serve({ http, parameters, links }: Visit): Promise<void> {
+  async serve({ http, parameters, links }: Exchange): Promise<void> {
     const form = await readForm(http.req);
-    this.gate.signIn(http, form.get('token')?.trim() ?? '', links);
+    this.access.signIn(http, form.get('token')?.trim() ?? '', links);
     const next = parameters.text('next') ?? '';
     const isOwnPage = /^\/\w[\w./-]*(?:\?[!-~]*)?$/.test(next);
     http.status = 303;

@@ -1,6 +1,6 @@
 import type { Registry } from 'prom-client';
-import type { OperatorReports, PageRecord } from '../common/index.js';
-import type { SearchService } from '../ranker/index.js';
+import type { OperatorReports, PageRecord } from '../../common/index.js';
+import type { SearchService } from '../../ranker/index.js';
 
 export interface Searcher extends Pick<SearchService, 'state' | 'search' | 'complete' | 'page'> {
   /** Set by one that works outside this thread: how many calls it takes at once. */

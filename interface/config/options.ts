@@ -1,5 +1,5 @@
-import { InputError, type SettingsOf, SettingSources, siteSettings } from '../common/index.js';
-import type { SearchSettings } from '../ranker/index.js';
+import { InputError, type SettingsOf, SettingSources, siteSettings } from '../../common/index.js';
+import type { SearchSettings } from '../../ranker/index.js';
 
 export interface Logo {
   /** A media type, such as `image/png`. */

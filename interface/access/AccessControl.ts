@@ -4,11 +4,11 @@ import { HttpError } from '../http/HttpError.js';
 import type { Links } from '../http/Links.js';
 import type { Parameters } from '../http/Parameters.js';
 import type { Audience } from '../http/Servlet.js';
-import type { Options } from '../options.js';
+import type { Options } from '../config/options.js';
 import { passFor, type Role, type Tokens } from './Tokens.js';
 
 /** Decides who may see what. The visitor's address never counts, since a proxy looks like a local visitor. */
-export class Gate {
+export class AccessControl {
   constructor(
     private readonly tokens: Tokens,
     private readonly policy: Pick<Options, 'requireToken' | 'publishPrivate'>,

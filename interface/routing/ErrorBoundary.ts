@@ -1,10 +1,10 @@
 import type { Context } from 'koa';
 import { DamagedDataError, DowserError } from '../../common/index.js';
 import { NoIndexError, RequestError } from '../../ranker/index.js';
-import type { Logger } from '../dependencies.js';
+import type { Logger } from '../config/dependencies.js';
 import type { Views } from '../presentation/Views.js';
-import type { Addresses } from './Addresses.js';
-import { HttpError } from './HttpError.js';
+import type { Addresses } from '../http/Addresses.js';
+import { HttpError } from '../http/HttpError.js';
 
 const PARAMETER_NAMES: Record<string, string> = { query: 'q', language: 'lang' };
 

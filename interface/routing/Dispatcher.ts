@@ -1,11 +1,11 @@
 import type { Context } from 'koa';
 import Router from 'koa-router';
 import type { CrossOrigin } from '../access/CrossOrigin.js';
-import type { Gate } from '../access/Gate.js';
-import type { Addresses } from './Addresses.js';
-import { HttpError } from './HttpError.js';
-import { Parameters } from './Parameters.js';
-import type { Servlet } from './Servlet.js';
+import type { AccessControl } from '../access/AccessControl.js';
+import type { Addresses } from '../http/Addresses.js';
+import { HttpError } from '../http/HttpError.js';
+import { Parameters } from '../http/Parameters.js';
+import type { Servlet } from '../http/Servlet.js';
 
 /** Hands each request to its servlet, if the visitor may use it. */
 export class Dispatcher {
@@ -15,7 +15,7 @@ export class Dispatcher {
   constructor(
     servlets: readonly Servlet[],
     private readonly addresses: Addresses,
-    private readonly gate: Gate,
+    private readonly access: AccessControl,
     private readonly crossOrigin: CrossOrigin,
   ) {
     for (const servlet of servlets) {
@@ -48,8 +48,8 @@ export class Dispatcher {
     if (servlet.isCrossOrigin) this.crossOrigin.allow(http);
     const parameters = new Parameters(http.querystring);
     const links = this.addresses.linksFor(http);
-    if (this.gate.signInFromLink(http, parameters, links)) return;
-    const { seesPrivate } = this.gate.admit(http, parameters, servlet.audience);
+    if (this.access.signInFromLink(http, parameters, links)) return;
+    const { seesPrivate } = this.access.admit(http, parameters, servlet.audience);
     await servlet.serve({ http, parameters, pathParts, links, seesPrivate });
   }
 }
