@@ -1,13 +1,13 @@
-export * from './service/api.js';
+export * from './pipeline/api.js';
 export * from './service/SearchService.js';
 export * from './threads/SearchThreads.js';
-export type * from './SearchIndex.js';
+export type * from './retrieval/SearchIndex.js';
 export type { FolderSourceOptions } from './embedded/FolderIndexSource.js';
 export { OpenSearchSource } from './opensearch/OpenSearchSource.js';
 export { WEIGHING } from './opensearch/weighing.js';
 export type { Range } from './snippets/QueryMarker.js';
 export type { Section } from './snippets/snippet.js';
-export * from './weights.js';
+export * from './scoring/weights.js';
 
 export * from './evaluation/evaluate.js';
 export * from './evaluation/judgedQueries.js';

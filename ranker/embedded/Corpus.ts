@@ -9,9 +9,9 @@ import {
   PRIVATE_FLAG,
   type Segment,
 } from '../../indexer/index.js';
-import type { Weights } from '../weights.js';
-import { type FieldModel, fieldModels } from '../FieldModel.js';
-import { Numbering } from './Numbering.js';
+import type { Weights } from '../scoring/weights.js';
+import { type FieldModel, fieldModels } from '../scoring/FieldModel.js';
+import { GlobalOrdinals } from './GlobalOrdinals.js';
 import { Scratch } from './Scratch.js';
 
 /** The figures of one snapshot that scores depend on. They count live pages only, so no layout of segments shows. */
@@ -25,9 +25,9 @@ export class Corpus {
   /** The stemmers that the Latin words of some page went through. */
   readonly latinLanguages: string[];
   readonly highestFold: number = 0;
-  readonly hosts: Numbering;
+  readonly hosts: GlobalOrdinals;
   /** Without their regions. */
-  readonly languages: Numbering;
+  readonly languages: GlobalOrdinals;
   readonly scratch = new Scratch();
   private readonly marks = new Map<Segment, Marks>();
   private readonly sizes = new Map<boolean, { pages: number; hosts: number }>();
@@ -46,8 +46,10 @@ export class Corpus {
     [this.linkModel, this.boilerplateModel] = [models.links, models.boilerplate];
     const languages = segments.flatMap((segment) => segment.languageNames.map(stemmingLanguage));
     this.latinLanguages = [...new Set(['en', ...languages])].sort();
-    this.hosts = new Numbering(segments, (segment) => segment.hostNames);
-    this.languages = new Numbering(segments, (segment) => segment.languageNames.map((tag) => tag.split('-', 1)[0]));
+    this.hosts = new GlobalOrdinals(segments, (segment) => segment.hostNames);
+    this.languages = new GlobalOrdinals(segments, (segment) =>
+      segment.languageNames.map((tag) => tag.split('-', 1)[0]),
+    );
     for (const segment of segments) {
       this.marks.set(segment, marksOf(segment));
       for (const fold of segment.links?.folds ?? []) if (fold > this.highestFold) this.highestFold = fold;

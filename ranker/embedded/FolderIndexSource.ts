@@ -1,7 +1,7 @@
 import type { DataFolder } from '../../common/index.js';
 import { IndexSnapshot } from '../../indexer/index.js';
-import type { IndexLease, IndexSource } from '../SearchIndex.js';
-import { WEIGHTS, type Weights } from '../weights.js';
+import type { IndexLease, IndexSource } from '../retrieval/SearchIndex.js';
+import { WEIGHTS, type Weights } from '../scoring/weights.js';
 import { EmbeddedIndex } from './EmbeddedIndex.js';
 import { PrunedSearch } from './PrunedSearch.js';
 import { ExhaustiveSearch } from './SegmentSearch.js';

@@ -1,5 +1,5 @@
 import { Field, FIELD_COUNT, type FieldName, type NumberColumn, siteTerm, type Zone } from '../../indexer/index.js';
-import type { Match } from '../SearchIndex.js';
+import type { Match } from '../retrieval/SearchIndex.js';
 import {
   AllMatcher,
   AnyMatcher,
@@ -8,7 +8,7 @@ import {
   type Matcher,
   NOTHING,
   NotMatcher,
-  RowMatcher,
+  PhraseMatcher,
   WordMatcher,
 } from './matchers.js';
 import type { SegmentTerms } from './SegmentTerms.js';
@@ -22,7 +22,7 @@ const PHRASE_FIELDS = ALL_FIELDS & ~(1 << Field.url);
 /** Turns a query tree into matchers for one segment. */
 export class MatchCompiler {
   /** The phrases and sequences that were looked for in the content, by which a snippet is placed. */
-  readonly rows: RowMatcher[] = [];
+  readonly phrases: PhraseMatcher[] = [];
 
   constructor(
     private readonly terms: SegmentTerms,
@@ -47,14 +47,14 @@ export class MatchCompiler {
         );
       case 'phrase': {
         const groups = match.forms.map((form) => finder.exact(form));
-        return this.row(groups, own, maskOf(match.field) ?? PHRASE_FIELDS, 1);
+        return this.phrase(groups, own, maskOf(match.field) ?? PHRASE_FIELDS, 1);
       }
       case 'sequence': {
         const groups = match.words.map((word) => finder.loose(word));
         const fields = maskOf(match.field) ?? ALL_FIELDS;
-        if (!isNegated) return this.row(groups, own, fields, 0);
+        if (!isNegated) return this.phrase(groups, own, fields, 0);
         const wholes = match.words.map((word) => wholeForms(word, terms));
-        return allOf([this.row(groups, own, fields, 1), this.row(wholes, own, fields, 1)]);
+        return allOf([this.phrase(groups, own, fields, 1), this.phrase(wholes, own, fields, 1)]);
       }
       case 'site':
         return this.site(match.host, match.path);
@@ -80,14 +80,14 @@ export class MatchCompiler {
     return anyOf(sets.map((set) => new WordMatcher(set, maskOf(field))));
   }
 
-  private row(groups: TermGroup[], zones: Zone[], fields: number, leastStep: 0 | 1): Matcher {
+  private phrase(groups: TermGroup[], zones: Zone[], fields: number, leastStep: 0 | 1): Matcher {
     return anyOf(
       zones.map((zone) => {
         if (groups.some((group) => group.foundIn(this.terms.segment, zone).docCount === 0)) return NOTHING;
         const sets = groups.flatMap((group) => this.terms.open(group, zone) ?? []);
-        const row = new RowMatcher(sets, fields, leastStep);
-        if (zone === 'text') this.rows.push(row);
-        return row;
+        const phrase = new PhraseMatcher(sets, fields, leastStep);
+        if (zone === 'text') this.phrases.push(phrase);
+        return phrase;
       }),
     );
   }

@@ -1,9 +1,9 @@
 import { type Bitmap, DEFAULT_RANK, FIELDS } from '../../indexer/index.js';
-import type { Explanation, ScoredWord, ScoreSource } from '../SearchIndex.js';
-import type { Weights } from '../weights.js';
-import { saturate } from '../FieldModel.js';
+import type { Explanation, ScoredWord, ScoreSource } from '../retrieval/SearchIndex.js';
+import type { Weights } from '../scoring/weights.js';
+import { saturate } from '../scoring/FieldModel.js';
 import { pairFrequency } from './proximity.js';
-import type * as plans from '../ScoringPlan.js';
+import type * as plans from '../scoring/ScoringPlan.js';
 import type { SegmentTerms } from './SegmentTerms.js';
 import type { TermGroup } from './TermFinder.js';
 import type { Frequencies, TermSet } from './TermSet.js';
@@ -13,7 +13,7 @@ type PairClause = plans.PairClause<TermGroup>;
 
 /** Bounds are raised by this factor, so that rounding can never put one below a real score. */
 export const SLACK = 1 + 1e-9;
-const HOPELESS = -1;
+const PRUNED = -1;
 /** The segment in which the budget runs out may still spend this much, so that its candidates are scored in full. */
 const OVERDRAFT = 1 << 20;
 
@@ -76,7 +76,7 @@ export class PageScorer {
   score(doc: number): number {
     let score = this.rankScore(this.rankOf(doc));
     for (const { clause, set } of this.words) score += wordScore(clause, set.frequency(doc));
-    for (const pair of this.pairs) score += this.meetingScore(pair, doc, ceilingOf(pair, doc));
+    for (const pair of this.pairs) score += this.proximityScore(pair, doc, ceilingOf(pair, doc));
     return score;
   }
 
@@ -94,7 +94,7 @@ export class PageScorer {
     }
     for (const { clause, first, second } of this.pairs) {
       if (budget.left <= -OVERDRAFT) break;
-      this.addHope(
+      this.addProximityBound(
         clause,
         first.frequencies(candidates, docs.length),
         second.frequencies(candidates, docs.length),
@@ -104,18 +104,18 @@ export class PageScorer {
     return estimates;
   }
 
-  /** The whole score from an estimate, or HOPELESS as soon as it is sure to fall short of the threshold. */
-  withProximity(doc: number, estimate: number, hope: number, threshold: number): number {
-    if (hope === 0) return estimate;
+  /** The whole score from an estimate, or PRUNED as soon as it is sure to fall short of the threshold. */
+  withProximity(doc: number, estimate: number, proximityBound: number, threshold: number): number {
+    if (proximityBound === 0) return estimate;
     const needed = threshold / SLACK;
     let score = estimate;
-    let hopeLeft = hope;
+    let boundLeft = proximityBound;
     for (const pair of this.pairs) {
       const ceiling = ceilingOf(pair, doc);
       if (ceiling === 0) continue;
-      score += this.meetingScore(pair, doc, ceiling);
-      hopeLeft -= this.pairScore(pair.clause, ceiling);
-      if (score + hopeLeft < needed) return HOPELESS;
+      score += this.proximityScore(pair, doc, ceiling);
+      boundLeft -= this.pairScore(pair.clause, ceiling);
+      if (score + boundLeft < needed) return PRUNED;
     }
     return score;
   }
@@ -149,7 +149,7 @@ export class PageScorer {
         if (share > 0) entry.fields[source] = (entry.fields[source] ?? 0) + (score * share) / frequency;
       });
     }
-    const proximity = this.pairs.reduce((sum, pair) => sum + this.meetingScore(pair, doc, ceilingOf(pair, doc)), 0);
+    const proximity = this.pairs.reduce((sum, pair) => sum + this.proximityScore(pair, doc, ceilingOf(pair, doc)), 0);
     const value = this.rankOf(doc);
     return { words, proximity, wholeName, pageRank: { value, score: this.rankScore(value) } };
   }
@@ -165,28 +165,33 @@ export class PageScorer {
     }
   }
 
-  private addHope({ weight }: PairClause, first: Frequencies, second: Frequencies, estimates: Float64Array): void {
+  private addProximityBound(
+    { weight }: PairClause,
+    first: Frequencies,
+    second: Frequencies,
+    estimates: Float64Array,
+  ): void {
     const [few, many] = first.length <= second.length ? [first, second] : [second, first];
     if (few.length === 0) return;
-    const { saturation } = this.weights.proximity;
+    const { k1 } = this.weights.proximity;
     const ofFew = this.terms.corpus.scratch.byDocument(this.terms.segment.size);
     for (let at = 0; at < few.length; at++) ofFew[few.docs[at]] = few.values[at];
     for (let at = 0, { docs, values } = many; at < many.length; at++) {
       const other = ofFew[docs[at]];
-      if (other !== 0) estimates[docs[at] * 2 + 1] += weight * saturate(Math.min(other, values[at]), saturation);
+      if (other !== 0) estimates[docs[at] * 2 + 1] += weight * saturate(Math.min(other, values[at]), k1);
     }
     for (let at = 0; at < few.length; at++) ofFew[few.docs[at]] = 0;
     this.terms.budget.left -= many.length >> 2;
   }
 
-  private meetingScore({ clause, first, second }: OpenPair, doc: number, ceiling: number): number {
+  private proximityScore({ clause, first, second }: OpenPair, doc: number, ceiling: number): number {
     if (ceiling === 0) return 0;
     const frequency = pairFrequency(first, second, clause.distance, doc, this.weights.proximity);
     return this.pairScore(clause, Math.min(frequency, ceiling));
   }
 
   private pairScore(clause: PairClause, frequency: number): number {
-    return clause.weight * saturate(frequency, this.weights.proximity.saturation);
+    return clause.weight * saturate(frequency, this.weights.proximity.k1);
   }
 
   private rankOf(doc: number): number {
@@ -199,15 +204,11 @@ export class PageScorer {
 }
 
 function wordScore(clause: WordClause, frequency: number): number {
-  return clause.weight * saturate(frequency, clause.saturation);
+  return clause.weight * saturate(frequency, clause.k1);
 }
 
-function addWord(
-  { weight, saturation }: WordClause,
-  { docs, values, length }: Frequencies,
-  estimates: Float64Array,
-): void {
-  for (let at = 0; at < length; at++) estimates[docs[at] * 2] += weight * saturate(values[at], saturation);
+function addWord({ weight, k1 }: WordClause, { docs, values, length }: Frequencies, estimates: Float64Array): void {
+  for (let at = 0; at < length; at++) estimates[docs[at] * 2] += weight * saturate(values[at], k1);
 }
 
 /** The frequency of a pair is held to the lesser of those of its words. */

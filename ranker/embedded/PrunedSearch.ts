@@ -1,12 +1,12 @@
 import { type Bitmap, intersect, listDocs, sizeOf } from '../../indexer/index.js';
-import type { Budget, IndexRequest } from '../SearchIndex.js';
-import { LoneWords } from './LoneWords.js';
+import type { Budget, IndexRequest } from '../retrieval/SearchIndex.js';
+import { SingleWordMatches } from './SingleWordMatches.js';
 import type { Matcher } from './matchers.js';
 import { type PageScorer, SLACK } from './PageScorer.js';
-import type { Ranking } from './Ranking.js';
+import type { TopHitsCollector } from './TopHitsCollector.js';
 import type { SegmentSearch } from './SegmentSearch.js';
 import type { SegmentTerms } from './SegmentTerms.js';
-import type { Tally } from './Tally.js';
+import type { CountCollector } from './CountCollector.js';
 
 const BUCKETS = 256;
 const END = -1;
@@ -36,27 +36,27 @@ export class PrunedSearch implements SegmentSearch {
     this.size = sizeOf(this.candidates);
   }
 
-  count(tally: Tally): void {
+  count(counts: CountCollector): void {
     const { candidates, matcher, budget, size } = this;
     const { segment } = this.terms;
-    if (!matcher.isExact) return this.check(tally);
+    if (!matcher.isExact) return this.check(counts);
     const affordable = Math.max(1, budget.left >> 1);
     if (size > affordable) this.dropFrom(this.list(candidates)[affordable]);
     budget.left -= size > affordable ? Math.max(0, budget.left) : size >> 2;
     this.checkedUpTo = segment.size;
-    tally.addAll(segment, candidates, Math.min(size, affordable));
+    counts.addAll(segment, candidates, Math.min(size, affordable));
   }
 
-  rank(scorer: PageScorer, ranking: Ranking): void {
+  rank(scorer: PageScorer, topHits: TopHitsCollector): void {
     const { candidates, terms, size } = this;
-    if (size < MANY_CANDIDATES || !scorer.mayLackWords(size)) return this.rankAmong(candidates, scorer, ranking);
-    const loneWords = new LoneWords(terms, scorer, candidates);
-    this.rankAmong(loneWords.others, scorer, ranking);
-    const hopeful = loneWords.reaching(ranking.floor);
-    if (hopeful) this.rankAmong(hopeful, scorer, ranking);
+    if (size < MANY_CANDIDATES || !scorer.mayLackWords(size)) return this.rankAmong(candidates, scorer, topHits);
+    const singleWords = new SingleWordMatches(terms, scorer, candidates);
+    this.rankAmong(singleWords.others, scorer, topHits);
+    const competitive = singleWords.reaching(topHits.floor);
+    if (competitive) this.rankAmong(competitive, scorer, topHits);
   }
 
-  countFolds(folds: ReadonlySet<number>, tally: Tally): void {
+  countFolds(folds: ReadonlySet<number>, counts: CountCollector): void {
     const { segment, corpus } = this.terms;
     const column = segment.links?.folds;
     if (!column || this.checkedUpTo === segment.size) return;
@@ -64,54 +64,54 @@ export class PrunedSearch implements SegmentSearch {
     intersect(this.candidates, corpus.folded(segment));
     for (const doc of this.list(this.candidates)) {
       if (doc < this.checkedUpTo || !folds.has(column[doc]) || this.budget.left <= 0) continue;
-      if (this.matcher.matches(doc)) tally.folds[column[doc]]++;
+      if (this.matcher.matches(doc)) counts.folds[column[doc]]++;
     }
   }
 
   /** Checks candidates one by one for as long as they must be counted. */
-  private check(tally: Tally): void {
+  private check(counts: CountCollector): void {
     const { candidates, matcher, budget } = this;
     const { segment } = this.terms;
     const docs = this.list(candidates);
     let at = 0;
-    while (at < docs.length && tally.isCounting && budget.left > 0) {
+    while (at < docs.length && counts.isCounting && budget.left > 0) {
       let kept = 0;
-      for (const { room } = tally; at < docs.length && kept < room && budget.left-- > 0; at++) {
+      for (const { room } = counts; at < docs.length && kept < room && budget.left-- > 0; at++) {
         const doc = docs[at];
         if (matcher.matches(doc)) docs[kept++] = doc;
         else candidates[doc >> 5] &= ~(1 << doc);
       }
-      tally.add(segment, docs.subarray(0, kept));
+      counts.add(segment, docs.subarray(0, kept));
     }
     this.checkedUpTo = at < docs.length ? docs[at] : segment.size;
     if (budget.left <= 0) this.dropFrom(this.checkedUpTo);
   }
 
-  private rankAmong(chosen: Bitmap, scorer: PageScorer, ranking: Ranking): void {
+  private rankAmong(chosen: Bitmap, scorer: PageScorer, topHits: TopHitsCollector): void {
     const { budget, matcher } = this;
     this.terms.corpus.scratch.startStep();
     const docs = this.list(chosen);
     if (docs.length === 0) return;
     const estimates = scorer.estimate(chosen, docs);
     const width = scorer.highestScore / BUCKETS || 1;
-    const chains = this.chainByPromise(docs, estimates, width, ranking.floor);
-    for (let bucket = BUCKETS - 1; bucket >= 0 && (bucket + 1) * width * SLACK >= ranking.floor; bucket--) {
+    const chains = this.bucketByBound(docs, estimates, width, topHits.floor);
+    for (let bucket = BUCKETS - 1; bucket >= 0 && (bucket + 1) * width * SLACK >= topHits.floor; bucket--) {
       for (let at = chains[docs.length + bucket]; at !== END; at = chains[at]) {
         const doc = docs[at];
-        const threshold = ranking.thresholdFor(doc);
+        const threshold = topHits.thresholdFor(doc);
         if ((estimates[doc * 2] + estimates[doc * 2 + 1]) * SLACK < threshold) continue;
         const isChecked = doc < this.checkedUpTo;
         // With the budget spent, it still fills the page with what is known to match.
-        if (budget.left-- <= 0 && ranking.isFull) return;
+        if (budget.left-- <= 0 && topHits.isFull) return;
         if (budget.left < 0 && !isChecked) continue;
         const score = scorer.withProximity(doc, estimates[doc * 2], estimates[doc * 2 + 1], threshold);
-        if (score >= threshold && (isChecked || matcher.matches(doc))) ranking.offer(doc, score);
+        if (score >= threshold && (isChecked || matcher.matches(doc))) topHits.offer(doc, score);
       }
     }
   }
 
   /** Sorts into buckets by the most that each can score. Gives the next in the bucket for each, then each bucket's first. */
-  private chainByPromise(docs: Int32Array, estimates: Float64Array, width: number, floor: number): Int32Array {
+  private bucketByBound(docs: Int32Array, estimates: Float64Array, width: number, floor: number): Int32Array {
     const { length } = docs;
     const chains = this.terms.corpus.scratch.numbers.take(length + BUCKETS).fill(END, length);
     const scale = 1 / width;

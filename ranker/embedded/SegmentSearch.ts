@@ -1,18 +1,18 @@
 import { PRIVATE_FLAG } from '../../indexer/index.js';
-import type { IndexRequest } from '../SearchIndex.js';
+import type { IndexRequest } from '../retrieval/SearchIndex.js';
 import type { Matcher } from './matchers.js';
 import type { PageScorer } from './PageScorer.js';
-import type { Ranking } from './Ranking.js';
+import type { TopHitsCollector } from './TopHitsCollector.js';
 import type { SegmentTerms } from './SegmentTerms.js';
-import type { Tally } from './Tally.js';
+import type { CountCollector } from './CountCollector.js';
 
 /** One search in one segment. */
 export interface SegmentSearch {
-  count(tally: Tally): void;
+  count(counts: CountCollector): void;
   /** Follows `count`. */
-  rank(scorer: PageScorer, ranking: Ranking): void;
+  rank(scorer: PageScorer, topHits: TopHitsCollector): void;
   /** Adds the matches in these fold groups that `count` left out. */
-  countFolds(folds: ReadonlySet<number>, tally: Tally): void;
+  countFolds(folds: ReadonlySet<number>, counts: CountCollector): void;
 }
 
 export type SegmentSearchType = new (terms: SegmentTerms, matcher: Matcher, request: IndexRequest) => SegmentSearch;
@@ -34,12 +34,12 @@ export class ExhaustiveSearch implements SegmentSearch {
     this.docs = Int32Array.from(docs);
   }
 
-  count(tally: Tally): void {
-    tally.add(this.terms.segment, this.docs);
+  count(counts: CountCollector): void {
+    counts.add(this.terms.segment, this.docs);
   }
 
-  rank(scorer: PageScorer, ranking: Ranking): void {
-    for (const doc of this.docs) ranking.offer(doc, scorer.score(doc));
+  rank(scorer: PageScorer, topHits: TopHitsCollector): void {
+    for (const doc of this.docs) topHits.offer(doc, scorer.score(doc));
   }
 
   countFolds(): void {}

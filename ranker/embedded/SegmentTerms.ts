@@ -1,6 +1,6 @@
 import { EXACT_MARK } from '../../common/index.js';
 import { type Bitmap, bitmapWords, type IndexFile, type Segment, type Zone } from '../../indexer/index.js';
-import type { Budget } from '../SearchIndex.js';
+import type { Budget } from '../retrieval/SearchIndex.js';
 import type { Corpus } from './Corpus.js';
 import { fileOf, type FoundTerms, type TermFinder, type TermGroup } from './TermFinder.js';
 import { TermSet } from './TermSet.js';

@@ -1,8 +1,8 @@
 import QuickLRU from 'quick-lru';
 import { exactTerm, foldCase, looseTerms, readStemTerm } from '../../common/index.js';
 import { BOILERPLATE_MARK, type IndexFile, type Segment, type TermEntry, type Zone } from '../../indexer/index.js';
-import type { GroupFinder } from '../ScoringPlan.js';
-import type { Access, Budget } from '../SearchIndex.js';
+import type { GroupFinder } from '../scoring/ScoringPlan.js';
+import type { Access, Budget } from '../retrieval/SearchIndex.js';
 import type { Corpus } from './Corpus.js';
 import { countVisible, formsStartingWith, scannerOf } from './vocabulary.js';
 

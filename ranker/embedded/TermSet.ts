@@ -14,7 +14,7 @@ import {
   unite,
   type Zone,
 } from '../../indexer/index.js';
-import { CODES, type FieldModel } from '../FieldModel.js';
+import { CODES, type FieldModel } from '../scoring/FieldModel.js';
 import type { SegmentTerms } from './SegmentTerms.js';
 import type { FoundTerms } from './TermFinder.js';
 

@@ -155,7 +155,7 @@ export class DocumentMatcher implements Matcher {
 let [ends, spare] = [new IntList(), new IntList()];
 
 /** Words in a row, within one of the fields of a mask. */
-export class RowMatcher implements Matcher {
+export class PhraseMatcher implements Matcher {
   readonly cost: number;
   readonly isExact = false;
   private readonly allWords: AllMatcher;

@@ -1,10 +1,10 @@
 import type { IntList } from '../../common/index.js';
 import { FIELD_COUNT, POSITION_BITS } from '../../indexer/index.js';
-import type { Weights } from '../weights.js';
+import type { Weights } from '../scoring/weights.js';
 import type { TermSet } from './TermSet.js';
 
 /** For each place of the first word that the second is close to, reports how close: 1, or the weight of nearness. */
-export function forEachMeeting(
+export function forEachCooccurrence(
   first: IntList,
   second: IntList,
   isOneWord: boolean,
@@ -29,11 +29,11 @@ export function forEachMeeting(
 }
 
 const counts = new Float64Array(FIELD_COUNT);
-const countMeeting = (place: number, closeness: number): void => {
+const countCooccurrence = (place: number, closeness: number): void => {
   counts[place >> POSITION_BITS] += closeness;
 };
 
-/** The weighted count of the meetings of two words in a document that has both. */
+/** The weighted count of the cooccurrences of two words in a document that has both. */
 export function pairFrequency(
   first: TermSet,
   second: TermSet,
@@ -41,7 +41,7 @@ export function pairFrequency(
   doc: number,
   weights: Weights['proximity'],
 ): number {
-  forEachMeeting(first.places(doc), second.places(doc), first === second, distance, weights, countMeeting);
+  forEachCooccurrence(first.places(doc), second.places(doc), first === second, distance, weights, countCooccurrence);
   let sum = 0;
   for (let field = 0; field < FIELD_COUNT; field++) {
     if (counts[field] > 0) sum += first.fieldFrequency(doc, field, counts[field]);

@@ -10,7 +10,7 @@ import {
   type TermEntry,
   TermScanner,
 } from '../../indexer/index.js';
-import type { Budget } from '../SearchIndex.js';
+import type { Budget } from '../retrieval/SearchIndex.js';
 import type { Corpus } from './Corpus.js';
 
 /** What a step through a dictionary costs, in units of the budget. */

@@ -1,6 +1,6 @@
 import { normaliseEscapes, targetOf } from '../../common/index.js';
-import type { Scope } from '../service/api.js';
-import { keyOfUrl } from '../service/Pins.js';
+import type { Scope } from '../pipeline/api.js';
+import { keyOfUrl } from '../query/Pins.js';
 import type { SearchService } from '../service/SearchService.js';
 import type { JudgedQuery } from './judgedQueries.js';
 import { JUDGED_DEPTH, mean, normalisedGain, reciprocalRank } from './metrics.js';

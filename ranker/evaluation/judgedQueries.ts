@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { InputError, readUserFile, section, someText, textList } from '../../common/index.js';
-import { MAX_QUERY_LENGTH } from '../service/api.js';
+import { MAX_QUERY_LENGTH } from '../pipeline/api.js';
 
 export interface JudgedQuery {
   query: string;

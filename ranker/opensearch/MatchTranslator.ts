@@ -13,8 +13,8 @@ import {
   type Zone,
   ZONE_MARKS,
 } from '../../indexer/index.js';
-import type { Match } from '../SearchIndex.js';
-import { explained, GRACE_MS } from './Asker.js';
+import type { Match } from '../retrieval/SearchIndex.js';
+import { explained, GRACE_MS } from './OpenSearchSession.js';
 import {
   anyRule,
   every,
@@ -22,7 +22,7 @@ import {
   intervals,
   none,
   type Query,
-  rowRule,
+  sequenceRule,
   type Rule,
   some,
   termRule,
@@ -126,9 +126,9 @@ function sharingRules(rules: Rule[]): Rule[] {
   if (rules.length === 1) return rules;
   const pairs = rules
     .slice(1)
-    .map((rule, at) => anyRule([rowRule([rules[at], rule]), filteredRule(rules[at], 'containing', rule)]));
+    .map((rule, at) => anyRule([sequenceRule([rules[at], rule]), filteredRule(rules[at], 'containing', rule)]));
   if (rules.length === 2) return pairs;
-  return [rowRule(rules, 0, false), ...(rules.length <= MOST_ORDERED_WORDS ? pairs : [])];
+  return [sequenceRule(rules, 0, false), ...(rules.length <= MOST_ORDERED_WORDS ? pairs : [])];
 }
 
 /** The words in a row, and none as a mere part of an identifier. */
@@ -136,7 +136,7 @@ function wholeWordsRule(words: string[], rules: Rule[]): Rule {
   const wholes = rules.map((rule, at) =>
     anyRule([wordRule([exactTerm(foldWord(words[at]))]), filteredRule(rule, 'not_overlapping', termRule(PARTS_MARK))]),
   );
-  return wholes.length === 1 ? wholes[0] : rowRule(wholes);
+  return wholes.length === 1 ? wholes[0] : sequenceRule(wholes);
 }
 
 /** Plain words become one clause, however many they are. */

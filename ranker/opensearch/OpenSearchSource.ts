@@ -1,8 +1,8 @@
 import type { Cluster } from '../../common/index.js';
 import { PageIndex } from '../../indexer/index.js';
-import type { IndexLease, IndexSource, SearchIndex } from '../SearchIndex.js';
-import { Asker, GRACE_MS } from './Asker.js';
-import { RemoteSearch } from './RemoteSearch.js';
+import type { IndexLease, IndexSource, SearchIndex } from '../retrieval/SearchIndex.js';
+import { OpenSearchSession, GRACE_MS } from './OpenSearchSession.js';
+import { OpenSearchRetrieval } from './OpenSearchRetrieval.js';
 import { Statistics } from './Statistics.js';
 import { wordsNear, wordsStartingWith } from './vocabulary.js';
 
@@ -40,7 +40,9 @@ export class OpenSearchSource implements IndexSource {
     this.expiresAt = Infinity;
     try {
       if (await index.identity({ timeoutMs: GRACE_MS }))
-        statistics = await Statistics.read(new Asker(index, { seesPrivate: true, budget: { left: Infinity } }));
+        statistics = await Statistics.read(
+          new OpenSearchSession(index, { seesPrivate: true, budget: { left: Infinity } }),
+        );
       return statistics;
     } finally {
       const now = performance.now();
@@ -55,10 +57,11 @@ export class OpenSearchSource implements IndexSource {
     const { index } = this;
     return {
       size: (seesPrivate) => Promise.resolve(seesPrivate ? statistics.all : statistics.open),
-      search: (request) => new RemoteSearch(new Asker(index, request), statistics, request).run(),
+      search: (request) => new OpenSearchRetrieval(new OpenSearchSession(index, request), statistics, request).run(),
       wordsStartingWith: (prefix, limit, access) =>
-        wordsStartingWith(new Asker(index, access), statistics, prefix, limit),
-      wordsNear: (form, edits, limit, access) => wordsNear(new Asker(index, access), statistics, form, edits, limit),
+        wordsStartingWith(new OpenSearchSession(index, access), statistics, prefix, limit),
+      wordsNear: (form, edits, limit, access) =>
+        wordsNear(new OpenSearchSession(index, access), statistics, form, edits, limit),
     };
   }
 }

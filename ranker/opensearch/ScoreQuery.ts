@@ -1,10 +1,10 @@
 import { escapeTerm, featureField, FIELDS, type Span, type Zone, ZONE_MARKS } from '../../indexer/index.js';
-import type { PairClause, ScoringPlan, WordClause } from '../ScoringPlan.js';
-import type { Explanation, ScoredWord, ScoreSource } from '../SearchIndex.js';
-import { WEIGHTS } from '../weights.js';
-import type { Asker } from './Asker.js';
+import type { PairClause, ScoringPlan, WordClause } from '../scoring/ScoringPlan.js';
+import type { Explanation, ScoredWord, ScoreSource } from '../retrieval/SearchIndex.js';
+import { WEIGHTS } from '../scoring/weights.js';
+import type { OpenSearchSession } from './OpenSearchSession.js';
 import type { Group } from './planScore.js';
-import { countLeaves, filteredRule, intervals, type Query, rowRule, type Rule, wordRule } from './queries.js';
+import { countLeaves, filteredRule, intervals, type Query, sequenceRule, type Rule, wordRule } from './queries.js';
 
 /** Only this many of a prefix's words count for proximity. */
 const PLACED_TERMS = 16;
@@ -22,7 +22,7 @@ const spansOf = (zone: Zone): readonly Span[] => (zone === 'text' ? FIELDS : [zo
 
 function fieldFrequency(span: Span, rule: Rule, share = 1): Query {
   const field = span === 'links' || span === 'boilerplate' ? undefined : WEIGHTS.fields[span];
-  const cap = field ? field.weight * field.mostCounts : UNCAPPED;
+  const cap = field ? field.weight * field.maxCount : UNCAPPED;
   return scripted(intervals(span, rule), FIELD_FREQUENCY, { unit: `units.${span}`, share, cap });
 }
 
@@ -30,23 +30,25 @@ function feature(field: string, weight: number, pivot: number): Query {
   return { rank_feature: { field, boost: weight, saturation: { pivot } } };
 }
 
-function wordQuery({ group, zone, weight, saturation }: WordClause<Group>): Query {
+function wordQuery({ group, zone, weight, k1 }: WordClause<Group>): Query {
   const queries = group.terms
     .map((term) => ZONE_MARKS[zone] + escapeTerm(term))
-    .map((marked) => feature(`frequencies.${featureField(marked)}.${marked}`, weight, saturation));
+    .map((marked) => feature(`frequencies.${featureField(marked)}.${marked}`, weight, k1));
   return queries.length === 1 ? queries[0] : { dis_max: { queries } };
 }
 
 function pairQuery({ first, second, distance, zone, weight }: PairClause<Group>): Query {
-  const { nearness, window, saturation } = WEIGHTS.proximity;
+  const { nearness, window, k1 } = WEIGHTS.proximity;
   const rules = [first, second].map(({ terms }) => wordRule(terms.slice(0, PLACED_TERMS)));
-  const meetings: [Rule, number][] = [
-    [rowRule(rules, distance - 1), 1 - nearness],
-    [rowRule(rules, window - 1, false), nearness],
+  const cooccurrences: [Rule, number][] = [
+    [sequenceRule(rules, distance - 1), 1 - nearness],
+    [sequenceRule(rules, window - 1, false), nearness],
   ];
-  if (first !== second) meetings.push([filteredRule(rules[0], 'containing', rules[1]), 1 - nearness]);
-  const should = spansOf(zone).flatMap((span) => meetings.map(([rule, share]) => fieldFrequency(span, rule, share)));
-  return scripted({ bool: { should } }, SATURATION, { weight, midpoint: saturation });
+  if (first !== second) cooccurrences.push([filteredRule(rules[0], 'containing', rules[1]), 1 - nearness]);
+  const should = spansOf(zone).flatMap((span) =>
+    cooccurrences.map(([rule, share]) => fieldFrequency(span, rule, share)),
+  );
+  return scripted({ bool: { should } }, SATURATION, { weight, midpoint: k1 });
 }
 
 const named = (name: string, query: Query): Query => ({ bool: { must: query, _name: name } });
@@ -81,12 +83,12 @@ export class ScoreQuery {
 
   /** OpenSearch gives the score of each clause. A word's is shared out among the fields by what each adds to its frequency. */
   async explain(
-    asker: Asker,
+    session: OpenSearchSession,
     pages: { id: string; standing: number }[],
     queryWords: ScoredWord[],
   ): Promise<Explanation[]> {
     const ids = pages.map(({ id }) => id);
-    const scores = await asker.askAbout(
+    const scores = await session.scoreNamed(
       ids,
       this.clauses.map((query, at) => named(String(at), query)),
     );
@@ -101,7 +103,7 @@ export class ScoreQuery {
       const { word, zone, group, exactShare } = clause;
       if (ids.every((id) => scoreOf(id, 1 + at) === 0)) continue;
       const byField = (): Query[] => FIELDS.map((span) => named(span, fieldFrequency(span, wordRule(group.terms))));
-      const frequencies = word !== undefined && zone === 'text' ? await asker.askAbout(ids, byField()) : undefined;
+      const frequencies = word !== undefined && zone === 'text' ? await session.scoreNamed(ids, byField()) : undefined;
       ids.forEach((id, page) => {
         const score = scoreOf(id, 1 + at);
         if (word === undefined || score === 0) return void (explanations[page].wholeName += score);

@@ -1,6 +1,6 @@
 import QuickLRU from 'quick-lru';
 import { foldCase, looseTerms } from '../../common/index.js';
-import type { Asker, Buckets } from './Asker.js';
+import type { OpenSearchSession, Buckets } from './OpenSearchSession.js';
 import { type Query, visiblePages } from './queries.js';
 
 const REMEMBERED_COUNTS = 20_000;
@@ -20,14 +20,14 @@ export class Statistics {
     private readonly latinLanguages: string[],
   ) {}
 
-  static async read(asker: Asker): Promise<Statistics> {
+  static async read(session: OpenSearchSession): Promise<Statistics> {
     const size = (seesPrivate: boolean): object => ({
       filter: visiblePages(seesPrivate),
       aggs: { hosts: { cardinality: { field: 'host' } } },
     });
     const aggs = { all: size(true), open: size(false), stemmers: { terms: { field: 'stemmer', size: 100 } } };
     const { all, open, stemmers } = (
-      await asker.send<{ all: SizeReply; open: SizeReply; stemmers: Buckets<string> }>({ aggs })
+      await session.send<{ all: SizeReply; open: SizeReply; stemmers: Buckets<string> }>({ aggs })
     ).aggregations;
     const sizeOf = (reply: SizeReply): Size => ({ pages: reply.doc_count, hosts: reply.hosts.value });
     return new Statistics(
@@ -43,8 +43,8 @@ export class Statistics {
   }
 
   /** For each filter, how many pages that may be seen it finds. */
-  async countPages(asker: Asker, filters: Query[]): Promise<number[]> {
-    const names = filters.map((filter) => JSON.stringify([asker.access.seesPrivate, filter]));
+  async countPages(session: OpenSearchSession, filters: Query[]): Promise<number[]> {
+    const names = filters.map((filter) => JSON.stringify([session.access.seesPrivate, filter]));
     const found = new Map(names.map((name) => [name, this.counts.get(name)]));
     const unknown = [
       ...new Map(names.flatMap((name, at) => (found.get(name) === undefined ? [[name, filters[at]] as const] : []))),
@@ -52,8 +52,11 @@ export class Statistics {
     while (unknown.length > 0) {
       const some = unknown.splice(0, FILTERS_AT_ONCE);
       const list = some.map(([, filter]) => filter);
-      const body = { query: asker.visible({ bool: { should: list } }), aggs: { each: { filters: { filters: list } } } };
-      const reply = await asker.ask<{ each: { buckets: { doc_count: number }[] } } | undefined>(body);
+      const body = {
+        query: session.visible({ bool: { should: list } }),
+        aggs: { each: { filters: { filters: list } } },
+      };
+      const reply = await session.search<{ each: { buckets: { doc_count: number }[] } } | undefined>(body);
       some.forEach(([name], at) => {
         const count = reply.aggregations?.each.buckets[at].doc_count ?? 0;
         found.set(name, count);

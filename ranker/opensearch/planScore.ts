@@ -1,9 +1,9 @@
 import { exactTerm, foldWord } from '../../common/index.js';
 import { escapeTerm, type Zone } from '../../indexer/index.js';
-import { ScoringPlan } from '../ScoringPlan.js';
-import type { IndexQuery } from '../SearchIndex.js';
-import { WEIGHTS } from '../weights.js';
-import type { Asker } from './Asker.js';
+import { ScoringPlan } from '../scoring/ScoringPlan.js';
+import type { IndexQuery } from '../retrieval/SearchIndex.js';
+import { WEIGHTS } from '../scoring/weights.js';
+import type { OpenSearchSession } from './OpenSearchSession.js';
 import { anyTerm } from './MatchTranslator.js';
 import type { Statistics } from './Statistics.js';
 import { wordsStartingWith } from './vocabulary.js';
@@ -19,7 +19,11 @@ export interface Group {
 }
 
 /** Asks how many pages have each of the query's words, and plans its score as the embedded index would. */
-export async function planScore(asker: Asker, statistics: Statistics, query: IndexQuery): Promise<ScoringPlan<Group>> {
+export async function planScore(
+  session: OpenSearchSession,
+  statistics: Statistics,
+  query: IndexQuery,
+): Promise<ScoringPlan<Group>> {
   const groups = new Map<string, Group>();
   const groupOf = (terms: string[]): Group => {
     const name = terms.join('\n');
@@ -30,7 +34,7 @@ export async function planScore(asker: Asker, statistics: Statistics, query: Ind
   const words = [...new Set(query.words.filter(({ kind }) => kind !== 'prefix').map(({ word }) => loose(word)))];
   // Most of a word's stems in other languages are in no page, and each would take a clause.
   const doubtful = words.flatMap(({ terms }) => (terms.length > 1 ? terms : []));
-  const counts = await statistics.countPages(asker, [
+  const counts = await statistics.countPages(session, [
     ...words.map(({ terms }) => anyTerm(terms, ['text'])),
     ...doubtful.map((term) => anyTerm([term], ALL_ZONES)),
   ]);
@@ -43,8 +47,8 @@ export async function planScore(asker: Asker, statistics: Statistics, query: Ind
   const prefixes = new Map<string, Group>();
   for (const { word } of query.words.filter(({ kind }) => kind === 'prefix')) {
     const form = foldWord(word);
-    const known = await wordsStartingWith(asker, statistics, form, SCORED_EXPANSIONS);
-    const [pages] = await statistics.countPages(asker, [{ prefix: { terms: escapeTerm(exactTerm(form)) } }]);
+    const known = await wordsStartingWith(session, statistics, form, SCORED_EXPANSIONS);
+    const [pages] = await statistics.countPages(session, [{ prefix: { terms: escapeTerm(exactTerm(form)) } }]);
     prefixes.set(form, { terms: known.map((each) => exactTerm(each.form)), pages });
   }
   return new ScoringPlan(query, WEIGHTS, {

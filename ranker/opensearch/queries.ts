@@ -45,7 +45,7 @@ export type Rule = Partial<Record<'match' | 'any_of' | 'all_of', object>>;
 export const termRule = (placed: string): Rule => ({ match: { query: placed } });
 export const anyRule = (rules: Rule[]): Rule => (rules.length === 1 ? rules[0] : { any_of: { intervals: rules } });
 export const wordRule = (terms: readonly string[]): Rule => anyRule([...new Set(terms.map(placedTerm))].map(termRule));
-export const rowRule = (rules: Rule[], gaps = 0, ordered = true): Rule => ({
+export const sequenceRule = (rules: Rule[], gaps = 0, ordered = true): Rule => ({
   all_of: { intervals: rules, max_gaps: gaps, ordered },
 });
 

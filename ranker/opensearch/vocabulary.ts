@@ -1,8 +1,8 @@
 /** Questions about the words of an index in OpenSearch. Only pages that may be seen count. */
 import { compareText, EXACT_MARK, exactTerm } from '../../common/index.js';
 import { escapeTerm, unescapeTerm } from '../../indexer/index.js';
-import type { KnownWord } from '../SearchIndex.js';
-import type { Asker, Buckets } from './Asker.js';
+import type { KnownWord } from '../retrieval/SearchIndex.js';
+import type { OpenSearchSession, Buckets } from './OpenSearchSession.js';
 import type { Statistics } from './Statistics.js';
 
 /** Words with a prefix are counted in this many of the pages that have one, in each shard. */
@@ -13,31 +13,31 @@ const NEAR_CANDIDATES = 100;
 const formOf = (term: string): string => unescapeTerm(term).slice(EXACT_MARK.length);
 
 export async function wordsStartingWith(
-  asker: Asker,
+  session: OpenSearchSession,
   statistics: Statistics,
   prefix: string,
   limit: number,
 ): Promise<KnownWord[]> {
   const start = escapeTerm(exactTerm(prefix));
   const include = `${start.replace(/[^\p{L}\p{N}]/gu, '\\$&')}.*`;
-  const { aggregations } = await asker.ask<{ forms: Buckets<string> } | undefined>({
-    query: asker.visible({ prefix: { terms: start } }),
+  const { aggregations } = await session.search<{ forms: Buckets<string> } | undefined>({
+    query: session.visible({ prefix: { terms: start } }),
     terminate_after: SAMPLED_PAGES,
     aggs: {
       forms: { terms: { field: 'forms', execution_hint: 'map', include, size: limit, shard_size: limit * 4 + 100 } },
     },
   });
-  return counted(asker, statistics, aggregations?.forms.buckets.map(({ key }) => formOf(key)) ?? [], limit);
+  return counted(session, statistics, aggregations?.forms.buckets.map(({ key }) => formOf(key)) ?? [], limit);
 }
 
 export async function wordsNear(
-  asker: Asker,
+  session: OpenSearchSession,
   statistics: Statistics,
   form: string,
   edits: number,
   limit: number,
 ): Promise<KnownWord[]> {
-  if (edits === 0) return counted(asker, statistics, [form], limit);
+  if (edits === 0) return counted(session, statistics, [form], limit);
   const term = {
     field: 'terms',
     suggest_mode: 'always',
@@ -45,17 +45,22 @@ export async function wordsNear(
     size: NEAR_CANDIDATES,
     sort: 'frequency',
   };
-  const leniency = { prefix_length: EXACT_MARK.length, min_word_length: 1, max_term_freq: 2 ** 30, accuracy: 0.01 };
-  const { suggest } = await asker.ask({
-    suggest: { near: { text: escapeTerm(exactTerm(form)), term: { ...term, ...leniency } } },
+  const relaxation = { prefix_length: EXACT_MARK.length, min_word_length: 1, max_term_freq: 2 ** 30, accuracy: 0.01 };
+  const { suggest } = await session.search({
+    suggest: { near: { text: escapeTerm(exactTerm(form)), term: { ...term, ...relaxation } } },
   });
   const near = suggest?.near[0]?.options.map(({ text }) => formOf(text)) ?? [];
-  return counted(asker, statistics, [...new Set([form, ...near])], limit);
+  return counted(session, statistics, [...new Set([form, ...near])], limit);
 }
 
-async function counted(asker: Asker, statistics: Statistics, forms: string[], limit: number): Promise<KnownWord[]> {
+async function counted(
+  session: OpenSearchSession,
+  statistics: Statistics,
+  forms: string[],
+  limit: number,
+): Promise<KnownWord[]> {
   const counts = await statistics.countPages(
-    asker,
+    session,
     forms.map((form) => ({ term: { terms: escapeTerm(exactTerm(form)) } })),
   );
   const words = forms.map((form, at) => ({ form, pages: counts[at] })).filter(({ pages }) => pages > 0);

@@ -1,9 +1,9 @@
 import type { Weighing } from '../../indexer/index.js';
-import { fieldModels } from '../FieldModel.js';
-import { WEIGHTS } from '../weights.js';
+import { fieldModels } from '../scoring/FieldModel.js';
+import { WEIGHTS } from '../scoring/weights.js';
 
 /** The weights that a cluster's indexers work into each document. */
 export const WEIGHING: Weighing = {
-  fingerprint: JSON.stringify([WEIGHTS.fields, WEIGHTS.stuffing, WEIGHTS.linkText.lengthEffect]),
+  fingerprint: JSON.stringify([WEIGHTS.fields, WEIGHTS.stuffing, WEIGHTS.linkText.b]),
   models: (textLengths, linkLength) => fieldModels(WEIGHTS, textLengths, linkLength),
 };

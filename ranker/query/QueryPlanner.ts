@@ -1,5 +1,5 @@
-import type { IndexQuery, Match } from '../SearchIndex.js';
-import type { Weights } from '../weights.js';
+import type { IndexQuery, Match } from '../retrieval/SearchIndex.js';
+import type { Weights } from '../scoring/weights.js';
 import { allOf, anyOf, exclusionMatch, isPlain, itemMatch, partialMatch, unitMatch, unitsOf } from './itemMatches.js';
 import { type Item, type ParsedQuery, type QueryWord, wordsOf } from './parseQuery.js';
 import { isSentence } from './queryLength.js';
@@ -7,16 +7,16 @@ import { isStopWord } from './stopWords.js';
 import type { Synonyms } from './Synonyms.js';
 import { WordList } from './WordList.js';
 
-export interface Leniency {
+export interface Relaxation {
   /** Pages may lack plain words. Phrases, operators and exclusions still hold. */
   isPartial: boolean;
   /** Ideographs that may stand in for a run that they are part of. */
-  standIns?: ReadonlySet<string>;
+  headCharacters?: ReadonlySet<string>;
   withBoilerplate: boolean;
 }
 
 /** One thing that the query asks for. */
-interface Demand {
+interface Requirement {
   label: string;
   whole: Match;
   /** What a page that lacks the whole may have instead. Absent if the whole is needed. */
@@ -30,15 +30,15 @@ export class QueryPlanner {
     private readonly weights: Weights['query'],
   ) {}
 
-  plan(query: ParsedQuery, leniency: Leniency): IndexQuery {
-    const { isPartial, withBoilerplate } = leniency;
+  plan(query: ParsedQuery, relaxation: Relaxation): IndexQuery {
+    const { isPartial, withBoilerplate } = relaxation;
     const clauses = query.clauses.filter((clause) => !isFilter(clause));
     const dropsStopWords = isPartial && clauses.flat().some((item) => !item.words.every(isStopWord));
     const list = new WordList(this.weights, isPartial, (word) => dropsStopWords && isStopWord(word));
-    const demands = this.demandsOf(clauses, list, leniency);
+    const requirements = this.requirementsOf(clauses, list, relaxation);
 
-    const loose = demands.filter(({ instead }) => instead);
-    const firm = demands.filter(({ instead }) => !instead).map(({ whole }) => whole);
+    const loose = requirements.filter(({ instead }) => instead);
+    const firm = requirements.filter(({ instead }) => !instead).map(({ whole }) => whole);
     const lesser = loose.flatMap(({ instead }) => instead ?? []);
     const needed = !isPartial ? [...firm, ...lesser] : firm.length > 0 || lesser.length === 0 ? firm : [anyOf(lesser)];
     const isName = clauses.every((clause) => clause.length === 1);
@@ -53,10 +53,10 @@ export class QueryPlanner {
     };
   }
 
-  private demandsOf(clauses: Item[][], list: WordList, leniency: Leniency): Demand[] {
-    const { isPartial } = leniency;
+  private requirementsOf(clauses: Item[][], list: WordList, relaxation: Relaxation): Requirement[] {
+    const { isPartial } = relaxation;
     const plainItems = clauses.map(([item, other]) => (other ? undefined : wholeWords(item)));
-    const demands: Demand[] = [];
+    const requirements: Requirement[] = [];
     const synonyms: Item[] = [];
     for (let at = 0; at < clauses.length; at++) {
       const clause = clauses[at];
@@ -67,22 +67,22 @@ export class QueryPlanner {
         for (const item of items) list.addItem(item);
         synonyms.push(...synonym.alternatives);
         const whole = anyOf([allOf(items.map(itemMatch)), ...synonym.alternatives.map(synonymMatch)]);
-        const words = items.flatMap((item) => plainDemands(item, leniency, list.isIgnored));
+        const words = items.flatMap((item) => plainRequirements(item, relaxation, list.isIgnored));
         const instead = isPartial ? anyOf([whole, ...words.flatMap(({ instead }) => instead ?? [])]) : undefined;
-        demands.push({ label: items.map(({ text }) => text).join(' '), whole, instead });
+        requirements.push({ label: items.map(({ text }) => text).join(' '), whole, instead });
       } else if (clause.length === 1 && isPlain(clause[0])) {
         list.addItem(clause[0]);
-        demands.push(...plainDemands(clause[0], leniency, list.isIgnored));
+        requirements.push(...plainRequirements(clause[0], relaxation, list.isIgnored));
       } else {
         for (const item of clause) {
-          if (clause.length > 1) list.endRow();
+          if (clause.length > 1) list.endSequence();
           list.addItem(item);
         }
         const alternatives = clause.flatMap((item) => this.synonyms.at([wholeWords(item)], 0)?.alternatives ?? []);
         synonyms.push(...alternatives);
         const whole = anyOf([...clause.map(itemMatch), ...alternatives.map(synonymMatch)]);
         const mayLack = isPartial && clause.every(isPlain);
-        demands.push({
+        requirements.push({
           label: clause.map(({ text }) => text).join(' OR '),
           whole,
           instead: mayLack ? whole : undefined,
@@ -90,32 +90,32 @@ export class QueryPlanner {
       }
     }
     for (const item of synonyms) {
-      list.endRow();
+      list.endSequence();
       list.addItem(item, this.weights.synonym / Math.sqrt(item.words.length));
     }
-    if (demands.length === 1) return demands;
-    return [...new Map(demands.map((demand) => [JSON.stringify(demand.whole), demand])).values()];
+    if (requirements.length === 1) return requirements;
+    return [...new Map(requirements.map((requirement) => [JSON.stringify(requirement.whole), requirement])).values()];
   }
 }
 
-function plainDemands(
+function plainRequirements(
   item: Item,
-  { isPartial, standIns }: Leniency,
+  { isPartial, headCharacters }: Relaxation,
   isIgnored: (word: QueryWord) => boolean,
-): Demand[] {
+): Requirement[] {
   const units = unitsOf(item).filter((unit) => !unit.every(isIgnored));
   return units.map((unit) => {
-    const demand = { label: unit.map(({ text }) => text).join(''), whole: unitMatch(item, unit) };
+    const requirement = { label: unit.map(({ text }) => text).join(''), whole: unitMatch(item, unit) };
     if (isPartial)
       return {
-        ...demand,
+        ...requirement,
         instead: partialMatch(
           item,
           unit.filter((word) => !isIgnored(word)),
         ),
       };
-    const standing = unit.filter(({ form }) => standIns?.has(form)).map((word) => unitMatch(item, [word]));
-    return standing.length > 0 ? { ...demand, instead: anyOf([demand.whole, ...standing]) } : demand;
+    const heads = unit.filter(({ form }) => headCharacters?.has(form)).map((word) => unitMatch(item, [word]));
+    return heads.length > 0 ? { ...requirement, instead: anyOf([requirement.whole, ...heads]) } : requirement;
   });
 }
 

@@ -1,6 +1,6 @@
 import { foldCase, wordParts } from '../../common/index.js';
-import type { IndexQuery, ScoredWord } from '../SearchIndex.js';
-import type { Weights } from '../weights.js';
+import type { IndexQuery, ScoredWord } from '../retrieval/SearchIndex.js';
+import type { Weights } from '../scoring/weights.js';
 import { isIdeograph, isPrefixWord, pairsOf, unitsOf } from './itemMatches.js';
 import type { Item, QueryWord } from './parseQuery.js';
 
@@ -32,9 +32,9 @@ export class WordList {
         for (const each of unit) if (item.isPhrase || !this.isIgnored(each)) this.add(each.form, weight, 'characters');
         for (const pair of pairsOf(unit))
           this.add(pair, weight * (isIdeograph(pair) ? ideographPair : 1), 'characters');
-        this.endRow();
+        this.endSequence();
       } else if (!item.isPhrase && this.isIgnored(word)) {
-        if (++this.distance > MAX_IGNORED_BETWEEN + 1) this.endRow();
+        if (++this.distance > MAX_IGNORED_BETWEEN + 1) this.endSequence();
       } else {
         const isPrefix = isPrefixWord(item, word);
         this.follow(this.add(word.text, weight, isPrefix ? 'prefix' : 'word'));
@@ -46,7 +46,7 @@ export class WordList {
   }
 
   /** The next word is no neighbour of the last. */
-  endRow(): void {
+  endSequence(): void {
     this.previous = undefined;
     this.distance = 1;
   }

@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import { parseWebUrl } from '../../common/index.js';
-import type { Match } from '../SearchIndex.js';
+import type { Match } from '../retrieval/SearchIndex.js';
 
 /** Reads `example.org`, `.org`, `example.org:8080/docs/` or a whole URL. Undefined for anything else. */
 export function siteMatch(text: string): Match | undefined {

@@ -1,6 +1,6 @@
 /** What the items of a query ask of a page. */
 import { wordParts } from '../../common/index.js';
-import type { Match } from '../SearchIndex.js';
+import type { Match } from '../retrieval/SearchIndex.js';
 import type { Item, QueryWord } from './parseQuery.js';
 
 export const allOf = (of: Match[]): Match => (of.length === 1 ? of[0] : { kind: 'all', of });
@@ -50,15 +50,15 @@ export function itemMatch(item: Item): Match {
       { kind: 'phrase', forms: words.map(({ form }) => form), field },
       ...unitsOf(item).flatMap(pairMatches),
     ]);
-  return field ? rowMatch(item) : allOf(unitsOf(item).map((unit) => unitMatch(item, unit)));
+  return field ? sequenceMatch(item) : allOf(unitsOf(item).map((unit) => unitMatch(item, unit)));
 }
 
 /** What a page must have to be excluded: the item's words in a row, not merely each of them somewhere. */
 export function exclusionMatch(item: Item): Match {
-  return isPlain(item) ? rowMatch(item) : itemMatch(item);
+  return isPlain(item) ? sequenceMatch(item) : itemMatch(item);
 }
 
-function rowMatch(item: Item): Match {
+function sequenceMatch(item: Item): Match {
   const { words, field, isPrefix } = item;
   const whole = (isPrefix ? words.slice(0, -1) : words).map(({ text }) => text);
   const parts: Match[] = whole.length > 0 ? [{ kind: 'sequence', words: whole, field }] : [];

@@ -1,6 +1,6 @@
 import { foldWord, Tokenizer } from '../../common/index.js';
 import { urlWords } from '../../indexer/index.js';
-import type { Match } from '../SearchIndex.js';
+import type { Match } from '../retrieval/SearchIndex.js';
 import { looksLikeCommandLine } from './commandLines.js';
 import { languageMatch, siteMatch } from './filters.js';
 

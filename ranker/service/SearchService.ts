@@ -5,11 +5,11 @@ import { parseQuery } from '../query/parseQuery.js';
 import { isSentence } from '../query/queryLength.js';
 import { QueryPlanner } from '../query/QueryPlanner.js';
 import { Synonyms } from '../query/Synonyms.js';
-import type { Hit, IndexedPage, IndexSource } from '../SearchIndex.js';
+import type { Hit, IndexedPage, IndexSource } from '../retrieval/SearchIndex.js';
 import { QueryMarker, type Range, rangesOf } from '../snippets/QueryMarker.js';
 import { makeSnippet } from '../snippets/snippet.js';
 import { complete } from '../suggestions/complete.js';
-import { WEIGHTS, type Weights } from '../weights.js';
+import { WEIGHTS, type Weights } from '../scoring/weights.js';
 import {
   type CompletionRequest,
   MAX_PAGE_SIZE,
@@ -20,10 +20,10 @@ import {
   type SearchResponse,
   type SearchResult,
   type SearchSettings,
-} from './api.js';
-import { Inquiry, selection } from './Inquiry.js';
-import { keyOfUrl, Pins } from './Pins.js';
-import { Search } from './Search.js';
+} from '../pipeline/api.js';
+import { SearchContext, selection } from '../context/SearchContext.js';
+import { keyOfUrl, Pins } from '../query/Pins.js';
+import { Search } from '../pipeline/retrieve.js';
 import { checkQuery, checkWholeNumber, filtersOf } from './validation.js';
 
 /** With more hosts than this, results are grouped by host unless the request says otherwise. */
@@ -76,14 +76,14 @@ export class SearchService {
     checkQuery(query);
     checkWholeNumber('size', size, MAX_PAGE_SIZE);
     checkWholeNumber('page', page, Math.ceil(MAX_RESULTS / size));
-    return this.inquire(request, async (inquiry, isManual) => {
-      const group = request.group ?? (await groupsByDefault(inquiry, query));
-      const findings = await new Search(inquiry, this.pins, request, { page, size, group }).run();
+    return this.withContext(request, async (context, isManual) => {
+      const group = request.group ?? (await groupsByDefault(context, query));
+      const findings = await new Search(context, this.pins, request, { page, size, group }).run();
       const { total, totalExact, correction, suggestion, partial, facets } = findings;
       const marker = snippets ? new QueryMarker(findings.query) : undefined;
       const results = findings.hits.map((hit, at) => resultOf(hit, at < findings.pinnedHits, marker));
       const hasMore = page * size < Math.min(total, MAX_RESULTS);
-      const cutShort = inquiry.access.budget.left <= 0;
+      const cutShort = context.access.budget.left <= 0;
       const tookMs = Math.round((performance.now() - startedAt) * 100) / 100;
       return {
         query,
@@ -110,16 +110,16 @@ export class SearchService {
     const { query, size = 8 } = request;
     checkQuery(query);
     checkWholeNumber('size', size, MAX_COMPLETIONS);
-    return this.inquire(request, (inquiry) => complete(inquiry, query, size));
+    return this.withContext(request, (context) => complete(context, query, size));
   }
 
   /** The indexed page at a URL, or the one that the URL redirects to or is a copy of. */
   page(url: string, seesPrivate = false): Promise<(IndexedPage & { isManual: boolean }) | undefined> {
-    return this.inquire({ seesPrivate }, async (inquiry, isManual) => {
+    return this.withContext({ seesPrivate }, async (context, isManual) => {
       const key = keyOfUrl(url);
-      const hit = key === undefined ? undefined : await inquiry.first(selection({ kind: 'page', key }));
+      const hit = key === undefined ? undefined : await context.first(selection({ kind: 'page', key }));
       // Whether an alias was fetched with a login is not recorded, so where any page was, visitors may not follow one.
-      const hidesAliases = (await inquiry.index.size(true)).pages > (await inquiry.index.size(seesPrivate)).pages;
+      const hidesAliases = (await context.index.size(true)).pages > (await context.index.size(seesPrivate)).pages;
       if (hit && hidesAliases && keyOfUrl(hit.url) !== key) return undefined;
       if (!hit) return undefined;
       return { ...indexedPage(hit, flagsOf(hit), hit.fields), isManual };
@@ -140,9 +140,9 @@ export class SearchService {
     this.source.close();
   }
 
-  private async inquire<Answer>(
+  private async withContext<Answer>(
     scope: Scope,
-    ask: (inquiry: Inquiry, isManual: boolean) => Promise<Answer>,
+    ask: (context: SearchContext, isManual: boolean) => Promise<Answer>,
   ): Promise<Answer> {
     const filters = filtersOf(scope);
     const budget = { left: scope.budget ?? this.settings.queryBudget ?? DEFAULT_QUERY_BUDGET };
@@ -150,17 +150,17 @@ export class SearchService {
     if (!lease) throw new NoIndexError('There is no index yet. Run crawl, then index.');
     try {
       const access = { seesPrivate: scope.seesPrivate ?? false, budget };
-      return await ask(new Inquiry(lease.index, access, this.planner, filters), lease.isManual);
+      return await ask(new SearchContext(lease.index, access, this.planner, filters), lease.isManual);
     } finally {
       lease.release();
     }
   }
 }
 
-async function groupsByDefault(inquiry: Inquiry, query: string): Promise<boolean> {
-  const { index, access, filters } = inquiry;
+async function groupsByDefault(context: SearchContext, query: string): Promise<boolean> {
+  const { index, access, filters } = context;
   if ((await index.size(access.seesPrivate)).hosts <= FEW_HOSTS) return false;
-  const named = inquiry.parse(query).clauses.flatMap((clause) => clause.map(({ filter }) => filter));
+  const named = context.parse(query).clauses.flatMap((clause) => clause.map(({ filter }) => filter));
   return ![...filters, ...named].some((filter) => filter?.kind === 'site');
 }
 

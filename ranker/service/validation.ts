@@ -1,6 +1,6 @@
 import { languageMatch, siteMatch } from '../query/filters.js';
-import type { Match } from '../SearchIndex.js';
-import { MAX_QUERY_LENGTH, RequestError, type Scope } from './api.js';
+import type { Match } from '../retrieval/SearchIndex.js';
+import { MAX_QUERY_LENGTH, RequestError, type Scope } from '../pipeline/api.js';
 
 export function checkQuery(query: string): void {
   if (typeof query !== 'string') throw new RequestError('query', 'The query must be text.');

@@ -1,6 +1,6 @@
 import { exactTerm, InitialFilter, Lexicon, looseTerms, stemmingLanguage, Tokenizer } from '../../common/index.js';
 import { wordsOf } from '../query/parseQuery.js';
-import type { IndexQuery, Match } from '../SearchIndex.js';
+import type { IndexQuery, Match } from '../retrieval/SearchIndex.js';
 
 export type Range = [start: number, end: number];
 

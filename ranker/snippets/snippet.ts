@@ -1,6 +1,6 @@
 import { clip } from '../../common/index.js';
 import type { Passage } from '../../indexer/index.js';
-import type { Hit } from '../SearchIndex.js';
+import type { Hit } from '../retrieval/SearchIndex.js';
 import { type Mark, type QueryMarker, type Range, rangesOf } from './QueryMarker.js';
 
 const SNIPPET_LENGTH = 260;

@@ -1,7 +1,7 @@
 import { isPrefixWord } from '../query/itemMatches.js';
 import { type ParsedQuery, type QueryWord, wordsOf } from '../query/parseQuery.js';
 import { isStopForm } from '../query/stopWords.js';
-import { type Inquiry, selection } from '../service/Inquiry.js';
+import { type SearchContext, selection } from '../context/SearchContext.js';
 
 const LEAST_LENGTH = 3;
 /** A shorter word is near too many others to be doubted while it finds something. */
@@ -17,28 +17,28 @@ const COMPOUND = /(?<![\p{L}\p{N}])[\p{L}\p{N}]+['’‐‑-][\p{L}\p{N}]+/gu;
 
 /** Respells a query with the index's own words. */
 export class Speller {
-  constructor(private readonly inquiry: Inquiry) {}
+  constructor(private readonly context: SearchContext) {}
 
   /** Replaces the words that no page has. Undefined if there are none, or nothing is near them. */
   async replaceUnknownWords(text: string, withPhrases: boolean): Promise<string | undefined> {
     const unknown: QueryWord[] = [];
-    for (const word of doubtableWords(this.inquiry.parse(text), withPhrases)) {
-      if (unknown.length < MAX_CORRECTED_WORDS && !(await this.inquiry.knows(word.text))) unknown.push(word);
+    for (const word of correctableWords(this.context.parse(text), withPhrases)) {
+      if (unknown.length < MAX_CORRECTED_WORDS && !(await this.context.knows(word.text))) unknown.push(word);
     }
     let corrected = text;
     // From the right, so that the places of the other words hold.
     for (const word of unknown.reverse()) {
       const choices = (await this.candidatesFor(word)).map((form) => replaced(corrected, word, form));
-      corrected = (await this.mostFruitful(choices)) ?? choices[0] ?? corrected;
+      corrected = (await this.withMostResults(choices)) ?? choices[0] ?? corrected;
     }
     return corrected === text ? undefined : corrected;
   }
 
   /** For a short query that finds little though each word exists: a slip may have made a rare word of a common one. */
   async replaceRareWord(text: string, mostPages = Infinity): Promise<string | undefined> {
-    const { index, access } = this.inquiry;
+    const { index, access } = this.context;
     const choices: string[] = [];
-    for (const word of doubtableWords(this.inquiry.parse(text), false).slice(0, MAX_CORRECTED_WORDS)) {
+    for (const word of correctableWords(this.context.parse(text), false).slice(0, MAX_CORRECTED_WORDS)) {
       const [own] = await index.wordsNear(word.form, 0, 1, access);
       const near = own && own.pages <= mostPages ? await index.wordsNear(word.form, 1, CANDIDATES, access) : [];
       choices.push(
@@ -47,29 +47,29 @@ export class Speller {
           .map(({ form }) => replaced(text, word, form)),
       );
     }
-    return this.mostFruitful(choices);
+    return this.withMostResults(choices);
   }
 
   /** A slip can have the stem of another word, and so find something. It is doubted if a near word finds more than `found`. */
   async replaceUnwrittenWord(text: string, found: number): Promise<string | undefined> {
     if (found >= COUNTED_RESULTS) return undefined;
-    const { index, access } = this.inquiry;
+    const { index, access } = this.context;
     const choices: string[] = [];
-    for (const word of doubtableWords(this.inquiry.parse(text), false).slice(0, MAX_CORRECTED_WORDS)) {
+    for (const word of correctableWords(this.context.parse(text), false).slice(0, MAX_CORRECTED_WORDS)) {
       if (word.form.length < LEAST_UNWRITTEN_LENGTH || (await index.wordsNear(word.form, 0, 1, access)).length > 0)
         continue;
       const near = await index.wordsNear(word.form, 1, CANDIDATES, access);
       choices.push(...near.map(({ form }) => replaced(text, word, form)));
     }
-    return this.mostFruitful(choices, found);
+    return this.withMostResults(choices, found);
   }
 
   private async candidatesFor({ form }: QueryWord): Promise<string[]> {
-    const { index, access } = this.inquiry;
+    const { index, access } = this.context;
     const near = async (edits: number): Promise<string[]> => {
       const words = await index.wordsNear(form, edits, CANDIDATES, access);
       return Promise.all(
-        words.filter((word) => !isStopForm(word.form)).map((word) => this.inquiry.spellingOf(word.form)),
+        words.filter((word) => !isStopForm(word.form)).map((word) => this.context.spellingOf(word.form)),
       );
     };
     const splits = await this.splitsOf(form);
@@ -87,14 +87,14 @@ export class Speller {
     const splits: string[][] = [];
     for (let at = 1; at < form.length; at++) {
       const forms = [form.slice(0, at), form.slice(at)];
-      if (await this.inquiry.has({ kind: 'phrase', forms })) splits.push(forms);
+      if (await this.context.has({ kind: 'phrase', forms })) splits.push(forms);
     }
     return splits;
   }
 
   /** The two words with the apostrophe or hyphen that a page puts between them, if one does. */
   private async joinedSpellingOf(forms: string[]): Promise<string[]> {
-    const texts = await this.inquiry.textsOf(selection({ kind: 'phrase', forms }));
+    const texts = await this.context.textsOf(selection({ kind: 'phrase', forms }));
     const compounds = texts.flatMap((text) => text.match(COMPOUND) ?? []);
     const spelling = compounds.find(
       (each) =>
@@ -106,11 +106,11 @@ export class Speller {
   }
 
   /** The first of the queries that finds the most pages with all its words; undefined if none finds more than `toBeat`. */
-  private async mostFruitful(queries: string[], toBeat = 0): Promise<string | undefined> {
+  private async withMostResults(queries: string[], toBeat = 0): Promise<string | undefined> {
     let best: string | undefined;
     let most = toBeat;
     for (const query of queries) {
-      const count = await this.inquiry.count(query, COUNTED_RESULTS);
+      const count = await this.context.count(query, COUNTED_RESULTS);
       if (count > most) [best, most] = [query, count];
     }
     return best;
@@ -118,7 +118,7 @@ export class Speller {
 }
 
 /** Numbers and versions are left alone, since a near one is another one. So are stop words, which are near everything. */
-function doubtableWords({ clauses }: ParsedQuery, withPhrases: boolean): QueryWord[] {
+function correctableWords({ clauses }: ParsedQuery, withPhrases: boolean): QueryWord[] {
   return clauses
     .flat()
     .filter(({ field, isPhrase }) => field !== 'url' && (withPhrases || !isPhrase))

@@ -1,6 +1,6 @@
 import { workerData } from 'piscina';
 import { DataFolder, DowserError } from '../../common/index.js';
-import type { SearchSettings } from '../service/api.js';
+import type { SearchSettings } from '../pipeline/api.js';
 import { SearchService } from '../service/SearchService.js';
 
 export type ThreadMethod = 'state' | 'search' | 'complete' | 'page';

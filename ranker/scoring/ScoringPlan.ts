@@ -1,7 +1,7 @@
-import { foldWord } from '../common/index.js';
-import { nameTerm, type Zone } from '../indexer/index.js';
-import { rarity } from './FieldModel.js';
-import type { IndexQuery } from './SearchIndex.js';
+import { foldWord } from '../../common/index.js';
+import { nameTerm, type Zone } from '../../indexer/index.js';
+import { idf } from './FieldModel.js';
+import type { IndexQuery } from '../retrieval/SearchIndex.js';
 import type { Weights } from './weights.js';
 
 /** Gives the group of terms that stands for a word in one index. The same terms are the same group. */
@@ -15,14 +15,14 @@ export interface GroupFinder<Group> {
   allPages: number;
 }
 
-/** Adds `weight · saturate(frequency, saturation)`. */
+/** Adds `weight · saturate(frequency, k1)`. */
 export interface WordClause<Group> {
   /** Its number in the query's words; none for the query as a whole. */
   word?: number;
   group: Group;
   zone: Zone;
   weight: number;
-  saturation: number;
+  k1: number;
   /** The share of the weight that is for having the exact form. */
   exactShare: number;
 }
@@ -44,21 +44,20 @@ export class ScoringPlan<Group> {
   readonly rankWeight: number;
 
   constructor(query: IndexQuery, weights: Weights, finder: GroupFinder<Group>) {
-    const { saturation, exactForm, linkText, boilerplate, proximity, pageRank, wholeName, characterSaturation } =
-      weights;
+    const { k1, exactForm, linkText, boilerplate, proximity, pageRank, wholeName, characterK1 } = weights;
     const resolved = query.words.map(({ word, weight, kind }) => {
       const isPrefix = kind === 'prefix';
       const loose = isPrefix ? finder.prefix(foldWord(word)) : finder.loose(word);
       const exact = isPrefix ? loose : finder.exact(foldWord(word));
       const pages = finder.pagesWith(loose);
-      return { loose, exact, pages, weight: weight * rarity(pages, finder.allPages) };
+      return { loose, exact, pages, weight: weight * idf(pages, finder.allPages) };
     });
     const zones: [Zone, number, number][] = [
-      ['text', 1, saturation],
-      ['links', linkText.weight, linkText.saturation],
-      ['boilerplate', query.withBoilerplate ? boilerplate : 0, saturation],
+      ['text', 1, k1],
+      ['links', linkText.weight, linkText.k1],
+      ['boilerplate', query.withBoilerplate ? boilerplate : 0, k1],
     ];
-    for (const [zone, zoneWeight, zoneSaturation] of zones) {
+    for (const [zone, zoneWeight, zoneK1] of zones) {
       resolved.forEach(({ loose, exact, weight }, word) => {
         const add = (group: Group, share: number, exactShare: number): void => {
           const clause = {
@@ -66,7 +65,7 @@ export class ScoringPlan<Group> {
             group,
             zone,
             weight: weight * zoneWeight * share,
-            saturation: query.words[word].kind === 'characters' ? characterSaturation : zoneSaturation,
+            k1: query.words[word].kind === 'characters' ? characterK1 : zoneK1,
             exactShare,
           };
           if (clause.weight > 0) this.words.push(clause);
@@ -95,15 +94,15 @@ export class ScoringPlan<Group> {
   private addName(
     { name }: IndexQuery,
     finder: GroupFinder<Group>,
-    { weight, saturation, inLinks }: Weights['wholeName'],
+    { weight, k1, inLinks }: Weights['wholeName'],
     unit: number,
   ): void {
     const term = nameTerm(name);
     if (term === undefined || weight === 0) return;
     const group = finder.term(term);
     this.words.push(
-      { word: undefined, group, zone: 'text', weight: unit * weight, saturation, exactShare: 0 },
-      { word: undefined, group, zone: 'links', weight: unit * weight * inLinks, saturation, exactShare: 0 },
+      { word: undefined, group, zone: 'text', weight: unit * weight, k1, exactShare: 0 },
+      { word: undefined, group, zone: 'links', weight: unit * weight * inLinks, k1, exactShare: 0 },
     );
   }
 }

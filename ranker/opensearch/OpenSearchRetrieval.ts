@@ -1,15 +1,15 @@
 import type { PageHead, StoredText } from '../../indexer/index.js';
-import type { Hit, IndexRequest, IndexResponse } from '../SearchIndex.js';
-import { MAX_RESULTS } from '../service/api.js';
+import type { Hit, IndexRequest, IndexResponse } from '../retrieval/SearchIndex.js';
+import { MAX_RESULTS } from '../pipeline/api.js';
 import { QueryMarker } from '../snippets/QueryMarker.js';
-import type { Asker, ReplyHit } from './Asker.js';
-import { bestPassage } from './bestPassage.js';
+import type { OpenSearchSession, ReplyHit } from './OpenSearchSession.js';
+import { bestPassage } from '../snippets/bestPassage.js';
 import { MatchTranslator } from './MatchTranslator.js';
 import { planScore } from './planScore.js';
 import { countLeaves, every, MOST_LEAVES, none, type Query } from './queries.js';
 import { ScoreQuery } from './ScoreQuery.js';
 import type { Statistics } from './Statistics.js';
-import { IS_FOLDED, listFacet, type Tally, tally } from './tally.js';
+import { IS_FOLDED, listFacet, type MatchCounts, countMatches } from './countMatches.js';
 
 /** The hash of the URL breaks ties, as in the embedded index. */
 const ORDER = [{ _score: 'desc' }, { key: 'asc' }];
@@ -17,25 +17,25 @@ const ORDER = [{ _score: 'desc' }, { key: 'asc' }];
 const valueOf = <Value>(hit: ReplyHit, field: string): Value | undefined => hit.fields[field]?.[0] as Value | undefined;
 
 /** One search of an index in OpenSearch. */
-export class RemoteSearch {
+export class OpenSearchRetrieval {
   private readonly translator: MatchTranslator;
 
   constructor(
-    private readonly asker: Asker,
+    private readonly session: OpenSearchSession,
     private readonly statistics: Statistics,
     private readonly request: IndexRequest,
   ) {
-    this.translator = new MatchTranslator(asker.index, statistics, request.query.withBoilerplate);
+    this.translator = new MatchTranslator(session.index, statistics, request.query.withBoilerplate);
   }
 
   async run(): Promise<IndexResponse> {
-    const { asker, request } = this;
+    const { session, request } = this;
     const { query, limit, groupsByHost, wantsFacets, budget } = request;
     if (budget.left <= 0) return { hits: [], total: 0, totalExact: false };
-    const filter = asker.visible(await this.translator.translate(query.match));
+    const filter = session.visible(await this.translator.translate(query.match));
     const countUpTo = groupsByHost || wantsFacets ? Infinity : request.countUpTo;
-    const counts = await tally(
-      asker,
+    const counts = await countMatches(
+      session,
       filter,
       wantsFacets ? ['host', 'language'] : groupsByHost ? ['host'] : [],
       countUpTo,
@@ -50,7 +50,7 @@ export class RemoteSearch {
     };
     if (limit === 0 || counts.results === 0) return response;
 
-    const score = new ScoreQuery(await planScore(asker, this.statistics, query), MOST_LEAVES - countLeaves(filter));
+    const score = new ScoreQuery(await planScore(session, this.statistics, query), MOST_LEAVES - countLeaves(filter));
     const ranked = (narrowed: Query): object => ({
       query: { bool: { filter: narrowed, should: score.clauses } },
       sort: ORDER,
@@ -65,7 +65,7 @@ export class RemoteSearch {
         size: MAX_RESULTS,
         stored_fields: [],
       };
-      const best = counts.folds.size === 0 ? [] : (await asker.ask(body)).hits.hits;
+      const best = counts.folds.size === 0 ? [] : (await session.search(body)).hits.hits;
       const outdone = every(
         { terms: { fold: best.map((hit) => valueOf(hit, 'fold')) } },
         none({ ids: { values: best.map((hit) => hit._id) } }),
@@ -74,7 +74,7 @@ export class RemoteSearch {
       response.total = new Set([...counts.singleHosts, ...best.map((hit) => valueOf(hit, 'host'))]).size;
       response.totalExact &&= counts.singleHosts.length <= MAX_RESULTS;
     }
-    const { hits } = await asker.ask({
+    const { hits } = await session.search({
       ...ranked(shown),
       collapse: { field: groupsByHost ? 'host' : 'group' },
       from: request.offset,
@@ -90,30 +90,33 @@ export class RemoteSearch {
   private async countsFor(
     hits: ReplyHit[],
     filter: Query,
-    first: Tally,
-  ): Promise<{ folds: Tally['folds']; hosts: Map<string, number> }> {
-    const { asker, request } = this;
+    first: MatchCounts,
+  ): Promise<{ folds: MatchCounts['folds']; hosts: Map<string, number> }> {
+    const { session, request } = this;
     const folds = hits.flatMap((hit) => valueOf<number>(hit, 'fold') ?? []);
     const hosts = request.groupsByHost ? hits.flatMap((hit) => valueOf<string>(hit, 'host') ?? []) : [];
     const hasFolds = folds.length === 0 || (first.isWhole && folds.every((fold) => first.folds.has(fold)));
     const hasHosts = hosts.length === 0 || first.facets.host.size <= MAX_RESULTS;
     return {
-      folds: (hasFolds ? first : await tally(asker, every(filter, { terms: { fold: folds } }), [], Infinity)).folds,
-      hosts: (hasHosts ? first : await tally(asker, every(filter, { terms: { host: hosts } }), ['host'], Infinity))
-        .facets.host,
+      folds: (hasFolds ? first : await countMatches(session, every(filter, { terms: { fold: folds } }), [], Infinity))
+        .folds,
+      hosts: (hasHosts
+        ? first
+        : await countMatches(session, every(filter, { terms: { host: hosts } }), ['host'], Infinity)
+      ).facets.host,
     };
   }
 
   private async readHits(
     hits: ReplyHit[],
     score: ScoreQuery,
-    counts: { folds: Tally['folds']; hosts: Map<string, number> },
+    counts: { folds: MatchCounts['folds']; hosts: Map<string, number> },
   ): Promise<Hit[]> {
     const { query, wantsPassages, wantsExplanations, groupsByHost } = this.request;
     if (hits.length === 0) return [];
     const heads = hits.map((hit) => JSON.parse(valueOf(hit, 'head') as string) as PageHead);
     const pages = hits.map(({ _id: id }, at) => ({ id, standing: heads[at].standing }));
-    const explanations = wantsExplanations ? await score.explain(this.asker, pages, query.words) : [];
+    const explanations = wantsExplanations ? await score.explain(this.session, pages, query.words) : [];
     const missing = await this.missingWords(pages.map(({ id }) => id));
     const marker = wantsPassages ? new QueryMarker(query) : undefined;
     return hits.map((hit, at) => ({
@@ -145,7 +148,7 @@ export class RemoteSearch {
     while (parts.length > 0) {
       let leaves = 0;
       const fitting = parts.filter((part) => (leaves += countLeaves(part)) <= MOST_LEAVES).length;
-      const matched = await this.asker.askAbout(ids, parts.splice(0, Math.max(fitting, 1)));
+      const matched = await this.session.scoreNamed(ids, parts.splice(0, Math.max(fitting, 1)));
       ids.forEach((id, page) => Object.keys(matched.get(id) ?? {}).forEach((name) => had[page].add(name)));
     }
     return had.map((names) => optional.filter((_, at) => !names.has(String(at))).map(({ label }) => label));

@@ -1,15 +1,15 @@
 import { type Passage, type StoredPage } from '../../indexer/index.js';
-import type { Hit, IndexRequest } from '../SearchIndex.js';
-import { bestPart } from './bestPart.js';
+import type { Hit, IndexRequest } from '../retrieval/SearchIndex.js';
+import { bestPart } from './findOccurrences.js';
 import type { MatchCompiler } from './MatchCompiler.js';
-import type { Matcher, RowMatcher } from './matchers.js';
+import type { Matcher, PhraseMatcher } from './matchers.js';
 import type { PageScorer } from './PageScorer.js';
-import type { Candidate } from './Ranking.js';
+import type { Candidate } from './TopHitsCollector.js';
 
 /** Fills in the chosen documents of one segment. */
-export class HitReader {
+export class PageFetcher {
   private readonly optional: { label: string; matcher: Matcher }[];
-  private readonly rows: RowMatcher[];
+  private readonly phrases: PhraseMatcher[];
 
   /** `compiler` has compiled the query. */
   constructor(
@@ -18,7 +18,7 @@ export class HitReader {
     private readonly request: IndexRequest,
   ) {
     this.optional = request.query.optional.map(({ label, match }) => ({ label, matcher: compiler.compile(match) }));
-    this.rows = compiler.rows;
+    this.phrases = compiler.phrases;
   }
 
   read({ segment, doc, score }: Candidate): Hit {
@@ -38,7 +38,7 @@ export class HitReader {
   private passage(doc: number, stored: StoredPage): Passage | undefined {
     const { scorer } = this;
     const contentParts = stored.starts.length;
-    const part = bestPart(doc, stored.starts, scorer, this.rows, scorer.weights.proximity);
+    const part = bestPart(doc, stored.starts, scorer, this.phrases, scorer.weights.proximity);
     if (part >= 0) return stored.passage(part);
     // Boilerplate is shown only when it is what matched.
     if (scorer.words.some(({ clause, set }) => clause.zone === 'boilerplate' && set.has(doc))) {

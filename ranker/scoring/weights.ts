@@ -1,40 +1,40 @@
-import type { FieldName } from '../indexer/index.js';
+import type { FieldName } from '../../indexer/index.js';
 
 export interface FieldWeight {
   /** What one occurrence is worth in a field of average length. */
   weight: number;
   /** BM25's b: 0 ignores the field's length, and 1 divides by it. */
-  lengthEffect: number;
+  b: number;
   /** Occurrences past this many add nothing, so that repeating a word in one field cannot stand in for the others. */
-  mostCounts: number;
+  maxCount: number;
 }
 
 /** Every number that decides the order of results. docs/ranking.md says what each signal adds. */
 export const WEIGHTS = {
   fields: {
-    title: { weight: 4, lengthEffect: 0.6, mostCounts: 2 },
-    description: { weight: 1, lengthEffect: 0.5, mostCounts: 2 },
-    url: { weight: 2, lengthEffect: 0.5, mostCounts: 1.5 },
-    headings: { weight: 2, lengthEffect: 0.3, mostCounts: 4 },
-    definitions: { weight: 6, lengthEffect: 0.1, mostCounts: 2 },
-    emphasis: { weight: 1, lengthEffect: 0.2, mostCounts: 3 },
-    body: { weight: 1, lengthEffect: 0.45, mostCounts: 8 },
+    title: { weight: 4, b: 0.6, maxCount: 2 },
+    description: { weight: 1, b: 0.5, maxCount: 2 },
+    url: { weight: 2, b: 0.5, maxCount: 1.5 },
+    headings: { weight: 2, b: 0.3, maxCount: 4 },
+    definitions: { weight: 6, b: 0.1, maxCount: 2 },
+    emphasis: { weight: 1, b: 0.2, maxCount: 3 },
+    body: { weight: 1, b: 0.45, maxCount: 8 },
   } satisfies Record<FieldName, FieldWeight>,
-  /** The body's `lengthEffect` for a sentence, as a long page has many of a sentence's words by chance. */
-  sentenceLengthEffect: 0.55,
+  /** The body's `b` for a sentence, as a long page has many of a sentence's words by chance. */
+  sentenceB: 0.55,
   /** BM25's k1: the weighted count at which a word earns half of what it can. */
-  saturation: 2.2,
+  k1: 2.2,
   /** The same for a character of an unspaced script. Its repeats say less, as they may be in other words. */
-  characterSaturation: 0.6,
+  characterK1: 0.6,
   /** The form that was typed, on top of its stem. */
   exactForm: 0.45,
-  linkText: { weight: 0.3, lengthEffect: 0.3, saturation: 3 },
+  linkText: { weight: 0.3, b: 0.3, k1: 3 },
   /** A title, heading, defined term or link text that is just the query, in units of the weight of all its words. */
-  wholeName: { weight: 0.45, saturation: 2, inLinks: 0.5 },
+  wholeName: { weight: 0.45, k1: 2, inLinks: 0.5 },
   boilerplate: 0.3,
   proximity: {
     weight: 0.8,
-    saturation: 2,
+    k1: 2,
     /** Two words that are near each other, but not side by side in the query's order, count this much. */
     nearness: 0.1,
     window: 5,

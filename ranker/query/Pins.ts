@@ -1,6 +1,6 @@
 import { cleanUrl, parseWebUrl, urlKey } from '../../common/index.js';
-import { isPlain } from '../query/itemMatches.js';
-import { type ParsedQuery, parseQuery } from '../query/parseQuery.js';
+import { isPlain } from './itemMatches.js';
+import { type ParsedQuery, parseQuery } from './parseQuery.js';
 
 /** The key of the page at a web address. Undefined for any other text. */
 export function keyOfUrl(text: string): string | undefined {

@@ -1,14 +1,14 @@
 import { allOf, anyOf, isPlain } from '../query/itemMatches.js';
 import { type ParsedQuery, parseQuery, withoutQuotes } from '../query/parseQuery.js';
 import { isSentence } from '../query/queryLength.js';
-import { type Leniency, restrictionsOf } from '../query/QueryPlanner.js';
-import type { Hit, IndexQuery, IndexResponse, Match } from '../SearchIndex.js';
+import { type Relaxation, restrictionsOf } from '../query/QueryPlanner.js';
+import type { Hit, IndexQuery, IndexResponse, Match } from '../retrieval/SearchIndex.js';
 import { Speller } from '../suggestions/Speller.js';
 import { MAX_RESULTS, type SearchRequest } from './api.js';
-import type { Inquiry } from './Inquiry.js';
-import type { Pins } from './Pins.js';
-import { readQuery } from './readQuery.js';
-import { standInsFor } from './standIns.js';
+import type { SearchContext } from '../context/SearchContext.js';
+import type { Pins } from '../query/Pins.js';
+import { readQuery } from './parse.js';
+import { headCharactersOf } from '../context/headCharacters.js';
 
 /** So few pages may all share the searcher's misspelling. */
 const DOUBTFUL_RESULTS = 2;
@@ -31,21 +31,21 @@ export class Search {
   private readonly speller: Speller;
 
   constructor(
-    private readonly inquiry: Inquiry,
+    private readonly context: SearchContext,
     private readonly pins: Pins,
     private readonly request: SearchRequest,
     private readonly paging: Paging,
   ) {
-    this.speller = new Speller(inquiry);
+    this.speller = new Speller(context);
   }
 
   async run(): Promise<Findings> {
     const { query: text, correct = true } = this.request;
-    const asked = await readQuery(text, this.inquiry);
+    const asked = await readQuery(text, this.context);
     const isLong = isSentence(asked);
     const first = await this.attempt(asked, {
       isPartial: isLong,
-      standIns: isLong ? undefined : await standInsFor(text, this.inquiry),
+      headCharacters: isLong ? undefined : await headCharactersOf(text, this.context),
     });
     if (first.matches > 0) {
       if (correct) first.suggestion = await this.suggestion(first, isLong);
@@ -65,7 +65,7 @@ export class Search {
   }
 
   private get isSpent(): boolean {
-    return this.inquiry.access.budget.left <= 0;
+    return this.context.access.budget.left <= 0;
   }
 
   private async suggestion({ matches }: Findings, isLong: boolean): Promise<string | undefined> {
@@ -82,38 +82,38 @@ export class Search {
 
   /** Phrases and exclusions are never changed unasked, so another reading of them is only offered. */
   private async alternativeTo(text: string, { clauses, excluded }: ParsedQuery): Promise<string | undefined> {
-    const { inquiry } = this;
+    const { context } = this;
     if (clauses.flat().some(({ isPhrase }) => isPhrase)) {
       const respelled = await this.speller.replaceUnknownWords(text, true);
-      if (respelled !== undefined && (await inquiry.count(respelled, 1)) > 0) return respelled;
+      if (respelled !== undefined && (await context.count(respelled, 1)) > 0) return respelled;
       const unquoted = withoutQuotes(text);
-      const loosest = inquiry.plan(parseQuery(unquoted), { isPartial: true, withBoilerplate: true });
-      if ((await inquiry.countQuery(loosest, 1)) > 0) return unquoted;
+      const loosest = context.plan(parseQuery(unquoted), { isPartial: true, withBoilerplate: true });
+      if ((await context.countQuery(loosest, 1)) > 0) return unquoted;
     }
     if (!excluded.some(isPlain)) return undefined;
     const literal = text.replace(/(?<!\S)-(?=[\p{L}\p{N}][^\s:]*(?!\S))/gu, '');
-    return (await inquiry.count(literal, 1)) > 0 ? literal : undefined;
+    return (await context.count(literal, 1)) > 0 ? literal : undefined;
   }
 
   private async attempt(
     query: ParsedQuery,
-    { isPartial, standIns }: Omit<Leniency, 'withBoilerplate'>,
+    { isPartial, headCharacters }: Omit<Relaxation, 'withBoilerplate'>,
   ): Promise<Findings> {
-    const findings = await this.find(query, { isPartial, standIns, withBoilerplate: false });
-    return findings.matches > 0 ? findings : this.find(query, { isPartial, standIns, withBoilerplate: true });
+    const findings = await this.find(query, { isPartial, headCharacters, withBoilerplate: false });
+    return findings.matches > 0 ? findings : this.find(query, { isPartial, headCharacters, withBoilerplate: true });
   }
 
-  private async find(parsed: ParsedQuery, leniency: Leniency): Promise<Findings> {
-    const { inquiry } = this;
+  private async find(parsed: ParsedQuery, relaxation: Relaxation): Promise<Findings> {
+    const { context } = this;
     const { page, size, group } = this.paging;
     const { facets: wantsFacets, explain, snippets = true } = this.request;
-    const query = inquiry.plan(parsed, leniency);
-    const keys = new Set([...this.pins.keysFor(inquiry.parse(this.request.query)), ...this.pins.keysFor(parsed)]);
+    const query = context.plan(parsed, relaxation);
+    const keys = new Set([...this.pins.keysFor(context.parse(this.request.query)), ...this.pins.keysFor(parsed)]);
     const pins = [...keys].map((key): Match => ({ kind: 'page', key }));
     const pinned = new Map<string, Hit>();
     for (const pin of pins) {
-      const hit = await inquiry.first(
-        { ...query, match: allOf([pin, ...restrictionsOf(parsed), ...inquiry.filters]) },
+      const hit = await context.first(
+        { ...query, match: allOf([pin, ...restrictionsOf(parsed), ...context.filters]) },
         { wantsPassages: snippets, wantsExplanations: explain },
       );
       if (hit) pinned.set(hit.url, hit);
@@ -121,7 +121,7 @@ export class Search {
     const start = (page - 1) * size;
     const end = Math.min(start + size, MAX_RESULTS);
     const shownPins = [...pinned.values()].slice(start, end);
-    const { hits, total, totalExact, facets } = await inquiry.search(
+    const { hits, total, totalExact, facets } = await context.search(
       pinned.size > 0 ? { ...query, match: allOf([query.match, { kind: 'not', of: anyOf(pins) }]) } : query,
       Math.max(1, end - start - shownPins.length),
       MAX_RESULTS,
@@ -138,7 +138,7 @@ export class Search {
       total: total + pinned.size,
       totalExact,
       facets,
-      matches: pinned.size > 0 ? await inquiry.countQuery(query, DOUBTFUL_RESULTS + 1) : total,
+      matches: pinned.size > 0 ? await context.countQuery(query, DOUBTFUL_RESULTS + 1) : total,
       query,
       pinnedHits: shownPins.length,
       partial: query.optional.length > 0,
@@ -146,7 +146,7 @@ export class Search {
   }
 }
 
-type Retry = Omit<Leniency, 'withBoilerplate'> & { query: ParsedQuery; correction?: string };
+type Retry = Omit<Relaxation, 'withBoilerplate'> & { query: ParsedQuery; correction?: string };
 
 /** What to try, in order, for a query that found nothing. */
 function retries(asked: ParsedQuery, correction?: string): Retry[] {

@@ -1,7 +1,7 @@
 import { OpenSearchRefusal } from '../../common/index.js';
 import { isMissingIndex, type PageIndex } from '../../indexer/index.js';
-import type { Access } from '../SearchIndex.js';
-import { NoIndexError, RequestError } from '../service/api.js';
+import type { Access } from '../retrieval/SearchIndex.js';
+import { NoIndexError, RequestError } from '../pipeline/api.js';
 import { every, type Query, visiblePages } from './queries.js';
 
 const BUDGET_PER_MS = 1000;
@@ -31,7 +31,7 @@ export interface Buckets<Key, Extra = unknown> {
 }
 
 /** Puts the questions of one request to OpenSearch, within its rights and its budget. */
-export class Asker {
+export class OpenSearchSession {
   constructor(
     readonly index: PageIndex,
     readonly access: Access,
@@ -42,7 +42,7 @@ export class Asker {
     return every(visiblePages(this.access.seesPrivate), query);
   }
 
-  async ask<Aggregations>(body: object): Promise<Reply<Aggregations>> {
+  async search<Aggregations>(body: object): Promise<Reply<Aggregations>> {
     const { budget } = this.access;
     const limitMs = Math.min(Math.max(1, Math.ceil(budget.left / BUDGET_PER_MS)), LONGEST_MS);
     const reply = await this.send<Aggregations>({ timeout: `${limitMs}ms`, ...body }, limitMs);
@@ -51,7 +51,7 @@ export class Asker {
   }
 
   /** For the hits that are chosen. What it takes to show them is bounded, so it is not held to the budget. */
-  async askAbout(ids: string[], named: Query[]): Promise<Map<string, Record<string, number>>> {
+  async scoreNamed(ids: string[], named: Query[]): Promise<Map<string, Record<string, number>>> {
     const query = { bool: { filter: { ids: { values: ids } }, should: named } };
     const { hits } = await this.send({ query, size: ids.length }, 0, '&include_named_queries_score=true');
     return new Map(hits.hits.map((hit) => [hit._id, hit.matched_queries ?? {}]));

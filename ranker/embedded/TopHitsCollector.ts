@@ -1,7 +1,7 @@
 import type { DocumentAddress, Segment } from '../../indexer/index.js';
-import type { IndexRequest } from '../SearchIndex.js';
+import type { IndexRequest } from '../retrieval/SearchIndex.js';
 import type { Corpus } from './Corpus.js';
-import type { FacetCounter } from './FacetCounter.js';
+import type { FacetCollector } from './FacetCollector.js';
 
 const NO_GROUP = -1;
 
@@ -18,7 +18,7 @@ function isBetter(a: Candidate, b: Candidate): boolean {
 }
 
 /** Keeps the best matches of one search: one for each fold group and, if asked, for each host. */
-export class Ranking {
+export class TopHitsCollector {
   /** What a page must score to be among the best so far. */
   threshold = -Infinity;
   private readonly wanted: number;
@@ -79,7 +79,7 @@ export class Ranking {
   }
 
   /** How many results grouping by host leaves. */
-  countGroups({ unfolded }: FacetCounter): number {
+  countGroups({ unfolded }: FacetCollector): number {
     const onlyFolded = new Set<number>();
     for (const { group } of this.bestOfFold.values()) if (unfolded[group] === 0) onlyFolded.add(group);
     let groups = onlyFolded.size;

@@ -1,5 +1,5 @@
 import { DowserError } from '../../common/index.js';
-import type { Explanation, Facets, IndexedPage } from '../SearchIndex.js';
+import type { Explanation, Facets, IndexedPage } from '../retrieval/SearchIndex.js';
 import type { Range } from '../snippets/QueryMarker.js';
 import type { Section } from '../snippets/snippet.js';
 

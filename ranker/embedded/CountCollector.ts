@@ -1,14 +1,14 @@
 import { type Bitmap, listDocs, type Segment } from '../../indexer/index.js';
-import type { IndexRequest } from '../SearchIndex.js';
+import type { IndexRequest } from '../retrieval/SearchIndex.js';
 import type { Corpus } from './Corpus.js';
-import { FacetCounter } from './FacetCounter.js';
+import { FacetCollector } from './FacetCollector.js';
 
 /** Counts the matches of one search. Those of a fold group make one result. */
-export class Tally {
+export class CountCollector {
   results = 0;
   /** These are there if the request groups by host or wants facets. */
-  readonly hosts?: FacetCounter;
-  readonly languages?: FacetCounter;
+  readonly hosts?: FacetCollector;
+  readonly languages?: FacetCollector;
   /** The matches in each fold group. */
   readonly folds: Int32Array;
   private readonly countUpTo: number;
@@ -19,8 +19,8 @@ export class Tally {
   ) {
     const arena = corpus.scratch.lasting;
     this.folds = arena.zeros(corpus.highestFold + 1);
-    if (groupsByHost || wantsFacets) this.hosts = new FacetCounter(corpus.hosts, (segment) => segment.hosts, arena);
-    if (wantsFacets) this.languages = new FacetCounter(corpus.languages, (segment) => segment.languages, arena);
+    if (groupsByHost || wantsFacets) this.hosts = new FacetCollector(corpus.hosts, (segment) => segment.hosts, arena);
+    if (wantsFacets) this.languages = new FacetCollector(corpus.languages, (segment) => segment.languages, arena);
     this.countUpTo = this.hosts ? Infinity : countUpTo;
   }
 

@@ -1,11 +1,19 @@
 import { foldCase, foldWord } from '../../common/index.js';
 import { allOf } from '../query/itemMatches.js';
 import { type ParsedQuery, parseQuery } from '../query/parseQuery.js';
-import type { Leniency, QueryPlanner } from '../query/QueryPlanner.js';
-import type { Access, Hit, IndexQuery, IndexRequest, IndexResponse, Match, SearchIndex } from '../SearchIndex.js';
+import type { Relaxation, QueryPlanner } from '../query/QueryPlanner.js';
+import type {
+  Access,
+  Hit,
+  IndexQuery,
+  IndexRequest,
+  IndexResponse,
+  Match,
+  SearchIndex,
+} from '../retrieval/SearchIndex.js';
 import { QueryMarker } from '../snippets/QueryMarker.js';
 
-export const STRICT: Leniency = { isPartial: false, withBoilerplate: false };
+export const STRICT: Relaxation = { isPartial: false, withBoilerplate: false };
 
 const READ_PAGES = 5;
 
@@ -17,7 +25,7 @@ export function selection(match: Match, withBoilerplate = false): IndexQuery {
 }
 
 /** All that one request asks of the index. Its questions share a snapshot, filters, rights and a budget. */
-export class Inquiry {
+export class SearchContext {
   private readonly parsed = new Map<string, ParsedQuery>();
 
   constructor(
@@ -52,8 +60,8 @@ export class Inquiry {
     });
   }
 
-  plan(query: ParsedQuery, leniency: Leniency): IndexQuery {
-    const planned = this.planner.plan(query, leniency);
+  plan(query: ParsedQuery, relaxation: Relaxation): IndexQuery {
+    const planned = this.planner.plan(query, relaxation);
     if (this.filters.length > 0) planned.match = allOf([planned.match, ...this.filters]);
     return planned;
   }

@@ -6,10 +6,10 @@ import type { SegmentTerms } from './SegmentTerms.js';
  * Where any word will do, most candidates have just one, and no link says it of them. They get no proximity and little
  * else, so they are left for last, when the best so far mostly rules them out unread.
  */
-export class LoneWords {
+export class SingleWordMatches {
   /** The candidates that are not of that kind. */
   readonly others: Bitmap;
-  private readonly lone: Bitmap;
+  private readonly single: Bitmap;
   private readonly words: { docs: Bitmap; bound: number }[] = [];
 
   constructor(
@@ -38,7 +38,7 @@ export class LoneWords {
       once[at] &= candidates[at] & ~others[at];
       others[at] = candidates[at] & ~once[at];
     }
-    this.lone = once;
+    this.single = once;
     this.others = others;
   }
 
@@ -48,6 +48,6 @@ export class LoneWords {
     if (words.length === 0) return undefined;
     const docs = this.terms.emptyBitmap();
     for (const word of words) unite(docs, word.docs);
-    return intersect(docs, this.lone) ? docs : undefined;
+    return intersect(docs, this.single) ? docs : undefined;
   }
 }

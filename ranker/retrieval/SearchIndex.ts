@@ -1,5 +1,5 @@
 /** The search seam: a query tree goes in, and ranked hits come out. Nothing here knows of files or cursors. */
-import type { FieldName, IndexedPage, Passage } from '../indexer/index.js';
+import type { FieldName, IndexedPage, Passage } from '../../indexer/index.js';
 
 export type { IndexedPage };
 

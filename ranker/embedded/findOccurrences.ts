@@ -1,8 +1,8 @@
 import { Field, type PartStart, POSITION_BITS, POSITION_MASK } from '../../indexer/index.js';
-import type { Weights } from '../weights.js';
-import type { RowMatcher } from './matchers.js';
+import type { Weights } from '../scoring/weights.js';
+import type { PhraseMatcher } from './matchers.js';
 import type { PageScorer } from './PageScorer.js';
-import { forEachMeeting } from './proximity.js';
+import { forEachCooccurrence } from './proximity.js';
 
 /** The fields that a part's start is recorded for, in that order, and what a word in each says for the part. */
 const PLACED_FIELDS = [Field.headings, Field.definitions, Field.body];
@@ -21,7 +21,7 @@ export function bestPart(
   doc: number,
   starts: PartStart[],
   scorer: PageScorer,
-  rows: RowMatcher[],
+  phrases: PhraseMatcher[],
   proximity: Weights['proximity'],
 ): number {
   const scores = new Float64Array(starts.length);
@@ -54,10 +54,10 @@ export function bestPart(
   }
   for (const { clause, first, second } of scorer.pairs) {
     if (clause.zone !== 'text' || !first.has(doc) || !second.has(doc)) continue;
-    forEachMeeting(first.places(doc), second.places(doc), first === second, clause.distance, proximity, note);
+    forEachCooccurrence(first.places(doc), second.places(doc), first === second, clause.distance, proximity, note);
     credit(clause.weight);
   }
-  for (const row of rows) {
+  for (const row of phrases) {
     for (const place of row.endsIn(doc)) note(place);
     credit(allWords * 2);
   }

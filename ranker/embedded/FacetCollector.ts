@@ -1,27 +1,27 @@
 import { compareText } from '../../common/index.js';
 import type { Arena, NumberColumn, Segment } from '../../indexer/index.js';
-import type { FacetCount } from '../SearchIndex.js';
-import type { Numbering } from './Numbering.js';
+import type { FacetCount } from '../retrieval/SearchIndex.js';
+import type { GlobalOrdinals } from './GlobalOrdinals.js';
 
 /** Counts results by host or language. Folded pages count once under each value, as a filter would show them. */
-export class FacetCounter {
+export class FacetCollector {
   /** By number: the results that are not folded. */
   readonly unfolded: Int32Array;
   private readonly folded: Int32Array;
   private readonly seenFolds = new Set<number>();
 
   constructor(
-    private readonly numbering: Numbering,
+    private readonly ordinals: GlobalOrdinals,
     private readonly columnOf: (segment: Segment) => NumberColumn,
     arena: Arena<Int32Array>,
   ) {
-    this.unfolded = arena.zeros(numbering.names.length);
-    this.folded = arena.zeros(numbering.names.length);
+    this.unfolded = arena.zeros(ordinals.names.length);
+    this.folded = arena.zeros(ordinals.names.length);
   }
 
   add(segment: Segment, docs: Int32Array): void {
     const { unfolded, folded, seenFolds } = this;
-    const [column, numbers, folds] = [this.columnOf(segment), this.numbering.of(segment), segment.links?.folds];
+    const [column, numbers, folds] = [this.columnOf(segment), this.ordinals.of(segment), segment.links?.folds];
     for (let at = 0; at < docs.length; at++) {
       const number = numbers[column[docs[at]]];
       const fold = folds ? folds[docs[at]] : 0;
@@ -37,7 +37,7 @@ export class FacetCounter {
   /** The largest first. */
   list(): FacetCount[] {
     const counts: FacetCount[] = [];
-    this.numbering.names.forEach((value, number) => {
+    this.ordinals.names.forEach((value, number) => {
       if (value !== '' && this.countOf(number) > 0) counts.push({ value, count: this.countOf(number) });
     });
     return counts.sort((a, b) => b.count - a.count || compareText(a.value, b.value));

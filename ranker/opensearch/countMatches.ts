@@ -1,7 +1,7 @@
 import { compareText } from '../../common/index.js';
-import type { FacetCount } from '../SearchIndex.js';
-import { MAX_RESULTS } from '../service/api.js';
-import type { Asker, Buckets } from './Asker.js';
+import type { FacetCount } from '../retrieval/SearchIndex.js';
+import { MAX_RESULTS } from '../pipeline/api.js';
+import type { OpenSearchSession, Buckets } from './OpenSearchSession.js';
 import { none, type Query } from './queries.js';
 
 const MOST_BUCKETS = MAX_RESULTS + 1;
@@ -15,7 +15,7 @@ type Side = { doc_count: number } & Partial<Record<Facet, Buckets<string, { fold
 type Aggregations = { single: Side; folded: Side & { folds: Buckets<number>; distinct: { value: number } } };
 
 /** The matches of one search. Those of a fold group make one result. */
-export interface Tally {
+export interface MatchCounts {
   results: number;
   /** Every match was looked at, and so the numbers below are whole. */
   isWhole: boolean;
@@ -29,11 +29,16 @@ export interface Tally {
   singleHosts: string[];
 }
 
-export async function tally(asker: Asker, filter: Query, facets: Facet[], countUpTo: number): Promise<Tally> {
+export async function countMatches(
+  session: OpenSearchSession,
+  filter: Query,
+  facets: Facet[],
+  countUpTo: number,
+): Promise<MatchCounts> {
   const byFacet = (aggs?: object): object =>
     Object.fromEntries(facets.map((field) => [field, { terms: { field, size: MOST_BUCKETS }, aggs }]));
   const distinct = { cardinality: { field: 'fold' } };
-  const reply = await asker.ask<Aggregations | undefined>({
+  const reply = await session.search<Aggregations | undefined>({
     query: filter,
     ...(countUpTo < Infinity && { terminate_after: (countUpTo + 1) * FOLDING_ALLOWANCE }),
     aggs: {
@@ -51,7 +56,7 @@ export async function tally(asker: Asker, filter: Query, facets: Facet[], countU
     (hasAllFolds
       ? folded.folds.buckets.length
       : Math.max(folded?.distinct.value ?? 0, folded?.folds.buckets.length ?? 0));
-  if (reply.terminated_early && results <= countUpTo) return tally(asker, filter, facets, Infinity);
+  if (reply.terminated_early && results <= countUpTo) return countMatches(session, filter, facets, Infinity);
   const countsOf = (facet: Facet): Map<string, number> => {
     const counts = new Map(single?.[facet]?.buckets.map(({ key, doc_count: count }) => [key, count]));
     for (const { key, folds } of folded?.[facet]?.buckets ?? [])

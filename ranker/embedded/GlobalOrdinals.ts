@@ -1,7 +1,7 @@
 import type { Segment } from '../../indexer/index.js';
 
 /** Gives the hosts or languages of all segments one row of numbers, so that they can be counted in an array. */
-export class Numbering {
+export class GlobalOrdinals {
   readonly names: string[];
   private readonly bySegment = new Map<Segment, Int32Array>();
 

@@ -1,5 +1,5 @@
 import { isIdeograph, isPlain, type Unit, unitsOf } from '../query/itemMatches.js';
-import type { Inquiry } from './Inquiry.js';
+import type { SearchContext } from './SearchContext.js';
 
 const FEW_RESULTS = 10;
 /** An ideograph says much about the pages that have it only if they are at most this share of all. */
@@ -19,12 +19,12 @@ function headOf(unit: Unit): string[] {
 }
 
 /** When few pages have the query's words, their heads may stand in for them, if those are rare. */
-export async function standInsFor(text: string, inquiry: Inquiry): Promise<ReadonlySet<string> | undefined> {
+export async function headCharactersOf(text: string, context: SearchContext): Promise<ReadonlySet<string> | undefined> {
   if (!/\p{sc=Han}/u.test(text)) return undefined;
-  const { index, access } = inquiry;
-  const units = inquiry.parse(text).clauses.flat().filter(isPlain).flatMap(unitsOf);
+  const { index, access } = context;
+  const units = context.parse(text).clauses.flat().filter(isPlain).flatMap(unitsOf);
   const ideographs = new Set(units.flatMap(headOf));
-  const count = ideographs.size > 0 ? await inquiry.count(text, FEW_RESULTS) : 0;
+  const count = ideographs.size > 0 ? await context.count(text, FEW_RESULTS) : 0;
   if (count === 0 || count >= FEW_RESULTS) return undefined;
   const mostPages = (await index.size(access.seesPrivate)).pages * RARE_SHARE;
   const known = await Promise.all([...ideographs].map((form) => index.wordsNear(form, 0, 1, access)));

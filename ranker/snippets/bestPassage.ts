@@ -1,5 +1,5 @@
 import type { PageHead, Passage, StoredText } from '../../indexer/index.js';
-import type { Mark, QueryMarker } from '../snippets/QueryMarker.js';
+import type { Mark, QueryMarker } from './QueryMarker.js';
 
 /** What a word says for its passage: by itself, as typed, in a phrase, beside another, and where a section begins. */
 const WORTH = { word: 1, exact: 0.4, phrase: 2, adjacent: 0.8, sectionStart: 0.5, repeat: 0.02, mostRepeats: 20 };

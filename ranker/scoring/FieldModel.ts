@@ -1,4 +1,4 @@
-import { BODY, CODE_VALUE, FIELD_COUNT, FIELDS, LENGTH_OF_CODE } from '../indexer/index.js';
+import { BODY, CODE_VALUE, FIELD_COUNT, FIELDS, LENGTH_OF_CODE } from '../../indexer/index.js';
 import type { FieldWeight, Weights } from './weights.js';
 
 export const CODES = 256;
@@ -18,17 +18,15 @@ export class FieldModel {
 
   constructor(fields: FieldWeight[], averageLengths: ArrayLike<number>, stuffing: Weights['stuffing']) {
     this.weights = Float64Array.from(fields, (field) => field.weight);
-    this.caps = Float64Array.from(fields, (field) => field.mostCounts);
+    this.caps = Float64Array.from(fields, (field) => field.maxCount);
     this.highestFrequency = fields.reduce(
-      (sum, { weight, mostCounts }) => (weight > 0 ? sum + weight * mostCounts : sum),
+      (sum, { weight, maxCount }) => (weight > 0 ? sum + weight * maxCount : sum),
       0,
     );
     this.allowances = LENGTH_OF_CODE.map((length) => stuffing.slack + stuffing.share * length);
-    fields.forEach(({ lengthEffect }, field) => {
-      const slope = lengthEffect / (averageLengths[field] || 1);
-      LENGTH_OF_CODE.forEach(
-        (length, code) => (this.units[field * CODES + code] = 1 / (1 - lengthEffect + slope * length)),
-      );
+    fields.forEach(({ b }, field) => {
+      const slope = b / (averageLengths[field] || 1);
+      LENGTH_OF_CODE.forEach((length, code) => (this.units[field * CODES + code] = 1 / (1 - b + slope * length)));
     });
     for (let at = 0; at < this.bodyFrequencies.length; at++) {
       this.bodyFrequencies[at] = this.fieldFrequency(BODY, Math.floor(at / CODES), at % CODES);
@@ -55,15 +53,15 @@ export function fieldModels(
   linkLength: number,
 ): Record<'text' | 'sentence' | 'links' | 'boilerplate', FieldModel> {
   const fields = FIELDS.map((name) => weights.fields[name]);
-  const forSentences = fields.with(BODY, { ...fields[BODY], lengthEffect: weights.sentenceLengthEffect });
-  const asBody = (lengthEffect: number): FieldWeight[] =>
-    FIELDS.map((_, field) => ({ weight: field === BODY ? 1 : 0, lengthEffect, mostCounts: Infinity }));
+  const forSentences = fields.with(BODY, { ...fields[BODY], b: weights.sentenceB });
+  const asBody = (b: number): FieldWeight[] =>
+    FIELDS.map((_, field) => ({ weight: field === BODY ? 1 : 0, b, maxCount: Infinity }));
   const unlimited = { slack: Infinity, share: 0 };
   return {
     text: new FieldModel(fields, textLengths, weights.stuffing),
     sentence: new FieldModel(forSentences, textLengths, weights.stuffing),
     links: new FieldModel(
-      asBody(weights.linkText.lengthEffect),
+      asBody(weights.linkText.b),
       FIELDS.map(() => linkLength),
       unlimited,
     ),
@@ -72,7 +70,7 @@ export function fieldModels(
 }
 
 /** BM25's inverse document frequency. */
-export function rarity(pagesWithWord: number, allPages: number): number {
+export function idf(pagesWithWord: number, allPages: number): number {
   const pages = Math.min(pagesWithWord, allPages);
   return Math.log(1 + (allPages - pages + 0.5) / (pages + 0.5));
 }
