@@ -1,17 +1,17 @@
 import { type CrawlSettings, urlKey } from '../../common/index.js';
 import { headerValue } from '../fetch/Fetcher.js';
-import { requireWholeCrawl } from '../frontier/copyFrontier.js';
-import type { CrawlHome } from '../frontier/Frontier.js';
-import { parseContentType } from '../parse/contentType.js';
-import { type Digest, rejection } from '../parse/digest.js';
-import { judgeResponse } from '../parse/judgeResponse.js';
-import { jobFromHeaders } from '../parse/parseJob.js';
-import { ParserPool } from '../parse/ParserPool.js';
+import { requireWholeCrawl } from '../run/copyCrawl.js';
+import type { CrawlBackend } from '../state/StateStore.js';
+import { parseContentType } from '../pipeline/parse/contentType.js';
+import { type ParseResult, rejection } from '../pipeline/parse/parseResult.js';
+import { judgeResponse } from '../pipeline/parse/judgeResponse.js';
+import { jobFromHeaders } from '../pipeline/parse/parseJob.js';
+import { ParserPool } from '../pipeline/parse/ParserPool.js';
 import { CrawlMeter, type Skipped } from '../report/CrawlMeter.js';
 import { StatusPublisher } from '../report/StatusPublisher.js';
-import { CrawlStore } from '../store/CrawlStore.js';
-import { PageShelf } from '../store/PageShelf.js';
-import type { UrlState } from '../store/UrlState.js';
+import { CrawlStore } from '../state/CrawlStore.js';
+import { Deduplicator } from '../pipeline/record/Deduplicator.js';
+import type { UrlState } from '../state/UrlState.js';
 import { type Capture, readWarcs, requireWarc } from './readWarc.js';
 
 const BATCH_CAPTURES = 128;
@@ -26,18 +26,18 @@ export interface ImportSummary {
   skipped: Skipped[];
 }
 
-type Finding = Digest | { kind: 'redirect'; url: string };
+type Finding = ParseResult | { kind: 'redirect'; url: string };
 
 /** Stores the HTML pages and redirects of WARC files. It fetches nothing, and never replaces a page with an older one. */
 export async function importWarc(
-  home: CrawlHome,
+  backend: CrawlBackend,
   paths: readonly string[],
   settings: ImportSettings,
   onProgress?: (pages: number) => void,
 ): Promise<ImportSummary> {
   // A mistyped name must not leave an empty store behind.
   for (const path of paths) await requireWarc(path);
-  const store = await CrawlStore.open(home);
+  const store = await CrawlStore.open(backend);
   const parsers = new ParserPool({ threads: settings.threads, timeoutMs: settings.parseTimeout * 1000 });
   const meter = new CrawlMeter(store.tallies);
   const pageBytes = Math.floor(settings.maxPageSize * 2 ** 20);
@@ -54,7 +54,7 @@ export async function importWarc(
       await importer.flush();
       await new StatusPublisher(store).update(meter.progress());
     }
-    if (store.chores.reclaim) await store.reclaimSpace();
+    if (store.pending.reclaim) await store.reclaimSpace();
     return { pages: store.tallies.total.pages, added: store.tallies.total.pages - pagesBefore, skipped: meter.skipped };
   } finally {
     await Promise.all([parsers.close(), store.close()]);
@@ -63,7 +63,7 @@ export async function importWarc(
 
 /** Parses a batch of captures side by side, and records them in the file's order. */
 class Importer {
-  private readonly shelf: PageShelf;
+  private readonly deduplicator: Deduplicator;
   private batch: { capture: Capture; finding: Promise<Finding> | Finding }[] = [];
   private batchBytes = 0;
 
@@ -73,7 +73,7 @@ class Importer {
     private readonly meter: CrawlMeter,
     private readonly pageBytes: number,
   ) {
-    this.shelf = new PageShelf(store);
+    this.deduplicator = new Deduplicator(store);
     store.urls.onSettled = (state) => meter.settled(state);
   }
 
@@ -125,12 +125,12 @@ class Importer {
     const verdict =
       finding.kind === 'rejection' ? finding.verdict : finding.kind === 'page' ? finding.objection : undefined;
     if (redirect !== undefined) {
-      if (!known?.page && urlKey(redirect) !== key) this.shelf.makeRedirect(key, state, redirect);
+      if (!known?.page && urlKey(redirect) !== key) this.deduplicator.makeRedirect(key, state, redirect);
     } else if (verdict) {
       // Only counted: were it kept as a failure, the next crawl would fetch from a host that nobody named.
       this.meter.settled({ ...state, ...verdict });
     } else if (finding.kind === 'page' && fetchedAt >= (known?.page?.fetchedAt ?? 0)) {
-      this.shelf.put(key, state, finding.version);
+      this.deduplicator.put(key, state, finding.version);
     }
   }
 }

@@ -1,8 +1,8 @@
 import QuickLRU from 'quick-lru';
 import type { CookieJar } from 'tough-cookie';
 import { hostOf, loadLate, originOf } from '../../common/index.js';
-import type { Login, Sites } from '../plan/Sites.js';
-import { registrableDomain } from '../scope/hosts.js';
+import type { Login, Sites } from '../frontier/plan/Sites.js';
+import { registrableDomain } from '../frontier/urls/hosts.js';
 
 const MAX_JARS = 10_000;
 const MAX_COOKIES = 200;

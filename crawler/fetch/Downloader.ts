@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { originOf } from '../../common/index.js';
 import type { CrawlMeter } from '../report/CrawlMeter.js';
-import type { HostGates } from '../schedule/HostGates.js';
-import { now } from '../schedule/HostPace.js';
+import type { HostGates } from '../frontier/schedule/HostGates.js';
+import { now } from '../frontier/schedule/HostThrottle.js';
 import { ACCEPTED_CODINGS } from './contentCoding.js';
 import type { Credentials } from './Credentials.js';
 import { CrawlStopped, FetchError } from './FetchError.js';
@@ -66,7 +66,7 @@ export class Downloader {
 
   /** Whether a request for a host would be refused at once, without waiting for its turn. */
   refusesAtOnce(gateHost: string): boolean {
-    if (this.gates.pace(gateHost).awayUntil !== undefined) return true;
+    if (this.gates.throttle(gateHost).awayUntil !== undefined) return true;
     return ['https', 'http'].some((scheme) => this.healthByOrigin.get(`${scheme}://${gateHost}`)?.refusal);
   }
 
@@ -76,7 +76,7 @@ export class Downloader {
   }
 
   private async attempt(download: Download, health: OriginHealth): Promise<FetchResponse | FetchError> {
-    const { awayUntil } = this.gates.pace(download.gateHost);
+    const { awayUntil } = this.gates.throttle(download.gateHost);
     const refusal = awayUntil === undefined ? health.refusal : awayError(awayUntil);
     return (
       refusal ??
@@ -86,21 +86,21 @@ export class Downloader {
 
   private send(download: Download): Promise<FetchResponse> {
     const { url, gateHost, mayBePrivate, bodyLimit, keepsPrefix } = download;
-    const pace = this.gates.pace(gateHost);
+    const throttle = this.gates.throttle(gateHost);
     return this.gates.request(gateHost, async (onSent) => {
       const startedAt = now();
       const response = await this.fetcher
         .fetch({ url, mayBePrivate, bodyLimit, keepsPrefix, headers: this.headersFor(download), onSent })
         .catch((error: Error) => {
-          if (error instanceof FetchError && error.kind === 'timeout' && pace.intervalMs > 0)
-            pace.overloaded(startedAt);
+          if (error instanceof FetchError && error.kind === 'timeout' && throttle.intervalMs > 0)
+            throttle.overloaded(startedAt);
           throw error;
         });
       this.meter.answered(response.body.length, response.waitedMs);
       this.credentials.keepCookies(url, headerValues(response, 'set-cookie'));
-      if (OVERLOADED.includes(response.status)) pace.overloaded(startedAt, retryAfterMs(response));
-      else pace.answered(response.waitedMs);
-      if (pace.awayUntil !== undefined) this.gates.dismiss(gateHost, awayError(pace.awayUntil));
+      if (OVERLOADED.includes(response.status)) throttle.overloaded(startedAt, retryAfterMs(response));
+      else throttle.answered(response.waitedMs);
+      if (throttle.awayUntil !== undefined) this.gates.dismiss(gateHost, awayError(throttle.awayUntil));
       return response;
     });
   }

@@ -2,7 +2,7 @@ import { isIP } from 'node:net';
 import { createSecureContext, rootCertificates } from 'node:tls';
 import type { Dispatcher } from 'undici';
 import { InputError, loadLate, parseWebUrl } from '../../common/index.js';
-import { hostnameOf } from '../scope/hosts.js';
+import { hostnameOf } from '../frontier/urls/hosts.js';
 import type { AddressGuard } from './AddressGuard.js';
 import { BodyBudget } from './BodyBudget.js';
 import { asFetchError, CrawlStopped, FetchError } from './FetchError.js';

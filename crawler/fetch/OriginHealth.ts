@@ -1,4 +1,4 @@
-import { now } from '../schedule/HostPace.js';
+import { now } from '../frontier/schedule/HostThrottle.js';
 import { FetchError, HOST_IS_DOWN } from './FetchError.js';
 import type { FetchResponse } from './Fetcher.js';
 

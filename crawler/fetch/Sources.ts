@@ -1,6 +1,6 @@
 import { hostOf, type Mirror, toSourceUrl } from '../../common/index.js';
-import type { Sites } from '../plan/Sites.js';
-import type { CrawlStore } from '../store/CrawlStore.js';
+import type { Sites } from '../frontier/plan/Sites.js';
+import type { CrawlStore } from '../state/CrawlStore.js';
 import type { Download, Downloader } from './Downloader.js';
 import type { FetchResponse } from './Fetcher.js';
 import { FolderFetcher } from './FolderFetcher.js';

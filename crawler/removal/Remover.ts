@@ -1,9 +1,9 @@
 import { hostOf } from '../../common/index.js';
-import { withOtherSlash } from '../plan/addresses.js';
-import type { Removal } from '../plan/CrawlPlan.js';
-import type { CrawlStore } from '../store/CrawlStore.js';
-import { copiesPrefix, type PageShelf } from '../store/PageShelf.js';
-import type { UrlState } from '../store/UrlState.js';
+import { withOtherSlash } from '../frontier/urls/addresses.js';
+import type { Removal } from '../state/CrawlPlan.js';
+import type { CrawlStore } from '../state/CrawlStore.js';
+import { copiesPrefix, type Deduplicator } from '../pipeline/record/Deduplicator.js';
+import type { UrlState } from '../state/UrlState.js';
 
 export interface RemovalRequest {
   removals: Removal[];
@@ -27,7 +27,7 @@ const sameRemoval = (a: Removal, b: Removal): boolean => a.kind === b.kind && a.
 export class Remover {
   constructor(
     private readonly store: CrawlStore,
-    private readonly shelf: PageShelf,
+    private readonly deduplicator: Deduplicator,
   ) {}
 
   async apply(request: RemovalRequest): Promise<RemovalResult> {
@@ -37,7 +37,9 @@ export class Remover {
     await store.commit();
     const changed = [...removals];
     for (const removal of removals) changed.push(...(await this.otherAddresses(removal)));
-    const led = removals.flatMap((removal) => this.keysOf(removal).map((key) => this.shelf.resolve(key)?.key ?? key));
+    const led = removals.flatMap((removal) =>
+      this.keysOf(removal).map((key) => this.deduplicator.resolve(key)?.key ?? key),
+    );
     const { plan } = store.rules;
     store.setPlan({
       ...plan,
@@ -55,8 +57,8 @@ export class Remover {
   dropIfRemoved(key: string, state: UrlState): boolean {
     const verdict = this.store.rules.removed(state.url);
     if (!verdict || state.status === 'removed') return false;
-    this.store.setChores({ reclaim: true });
-    this.shelf.drop(key, state, verdict);
+    this.store.setPending({ reclaim: true });
+    this.deduplicator.drop(key, state, verdict);
     return true;
   }
 

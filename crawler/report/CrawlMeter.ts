@@ -1,6 +1,6 @@
 import type { CrawlProgress, UrlStatus } from '../../common/index.js';
-import type { Tallies } from '../store/Tallies.js';
-import type { UrlState } from '../store/UrlState.js';
+import type { Tallies } from '../state/Tallies.js';
+import type { UrlState } from '../state/UrlState.js';
 
 const MAX_EXAMPLES = 3;
 const LATENCY_WEIGHT = 0.1;

@@ -1,8 +1,8 @@
 import { urlKey, type UrlStatus } from '../../common/index.js';
-import type { Seed } from '../plan/CrawlPlan.js';
-import type { HeldBack } from '../refresh/RemovalReview.js';
-import type { CrawlStore } from '../store/CrawlStore.js';
-import type { PageShelf } from '../store/PageShelf.js';
+import type { Seed } from '../state/CrawlPlan.js';
+import type { HeldBack } from '../pipeline/review/RemovalReview.js';
+import type { CrawlStore } from '../state/CrawlStore.js';
+import type { Deduplicator } from '../pipeline/record/Deduplicator.js';
 import type { Skipped } from './CrawlMeter.js';
 
 export interface SeedFailure {
@@ -34,10 +34,14 @@ export interface CrawlSummary {
 const SEED_WORKS: readonly UrlStatus[] = ['stored', 'duplicate', 'redirect', 'sitemap', 'noindex', 'queued'];
 
 /** Why a seed gives nothing, if that is so. */
-export function seedFailure(seed: Pick<Seed, 'url'>, store: CrawlStore, shelf: PageShelf): SeedFailure | undefined {
+export function seedFailure(
+  seed: Pick<Seed, 'url'>,
+  store: CrawlStore,
+  deduplicator: Deduplicator,
+): SeedFailure | undefined {
   const own = store.urls.get(urlKey(seed.url));
   const state =
-    own?.status === 'redirect' || own?.status === 'duplicate' ? shelf.resolve(urlKey(seed.url))?.state : own;
+    own?.status === 'redirect' || own?.status === 'duplicate' ? deduplicator.resolve(urlKey(seed.url))?.state : own;
   if (!state || state.queued || SEED_WORKS.includes(state.status)) return undefined;
   const detail = state.detail ?? state.status;
   return {

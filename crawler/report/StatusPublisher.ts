@@ -1,14 +1,8 @@
 import { compareText, type CrawlProgress, type CrawlStatus, DamagedDataError } from '../../common/index.js';
-import type { CrawlPlan } from '../plan/CrawlPlan.js';
-import type { CrawlStore } from '../store/CrawlStore.js';
+import type { CrawlStore } from '../state/CrawlStore.js';
+import { MAX_HOSTS, REFRESHED_AT_KEY } from '../state/PublishedStatus.js';
 
-export const MAX_HOSTS = 1000;
 const MAX_HISTORY = 240;
-
-export interface PublishedStatus {
-  status: CrawlStatus;
-  plan: CrawlPlan;
-}
 
 /** Tells other processes how a crawl stands. */
 export class StatusPublisher {
@@ -21,7 +15,7 @@ export class StatusPublisher {
   async update(emptyProgress: CrawlProgress): Promise<void> {
     let last;
     try {
-      last = (await this.store.home.readStatus())?.status;
+      last = (await this.store.backend.readStatus())?.status;
     } catch (error) {
       if (!(error instanceof DamagedDataError)) throw error;
     }
@@ -41,7 +35,8 @@ export class StatusPublisher {
       .map(([host, { pages, queued, statuses }]) => ({ host, pages, queued, statuses }));
     const { statuses, failures } = tallies.total;
     const status = { running, updatedAt, progress, statuses, failures, hosts, history: this.history };
-    return this.store.frontier.writeStatus({ status, plan: rules.plan });
+    const refreshedAt = this.store.database.get<number>(REFRESHED_AT_KEY);
+    return this.store.stateStore.writeStatus({ status, plan: rules.plan, refreshedAt });
   }
 
   private addToHistory(point: CrawlStatus['history'][number], isLast: boolean): void {

@@ -6,12 +6,12 @@ import {
   type UrlStatus,
   type UrlStory,
 } from '../../common/index.js';
-import type { CrawlHome } from '../frontier/Frontier.js';
-import { readAddress, withOtherSlash } from '../plan/addresses.js';
-import { EMPTY_PLAN } from '../plan/CrawlPlan.js';
-import { removesPage } from '../refresh/Proposal.js';
-import { ScopeRules } from '../scope/ScopeRules.js';
-import { sitemapKey } from '../store/UrlState.js';
+import type { CrawlBackend } from '../state/StateStore.js';
+import { readAddress, withOtherSlash } from '../frontier/urls/addresses.js';
+import { EMPTY_PLAN } from '../state/CrawlPlan.js';
+import { removesPage } from '../state/Proposal.js';
+import { ScopeRules } from '../frontier/scope/ScopeRules.js';
+import { sitemapKey } from '../state/UrlState.js';
 
 const MAX_ALIASES_TOLD = 4;
 
@@ -42,16 +42,16 @@ const SENTENCES: Record<UrlStatus, (detail: string) => string> = {
 /** Tells what became of a URL, from the page store and the status, and so also during a crawl. */
 export class UrlNarrator {
   constructor(
-    private readonly home: CrawlHome,
+    private readonly backend: CrawlBackend,
     private readonly tellIndex: IndexTeller,
   ) {}
 
   async tell(typedUrl: string): Promise<UrlStory> {
-    const { status, plan = EMPTY_PLAN } = (await this.home.readStatus()) ?? {};
+    const { status, plan = EMPTY_PLAN } = (await this.backend.readStatus()) ?? {};
     const rules = new ScopeRules(plan);
     const typed = rules.seeds.listedUrl(cleanUrl(readAddress(typedUrl, 'why').url));
     const spellings = nearSpellings(typed);
-    const histories = await this.home.pages.histories(
+    const histories = await this.backend.pages.histories(
       spellings.flatMap((url) => [urlKey(url), sitemapKey(urlKey(url))]),
     );
     const historyOf = (url: string): UrlHistory | undefined =>
@@ -87,7 +87,7 @@ export class UrlNarrator {
     const story = outcome ? [SENTENCES[outcome.status](outcome.detail ?? '')] : [];
     const next =
       target !== undefined && aliasesTold < MAX_ALIASES_TOLD
-        ? (await this.home.pages.histories([target])).get(target)
+        ? (await this.backend.pages.histories([target])).get(target)
         : undefined;
     if (target !== undefined && next)
       story.push(`As for ${target}:`, ...(await this.tellKnown(target, next, aliasesTold + 1)).story);

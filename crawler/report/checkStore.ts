@@ -6,10 +6,10 @@ import {
   PageLogReader,
   UnknownFormatError,
 } from '../../common/index.js';
-import { openLevel, scanLevel } from '../frontier/folder/level.js';
-import { readCrawlStatus } from '../frontier/folder/statusFile.js';
-import type { UrlState } from '../store/UrlState.js';
-import { STATE_PREFIX } from '../store/UrlTable.js';
+import { openLevel, scanLevel } from '../state/folder/level.js';
+import { readCrawlStatus } from '../state/folder/statusFile.js';
+import type { UrlState } from '../state/UrlState.js';
+import { STATE_PREFIX } from '../state/UrlTable.js';
 
 const REFETCH = 'Run crawl --refresh to fetch the lost pages again.';
 

@@ -6,16 +6,16 @@ import {
   type Status,
   type UrlStory,
 } from '../../common/index.js';
-import { RedisHome, UrlNarrator } from '../../crawler/index.js';
+import { RedisBackend, UrlNarrator } from '../../crawler/index.js';
 import { readClusterIndexStatus, readClusterPageFacts } from '../../indexer/index.js';
 import { indexTeller } from './tellIndex.js';
 
 /** Joins what the services of a cluster know. A status is needed most when one is down, so it tells what it can. */
 export class ClusterReports implements OperatorReports {
-  private readonly home: RedisHome;
+  private readonly home: RedisBackend;
 
   constructor(private readonly cluster: Cluster) {
-    this.home = new RedisHome(cluster);
+    this.home = new RedisBackend(cluster);
   }
 
   async status(): Promise<Status> {

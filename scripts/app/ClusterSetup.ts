@@ -9,7 +9,7 @@ import {
   urlKey,
   type WorkerStatus,
 } from '../../common/index.js';
-import { type CrawlHome, RedisHome } from '../../crawler/index.js';
+import { type CrawlBackend, RedisBackend } from '../../crawler/index.js';
 import { ClusterIndexer, PageIndex, type UpdateOptions } from '../../indexer/index.js';
 import type { PageSource } from '../../interface/index.js';
 import { OpenSearchSource, SearchService, type SearchSettings, WEIGHING } from '../../ranker/index.js';
@@ -46,18 +46,18 @@ export class ClusterSetup implements Setup {
   }
 
   async hasCrawl(): Promise<boolean> {
-    return (await new RedisHome(this.cluster).hasCrawl()) || !(await this.store.isEmpty());
+    return (await new RedisBackend(this.cluster).hasCrawl()) || !(await this.store.isEmpty());
   }
 
-  async home(signal?: AbortSignal): Promise<CrawlHome> {
-    const home = new RedisHome(this.cluster, { signal, notify: this.notify });
+  async home(signal?: AbortSignal): Promise<CrawlBackend> {
+    const home = new RedisBackend(this.cluster, { signal, notify: this.notify });
     await home.requireOwnStore();
     return home;
   }
 
   /** This process takes its part in storing the pages meanwhile. */
   async change<Result>(
-    work: (home: CrawlHome) => Promise<Result>,
+    work: (home: CrawlBackend) => Promise<Result>,
     { signal, isImport }: ChangeOptions = {},
   ): Promise<Result> {
     const { cluster, notify } = this;
@@ -91,7 +91,7 @@ export class ClusterSetup implements Setup {
     const indexer = await ClusterIndexer.open(this.cluster, settings, WEIGHING, this.notify);
     // It is listed only once it has reached every service, and would wait for one that fails.
     const checked = async ({ rebuild }: UpdateOptions = {}): Promise<void> => {
-      await new RedisHome(this.cluster).requireOwnStore(rebuild);
+      await new RedisBackend(this.cluster).requireOwnStore(rebuild);
       this.announce('indexer');
     };
     return {

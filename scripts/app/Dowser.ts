@@ -14,7 +14,7 @@ import {
   threadSettings,
   type UrlStory,
 } from '../../common/index.js';
-import { crawl, type CrawlSummary, FolderHome, parseSeeds } from '../../crawler/index.js';
+import { crawl, type CrawlSummary, FolderBackend, parseSeeds } from '../../crawler/index.js';
 import { Indexer, type IndexReport, lockIndex } from '../../indexer/index.js';
 import { type AppOptions, createApp } from '../../interface/index.js';
 import { type CompletionRequest, type SearchRequest, type SearchResponse, SearchService } from '../../ranker/index.js';
@@ -52,7 +52,7 @@ export class Dowser {
     const texts = [seeds].flat().map((text) => ({ text, source: 'seed', relativeTo: '.' }));
     const { signal } = options;
     return crawl({
-      home: new FolderHome(this.data),
+      backend: new FolderBackend(this.data),
       settings,
       seeds: parseSeeds(texts, settings.baseUrl),
       signal,

@@ -5,7 +5,7 @@ import {
   type Status,
   type UrlStory,
 } from '../../common/index.js';
-import { FolderHome, readCrawlStatus, UrlNarrator } from '../../crawler/index.js';
+import { FolderBackend, readCrawlStatus, UrlNarrator } from '../../crawler/index.js';
 import { readIndexFacts, readPageFacts } from '../../indexer/index.js';
 import { indexTeller } from './tellIndex.js';
 
@@ -20,7 +20,7 @@ export class FolderReports implements OperatorReports {
   why(url: string): Promise<UrlStory> {
     const data = this.root.current();
     return new UrlNarrator(
-      new FolderHome(data),
+      new FolderBackend(data),
       indexTeller((key) => readPageFacts(data, key)),
     ).tell(url);
   }

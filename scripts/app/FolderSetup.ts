@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BusyError, type DataFolder, DiskFileSystem, type OperatorReports, PageLogReader } from '../../common/index.js';
-import type { CrawlHome } from '../../crawler/index.js';
+import type { CrawlBackend } from '../../crawler/index.js';
 import type { SearchService, SearchSettings, SearchThreads } from '../../ranker/index.js';
 import { FolderPages } from './FolderPages.js';
 import type { IndexerSettings, OpenIndexer, Setup } from './Setup.js';
@@ -42,11 +42,11 @@ export class FolderSetup implements Setup {
     return Promise.resolve(this.data.hasCrawl());
   }
 
-  async home(): Promise<CrawlHome> {
-    return new (await crawler()).FolderHome(this.data);
+  async home(): Promise<CrawlBackend> {
+    return new (await crawler()).FolderBackend(this.data);
   }
 
-  async change<Result>(work: (home: CrawlHome) => Promise<Result>): Promise<Result> {
+  async change<Result>(work: (home: CrawlBackend) => Promise<Result>): Promise<Result> {
     return work(await this.home());
   }
 

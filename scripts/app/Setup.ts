@@ -1,5 +1,5 @@
 import type { Cluster, ContentSelectors, OperatorReports } from '../../common/index.js';
-import type { CrawlHome, StoreCheck } from '../../crawler/index.js';
+import type { CrawlBackend, StoreCheck } from '../../crawler/index.js';
 import type { FollowOptions, IndexReport, UpdateOptions } from '../../indexer/index.js';
 import type { PageSource, Searcher } from '../../interface/index.js';
 import type { SearchService, SearchSettings } from '../../ranker/index.js';
@@ -32,9 +32,9 @@ export interface Setup {
   /** Where the manual is crawled into. A cluster has no such place. */
   manual(): Setup | undefined;
   hasCrawl(): Promise<boolean>;
-  home(signal?: AbortSignal): Promise<CrawlHome>;
+  home(signal?: AbortSignal): Promise<CrawlBackend>;
   /** For work that changes the crawl. When it resolves, the page store has what the work did. */
-  change<Result>(work: (home: CrawlHome) => Promise<Result>, options?: ChangeOptions): Promise<Result>;
+  change<Result>(work: (home: CrawlBackend) => Promise<Result>, options?: ChangeOptions): Promise<Result>;
   /** Throws BusyError if it admits one indexer, and has one. */
   openIndexer(settings: IndexerSettings): Promise<OpenIndexer>;
   /** Resolves when searches no longer find the pages that were just removed. */

@@ -1,5 +1,5 @@
 import { type Cluster, SqlPageStore } from '../../common/index.js';
-import { RedisHome } from '../../crawler/index.js';
+import { RedisBackend } from '../../crawler/index.js';
 import { countUnindexed } from '../../indexer/index.js';
 import { WEIGHING } from '../../ranker/index.js';
 import { formatCount, formatNumber } from '../cli/format.js';
@@ -9,7 +9,7 @@ import type { Setup } from './Setup.js';
 export async function checkCluster(cluster: Cluster): ReturnType<Setup['check']> {
   const { redis, rabbit, sql } = cluster;
   await redis.requireDurability();
-  const crawl = (await new RedisHome(cluster).readStatus())?.status;
+  const crawl = (await new RedisBackend(cluster).readStatus())?.status;
   const isStill = !crawl?.running && (await rabbit.lag('store')) === 0;
   const { pages, urls } = await new SqlPageStore(sql).count();
   const [dead, known] = [await rabbit.lag('dead'), crawl?.progress.pages ?? 0];

@@ -58,7 +58,7 @@ export async function prepareCrawl({
     };
     setup.announce('crawler');
     return setup
-      .change((home) => (isManual ? crawlManual : crawl)({ home, ...options }), { signal })
+      .change((home) => (isManual ? crawlManual : crawl)({ backend: home, ...options }), { signal })
       .finally(() => terminal.endProgress('crawl'));
   };
   return { setup, settings, run };

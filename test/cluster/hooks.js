@@ -1,5 +1,5 @@
 import { RabbitSubscription, RabbitTopic, SqlPageStore, SqlPageWriter } from '#dist/common/index.js';
-import { RedisHome } from '#dist/crawler/index.js';
+import { RedisBackend } from '#dist/crawler/index.js';
 import { ClusterIndexer } from '#dist/indexer/index.js';
 import { OpenSearchSource, SearchService, WEIGHING } from '#dist/ranker/index.js';
 import { ClusterSetup } from '#dist/scripts/app/ClusterSetup.js';
@@ -29,7 +29,7 @@ Object.assign(stage, {
         for await (const record of new SqlPageStore(cluster.sql).current()) current.push(record);
         records = current;
       });
-    return { cluster, home: new RedisHome(cluster), change, records: () => records };
+    return { cluster, backend: new RedisBackend(cluster), change, records: () => records };
   },
 
   topicPlace() {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { expect } from 'chai';
-import { BlockingReader } from '#dist/crawler/frontier/redis/BlockingReader.js';
+import { BlockingReader } from '#dist/crawler/state/redis/BlockingReader.js';
 import { newCluster } from './services.js';
 
 describe('reading from Redis within a decision', () => {

@@ -27,7 +27,7 @@ async function importBytes(bytes, crawl = new TestCrawl()) {
   const path = join(temporaryFolder(), 'pages.warc');
   writeFileSync(path, bytes);
   crawl.summary = await crawl.place
-    .change((home) => importWarc(home, [path], readCrawlSettings()))
+    .change((backend) => importWarc(backend, [path], readCrawlSettings()))
     .catch((error) => error);
   return crawl;
 }
@@ -51,7 +51,7 @@ describe('export and import', () => {
   for (const gzipped of [false, true]) {
     it(`carries pages, aliases and privacy through a ${gzipped ? 'gzipped' : 'plain'} WARC file`, async () => {
       const { crawl } = await variedCrawl();
-      const copy = await importBytes(await buffer(new Exporter(crawl.home.pages).warc(gzipped)));
+      const copy = await importBytes(await buffer(new Exporter(crawl.backend.pages).warc(gzipped)));
       expect(copy.summary).to.include({ pages: 4, added: 4 });
       expect(Object.fromEntries(copy.entries())).to.eql(Object.fromEntries(crawl.entries()));
     });
@@ -61,7 +61,7 @@ describe('export and import', () => {
     const { site, crawl } = await variedCrawl();
     Object.assign(site.routes, { '/ru': { status: 410 }, '/new': page('newer'), '/copy': page('newer') });
     await crawl.refresh();
-    const pages = (await buffer(new Exporter(crawl.home.pages).jsonLines()))
+    const pages = (await buffer(new Exporter(crawl.backend.pages).jsonLines()))
       .toString()
       .trimEnd()
       .split('\n')
@@ -103,8 +103,8 @@ describe('export and import', () => {
       'redirect',
     ]);
 
-    await crawl.place.change((home) =>
-      removePages(home, { removals: [parseRemoval('http://s.test/b', false)], undo: false }),
+    await crawl.place.change((backend) =>
+      removePages(backend, { removals: [parseRemoval('http://s.test/b', false)], undo: false }),
     );
     expect((await importBytes(Buffer.concat(records), crawl)).paths()).to.eql(['/a']);
   });

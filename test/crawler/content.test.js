@@ -1,6 +1,6 @@
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { expect } from 'chai';
-import { ParserPool } from '#dist/crawler/parse/ParserPool.js';
+import { ParserPool } from '#dist/crawler/pipeline/parse/ParserPool.js';
 import { crawlOf } from '../support/crawling.js';
 import { page, serveSite } from '../support/sites.js';
 

@@ -2,9 +2,9 @@ import { promisify } from 'node:util';
 import { expect } from 'chai';
 import { DataFolder } from '#dist/common/index.js';
 import { AddressGuard, isPublicAddress } from '#dist/crawler/fetch/AddressGuard.js';
-import { FolderHome } from '#dist/crawler/index.js';
-import { CrawlStore } from '#dist/crawler/store/CrawlStore.js';
-import { SeedRedirects } from '#dist/crawler/visit/SeedRedirects.js';
+import { FolderBackend } from '#dist/crawler/index.js';
+import { CrawlStore } from '#dist/crawler/state/CrawlStore.js';
+import { SeedRedirects } from '#dist/crawler/pipeline/request/SeedRedirects.js';
 import { crawlOf } from '../support/crawling.js';
 import { temporaryFolder } from '../support/folders.js';
 import { page, redirect, serveSite } from '../support/sites.js';
@@ -72,7 +72,7 @@ describe('the address guard', () => {
     it(`${mayBePrivate ? 'lets' : 'does not let'} the redirect of a seed at ${address} be private`, async () => {
       const guard = new AddressGuard(resolving(address));
       await guard.resolve('s.test', true);
-      const store = await CrawlStore.open(new FolderHome(new DataFolder(temporaryFolder())));
+      const store = await CrawlStore.open(new FolderBackend(new DataFolder(temporaryFolder())));
       const seed = { url: 'https://s.test/', scope: 'host' };
       store.setPlan({ ...store.rules.plan, seeds: [seed] });
       new SeedRedirects(store, guard, () => {}).follow(seed, 'https://admin.s.test/');

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
-import { Sites } from '#dist/crawler/plan/Sites.js';
-import { HostPace, now } from '#dist/crawler/schedule/HostPace.js';
+import { Sites } from '#dist/crawler/frontier/plan/Sites.js';
+import { HostThrottle, now } from '#dist/crawler/frontier/schedule/HostThrottle.js';
 import { crawlOf, readCrawlSettings } from '../support/crawling.js';
 import { page, redirect, serveSite, shortestGap } from '../support/sites.js';
 
@@ -29,7 +29,7 @@ describe('manners of a host', () => {
   });
 
   it('rests after a slow answer, and slows down and recovers with the load', () => {
-    const pace = new HostPace({ delayMs: 1000, perHost: 1 }, 0);
+    const pace = new HostThrottle({ delayMs: 1000, perHost: 1 }, 0);
     const before = now();
     pace.answered(5000);
     expect(pace.readyAt).to.be.at.least(before + 5000);

@@ -7,7 +7,7 @@ import { page, redirect, serveSite } from '../support/sites.js';
 import { itInFolder } from '../support/stage.js';
 
 const remove = (crawl, target, undo = false) =>
-  crawl.place.change((home) => removePages(home, { removals: [parseRemoval(target, false)], undo }));
+  crawl.place.change((backend) => removePages(backend, { removals: [parseRemoval(target, false)], undo }));
 const pageRecordsOf = (crawl) =>
   [...new PageLogReader(crawl.data).read()].filter(({ kind }) => kind === 'page').map(({ key }) => key);
 

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
-import { RobotsCache } from '#dist/crawler/robots/RobotsCache.js';
-import { RobotsRules } from '#dist/crawler/robots/RobotsRules.js';
+import { RobotsCache } from '#dist/crawler/fetch/robots/RobotsCache.js';
+import { RobotsRules } from '#dist/crawler/fetch/robots/RobotsRules.js';
 import { crawlOf } from '../support/crawling.js';
 import { page, redirect, serveSite } from '../support/sites.js';
 

@@ -5,7 +5,7 @@ import { prepareCheckout } from '../../scripts/launch/checkout.js';
 
 await prepareCheckout();
 const { htmlEncoding, targetOf } = await import('#dist/common/index.js');
-const { RobotsRules } = await import('#dist/crawler/robots/RobotsRules.js');
+const { RobotsRules } = await import('#dist/crawler/fetch/robots/RobotsRules.js');
 
 const folder = process.argv[2];
 if (!folder) throw new Error('Name the folder that holds robotstxt-spec and html5lib-encoding.');

@@ -9,7 +9,7 @@ import {
   decodeParsedPage,
 } from '#dist/common/index.js';
 import { crawl, parseSeeds, UrlNarrator } from '#dist/crawler/index.js';
-import { digest } from '#dist/crawler/parse/parserThread.js';
+import { parse } from '#dist/crawler/pipeline/parse/parserThread.js';
 import { stage } from './stage.js';
 import { temporaryFolder } from './folders.js';
 
@@ -22,7 +22,7 @@ export const readCrawlSettings = (flags = {}) => ({
 });
 
 /** For tests of hundreds of crawls, where starting threads would take most of the time. */
-export const inlineParsers = { hasRoom: true, parse: async (job) => digest(job), close: async () => {} };
+export const inlineParsers = { hasRoom: true, parse: async (job) => parse(job), close: async () => {} };
 
 /** A crawl to run and look at: in a data folder or, in the cluster's tests, on the services. */
 export class TestCrawl {
@@ -31,16 +31,16 @@ export class TestCrawl {
   constructor(data = new DataFolder(temporaryFolder()), logFileBytes) {
     this.data = data;
     this.place = stage.crawlPlace(data, logFileBytes);
-    this.home = this.place.home;
+    this.backend = this.place.backend;
   }
 
   async run(seeds = [], flags = {}, options = {}) {
     const settings = readCrawlSettings(flags);
     const texts = [seeds].flat().map((text) => ({ text, source: 'seed', relativeTo: '.' }));
     const listener = { onNotice: (notice) => this.notices.push(notice) };
-    this.summary = await this.place.change((home) =>
+    this.summary = await this.place.change((backend) =>
       crawl({
-        home,
+        backend,
         settings,
         seeds: parseSeeds(texts, settings.baseUrl),
         listener,
@@ -91,7 +91,7 @@ export class TestCrawl {
   }
 
   async why(url) {
-    const { status, story } = await new UrlNarrator(this.home, () => ({ isIndexed: false, story: [] })).tell(url);
+    const { status, story } = await new UrlNarrator(this.backend, () => ({ isIndexed: false, story: [] })).tell(url);
     return { status, text: story.join(' ') };
   }
 }

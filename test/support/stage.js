@@ -6,7 +6,7 @@ import {
   PageLogReader,
   PageLogWriter,
 } from '#dist/common/index.js';
-import { FolderHome } from '#dist/crawler/index.js';
+import { FolderBackend } from '#dist/crawler/index.js';
 import { Indexer } from '#dist/indexer/index.js';
 import { FolderIndexSource } from '#dist/ranker/embedded/FolderIndexSource.js';
 import { SearchService } from '#dist/ranker/index.js';
@@ -20,8 +20,8 @@ export const embedded = {
 
   /** `change` runs what changes the crawl, and `records` gives the current pages and aliases. */
   crawlPlace(data = new DataFolder(temporaryFolder()), logFileBytes) {
-    const home = new FolderHome(data, logFileBytes);
-    return { home, change: (work) => work(home), records: () => new LogPageStore(data).current() };
+    const backend = new FolderBackend(data, logFileBytes);
+    return { backend, change: (work) => work(backend), records: () => new LogPageStore(data).current() };
   },
 
   /** `use` lends a TopicWriter, and `subscribe` gives the subscription of the page store. */

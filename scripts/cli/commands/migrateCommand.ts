@@ -9,7 +9,7 @@ import {
   SqlPageStore,
   SqlPageWriter,
 } from '../../../common/index.js';
-import { copyFrontier, FolderHome, type MoveSteps } from '../../../crawler/index.js';
+import { copyCrawl, FolderBackend, type MoveSteps } from '../../../crawler/index.js';
 import type { CommandContext } from '../CommandContext.js';
 import { formatCount } from '../format.js';
 import { describeIndexReport } from '../indexText.js';
@@ -30,8 +30,8 @@ export async function run(context: CommandContext): Promise<void> {
   // First, so that no service turns out to be down when the copying is done.
   const indexer = await openIndexer(context, setup);
   try {
-    const pages = await copyFrontier(
-      new FolderHome(data),
+    const pages = await copyCrawl(
+      new FolderBackend(data),
       await setup.home(signal),
       moveSteps(context, setup.cluster, damage, signal),
       signal,

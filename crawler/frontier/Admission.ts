@@ -1,0 +1,147 @@
+import QuickLRU from 'quick-lru';
+import { hostOf, originOf, targetOf, urlKey } from '../../common/index.js';
+import { HOST_IS_DOWN } from '../fetch/FetchError.js';
+import type { Sites } from './plan/Sites.js';
+import { registrableDomain } from './urls/hosts.js';
+import type { Candidate, ScopeRules, Verdict } from './scope/ScopeRules.js';
+import type { CrawlStore } from '../state/CrawlStore.js';
+import { isParked, sitemapKey, type UrlState } from '../state/UrlState.js';
+
+const RECENT_URLS = 50_000;
+const MAX_SITEMAP_NESTING = 3;
+const MAX_SITEMAPS_PER_HOST = 5000;
+const LOGOUT = /(?:^|[/=_.-])(?:log|sign)[_-]?(?:out|off)(?:$|[/?&._-])/i;
+const UNLIKELY_PAGE =
+  /\.(?:png|jpe?g|gif|svgz?|webp|avif|ico|bmp|tiff?|pdf|epub|zip|gz|tgz|bz2|xz|7z|rar|tar|jar|deb|rpm|dmg|exe|msi|iso|mp[34]|m4[av]|ogg|wav|webm|avi|mov|css|js|json|xml|txt|csv|docx?|xlsx?|pptx?|woff2?|ttf)$/i;
+
+/** What is added to a URL's depth to give its place in the queue. */
+export const Lateness = {
+  /** Linked pages matter more than those that only a sitemap lists. */
+  listed: 2,
+  /** A name proves nothing, as `/wiki/Node.js` shows, so these are still fetched. */
+  unlikelyPage: 1000,
+  /** Pages that keep failing must not stand in front of those that were never asked for. */
+  retry: 2000,
+} as const;
+
+export interface Sighting {
+  depth: number;
+  from?: string;
+  /** Why this link is not followed. Another link to the same URL may be. */
+  withheld?: Verdict;
+  hops?: number;
+  lateness?: number;
+}
+
+/** Lets the URLs that are found into the frontier, or parks them with the reason. */
+export class Admission {
+  /** The least depth at which recent URLs were judged. Most links are repeats, and this spares them the database. */
+  private readonly recent = new QuickLRU<string, number>({ maxSize: RECENT_URLS });
+  private rulesOfRecent?: ScopeRules;
+
+  constructor(
+    private readonly store: CrawlStore,
+    private readonly sites: Sites,
+    private readonly maxUrlLength: number,
+  ) {}
+
+  isKnown(url: string, depth: number): boolean {
+    if (this.rulesOfRecent !== this.store.rules) {
+      this.recent.clear();
+      this.rulesOfRecent = this.store.rules;
+    }
+    return (this.recent.get(url) ?? Infinity) <= depth;
+  }
+
+  admit(foundUrl: string, sighting: Sighting): void {
+    const { depth, from, withheld, hops, lateness = 0 } = sighting;
+    const { urls, hostLeases } = this.store;
+    const tooLong = this.tooLong(foundUrl);
+    const url = tooLong ? `${foundUrl.slice(0, this.maxUrlLength)}...` : foundUrl;
+    if (!withheld && lateness === 0 && !tooLong) this.recent.set(url, depth);
+    if (!this.store.holds(url)) return hostLeases.send(hostOf(url), { kind: 'link', url, sighting });
+    const key = urlKey(url);
+    const known = urls.get(key);
+    if (known && (known.page || !isParked(known.status))) return this.bringCloser(key, known, depth, from);
+
+    const state: UrlState = {
+      ...known,
+      url,
+      status: 'queued',
+      detail: undefined,
+      depth: Math.min(depth, known?.depth ?? depth),
+      from,
+      hops,
+    };
+    const verdict = this.objection(state) ?? withheld;
+    if (!verdict) urls.enqueue(key, state, priorityOf(state) + lateness);
+    else if (!known || (verdict !== withheld && (known.status !== verdict.status || depth < known.depth)))
+      urls.settle(key, state, verdict.status, verdict.detail);
+  }
+
+  /** Queues a URL that has been here before. */
+  requeue(key: string, state: UrlState): void {
+    const lateness =
+      state.status === 'failed' && state.depth > 0 && !state.detail?.startsWith(HOST_IS_DOWN) ? Lateness.retry : 0;
+    const waiting =
+      isParked(state.status) && !state.page ? { ...state, status: 'queued' as const, detail: undefined } : state;
+    this.store.urls.enqueue(key, waiting, priorityOf(state) + lateness);
+  }
+
+  /** `depth` is what the pages in it get. */
+  admitSitemap(url: string, sighting: Sighting): void {
+    const { depth, from, hops = 0 } = sighting;
+    const { urls, tallies, hostLeases } = this.store;
+    if (!this.store.holds(url)) return hostLeases.send(hostOf(url), { kind: 'sitemap', url, sighting });
+    const key = sitemapKey(urlKey(url));
+    if (hops > MAX_SITEMAP_NESTING || tallies.of(hostOf(url)).sitemaps >= MAX_SITEMAPS_PER_HOST || urls.get(key))
+      return;
+    const state: UrlState = { url, status: 'queued', depth, from, hops };
+    const verdict = this.sitemapObjection(url, from ?? url);
+    if (verdict) urls.settle(key, state, verdict.status, verdict.detail);
+    else urls.enqueue(key, state, depth + hops);
+  }
+
+  objection(candidate: Candidate): Verdict | undefined {
+    return this.store.rules.objection(candidate) ?? this.tooLong(candidate.url) ?? this.endsSession(candidate.url);
+  }
+
+  /** A sitemap may lie outside the scope's path and patterns, but only within the domain of the site that names it. */
+  sitemapObjection(url: string, namedBy: string): Verdict | undefined {
+    const { rules } = this.store;
+    const host = hostOf(url);
+    const isNear = rules.seeds.isOwnSite(host) || registrableDomain(host) === registrableDomain(hostOf(namedBy));
+    if (!isNear)
+      return { status: 'out-of-scope', detail: 'it is a sitemap in another domain; name it as a seed to use it' };
+    if (rules.seeds.isOnlyMirrored(host) && !rules.seeds.mirroringSeed(url)) return rules.uncovered(url);
+    return rules.removed(url) ?? this.tooLong(url);
+  }
+
+  /** Under --max-depth, the links of a page that has come closer may now be within reach, so it is read again. */
+  private bringCloser(key: string, known: UrlState, depth: number, from?: string): void {
+    if (depth >= known.depth) return;
+    const state = { ...known, depth, from, cameCloser: true };
+    const hasLinks = known.page !== undefined || ['duplicate', 'redirect', 'noindex'].includes(known.status);
+    if (known.queued || (hasLinks && this.store.rules.plan.maxDepth !== undefined)) this.requeue(key, state);
+    else this.store.urls.save(key, state);
+  }
+
+  private tooLong(url: string): Verdict | undefined {
+    return url.length > this.maxUrlLength
+      ? { status: 'refused', detail: `its address is longer than ${this.maxUrlLength} characters` }
+      : undefined;
+  }
+
+  private endsSession(url: string): Verdict | undefined {
+    const login = this.sites.login(originOf(url));
+    const hasSession =
+      login?.cookies !== undefined || Object.keys(login?.headers ?? {}).some((name) => /^cookie$/i.test(name));
+    return hasSession && LOGOUT.test(targetOf(url))
+      ? { status: 'out-of-scope', detail: 'it would log the crawler out' }
+      : undefined;
+  }
+}
+
+function priorityOf({ url, depth }: UrlState): number {
+  return depth > 0 && UNLIKELY_PAGE.test(url) ? depth + Lateness.unlikelyPage : depth;
+}

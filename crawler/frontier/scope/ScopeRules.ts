@@ -1,0 +1,72 @@
+import { hostOf, urlKey, type UrlStatus } from '../../../common/index.js';
+import type { CrawlPlan } from '../../state/CrawlPlan.js';
+import { describeRemoval, RemovalList } from './removals.js';
+import { SeedScopes } from './SeedScopes.js';
+import { UrlPattern } from './UrlPattern.js';
+
+/** Why a URL did not become a page. */
+export interface Verdict {
+  status: UrlStatus;
+  detail: string;
+}
+
+export interface Candidate {
+  url: string;
+  depth: number;
+  /** It came from an archive, and is the user's choice although no seed covers it. */
+  imported?: boolean;
+}
+
+const outOfScope = (detail: string): Verdict => ({ status: 'out-of-scope', detail });
+
+/** Decides which URLs belong to a crawl. The first rule that objects gives the reason. */
+export class ScopeRules {
+  readonly seeds: SeedScopes;
+  private readonly removals: RemovalList;
+  private readonly include: UrlPattern[];
+  private readonly exclude: UrlPattern[];
+
+  constructor(readonly plan: CrawlPlan) {
+    this.seeds = new SeedScopes(plan.seeds);
+    this.removals = new RemovalList(plan.removals);
+    this.include = plan.include.map((text) => new UrlPattern(text));
+    this.exclude = plan.exclude.map((text) => new UrlPattern(text));
+  }
+
+  objection({ url, depth, imported }: Candidate): Verdict | undefined {
+    const removed = this.removed(url);
+    if (removed || this.seeds.seedWithKey(urlKey(url))) return removed;
+    return (
+      (imported ? undefined : this.uncovered(url)) ?? this.excluded(url) ?? this.notIncluded(url) ?? this.tooDeep(depth)
+    );
+  }
+
+  removed(url: string): Verdict | undefined {
+    const removal = this.removals.find(url);
+    return removal && { status: 'removed', detail: `you removed ${describeRemoval(removal)}` };
+  }
+
+  uncovered(url: string): Verdict | undefined {
+    if (this.seeds.covers(url)) return undefined;
+    return outOfScope(
+      this.seeds.isOwnSite(hostOf(url)) ? 'it is outside the path of every seed' : 'no seed covers its host',
+    );
+  }
+
+  excluded(url: string): Verdict | undefined {
+    const pattern = this.exclude.find((candidate) => candidate.matches(url));
+    return pattern && outOfScope(`it matches --exclude ${pattern.text}`);
+  }
+
+  private notIncluded(url: string): Verdict | undefined {
+    if (this.include.length === 0 || this.include.some((pattern) => pattern.matches(url))) return undefined;
+    return outOfScope('it matches no --include pattern');
+  }
+
+  private tooDeep(depth: number): Verdict | undefined {
+    const { maxDepth = Infinity } = this.plan;
+    return depth > maxDepth
+      ? { status: 'too-deep', detail: `it is more than --max-depth ${maxDepth} links from a seed` }
+      : undefined;
+  }
+}

@@ -1,0 +1,131 @@
+import { hash } from 'node:crypto';
+import { crc32 } from 'node:zlib';
+import {
+  decodeText,
+  encodedText,
+  type ExtractedPage,
+  EXTRACTOR_VERSION,
+  extractPage,
+  htmlEncoding,
+  encodeParsedPage,
+  type PageHeader,
+  readRobotsDirectives,
+  targetOf,
+  urlKey,
+} from '../../../common/index.js';
+import type { Verdict } from '../../frontier/scope/ScopeRules.js';
+import { mayBeInSeries } from '../../frontier/scope/TrapDetector.js';
+import { parseContentType, whyNotHtml } from './contentType.js';
+import { type PageResult, type ParseJob, type Rejection, rejection } from './parseResult.js';
+
+const SNIFFED_BYTES = 1024;
+const MAX_SHELL_TEXT = 400;
+const SHELL_LINE =
+  /^(?:loading|please wait)\b.{0,20}$|\b(?:enable|requires?|needs?|(?:not|n't) .*without|turn on)\b.*\bjavascript|javascript.*\b(?:enabled?|required|disabled)\b/i;
+/** Free-standing numbers, and what looks like an address. */
+const INCIDENTAL = /(?<![\p{L}\d])\d+(?:st|nd|rd|th)?(?![\p{Script=Latin}\d])[-\d\s.,:/]*|\/\S*/gu;
+/** A longer text is its own shape: a page that says so much is no empty calendar. */
+const MAX_SHAPED_TEXT = 20_000;
+/** Nor is a longer text than this a login or error page. */
+const MAX_WALL_TEXT = 2000;
+const ADDRESS = /\/\S*/g;
+const TOKEN = /\b(?=[a-z]*\d)[a-z\d]{8,}/gi;
+
+export function parsePage(body: Uint8Array, job: ParseJob): PageResult | Rejection {
+  const type = parseContentType(job.contentType);
+  const encoding = htmlEncoding(body, type.charset, type.kind === 'xhtml' ? 'UTF-8' : job.defaultEncoding);
+  const notHtml = whyNotHtml(type, decodeText(body.subarray(0, SNIFFED_BYTES), encoding));
+  if (notHtml) return rejection('not-html', notHtml);
+
+  const bytes = withoutSecrets(body, job.secrets ?? []);
+  const tags = readRobotsDirectives(job.robotsTags);
+  const origin = { url: job.url, encoding, mirror: job.mirror, nofollow: tags.nofollow || undefined };
+  const page = extractPage(bytes, origin);
+  const header: PageHeader = {
+    ...origin,
+    fetchedAt: job.fetchedAt,
+    extractor: EXTRACTOR_VERSION,
+    private: job.secrets && true,
+    noarchive: tags.noarchive || page.robots.noarchive || undefined,
+  };
+  const { title, description, text } = page.content;
+  const parsed = encodeParsedPage(page);
+  // Pages with no text, such as picture pages, are the same only if their markup is.
+  const contentHash = shortHash(text === '' ? bytes : `${title}\n${description}\n${shortHash(encodedText(parsed))}`);
+  const shapeText =
+    text.length > MAX_SHAPED_TEXT || !mayBeInSeries(job.url)
+      ? undefined
+      : `${title}\n${description}\n${text}`.replace(INCIDENTAL, '');
+  return {
+    kind: 'page',
+    version: {
+      entry: { header, parsed, raw: bytes },
+      facts: {
+        hash: contentHash,
+        digest: crc32(`${contentHash} ${header.private} ${header.noarchive} ${header.extractor}`, crc32(parsed)),
+        look: crc32(
+          text.length > MAX_WALL_TEXT
+            ? contentHash
+            : `${title}\n${text}`.replace(TOKEN, '').replace(INCIDENTAL, '') + title.replace(ADDRESS, ''),
+        ),
+        preference: preferenceFor(header, page),
+        fetchedAt: job.fetchedAt,
+        etag: job.etag,
+        lastModified: job.lastModified,
+        robotsTags: job.robotsTags.join().slice(0, 200) || undefined,
+        titleChecksum: crc32(title),
+        textLength: text.length,
+        hasPasswordField: page.hasPasswordField || undefined,
+      },
+    },
+    objection: objectionTo(page, tags.noindex),
+    shape: shapeText === undefined ? contentHash : shortHash(shapeText),
+    links: page.links.map((link) => link.url),
+    unfollowed: page.unfollowed,
+    hasMoreLinks: page.hasMoreLinks,
+    redirect: page.redirect,
+  };
+}
+
+const shortHash = (data: string | Uint8Array): string => hash('sha256', data, 'base64url').slice(0, 22);
+
+function objectionTo(page: ExtractedPage, headerSaysNoindex: boolean): Verdict | undefined {
+  if (headerSaysNoindex) return { status: 'noindex', detail: 'its X-Robots-Tag header says noindex' };
+  if (page.robots.noindex) return { status: 'noindex', detail: 'its robots meta tag says noindex' };
+  return isEmptyShell(page)
+    ? { status: 'needs-javascript', detail: 'it is empty without JavaScript, which Dowser does not run' }
+    : undefined;
+}
+
+function isEmptyShell({ hasScript, links, content: { text } }: ExtractedPage): boolean {
+  if (!hasScript || text.length > MAX_SHELL_TEXT) return false;
+  return text === '' ? links.length === 0 : text.split('\n').every((line) => SHELL_LINE.test(line));
+}
+
+/** Of the URLs with one content, the best is public, canonical, without a query, https, and names its language. */
+function preferenceFor(header: PageHeader, { canonical, content }: ExtractedPage): number {
+  const { url } = header;
+  const language = content.language.split('-', 1)[0];
+  const flaws = [
+    header.private === true,
+    canonical === undefined || urlKey(canonical) !== urlKey(url),
+    url.includes('?'),
+    url.startsWith('http:'),
+    language === '' || ![...'/_-'].some((end) => targetOf(url).toLowerCase().includes(`/${language}${end}`)),
+  ];
+  return flaws.reduce((rank, flaw) => rank * 2 + Number(flaw), 0);
+}
+
+/** A page may echo the request's headers. */
+function withoutSecrets(body: Uint8Array, secrets: readonly string[]): Uint8Array {
+  if (secrets.length === 0) return body;
+  const asBytes = (data: Buffer): string => data.toString('latin1');
+  const spellings = secrets.flatMap((secret) => [secret, encodeURIComponent(secret)]);
+  return Buffer.from(
+    spellings.reduce(
+      (bytes, secret) => bytes.replaceAll(asBytes(Buffer.from(secret)), '***'),
+      asBytes(Buffer.from(body)),
+    ),
+    'latin1',
+  );
+}

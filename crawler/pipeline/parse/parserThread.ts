@@ -1,0 +1,46 @@
+import { PageRefusedError } from '../../../common/index.js';
+import { CorruptBodyError, decodeContent, describeSizeLimit } from '../../fetch/contentCoding.js';
+import { parseContentType } from './contentType.js';
+import { type ParseResult, type ParseJob, rejection, SAME_AS_BODY } from './parseResult.js';
+import { parsePage } from './parsePage.js';
+import { parseSitemap } from './parseSitemap.js';
+
+/** A few compressed bytes can hold a huge page, so a batch ends once it has unpacked this much. */
+const MAX_UNPACKED_BYTES = 8 << 20;
+
+/** What a parser thread does. It may leave the last jobs undone. */
+export default function parseAll(jobs: ParseJob[]): ParseResult[] {
+  const results: ParseResult[] = [];
+  for (let unpacked = 0; results.length < jobs.length && unpacked < MAX_UNPACKED_BYTES;) {
+    const job = jobs[results.length];
+    const result = parse(job);
+    results.push(result);
+    if (result.kind !== 'page') continue;
+    const { entry } = result.version;
+    if (entry.raw === job.body) entry.raw = SAME_AS_BODY;
+    unpacked += entry.raw.length;
+  }
+  return results;
+}
+
+export function parse(job: ParseJob): ParseResult {
+  try {
+    return parseBody(job);
+  } catch (error) {
+    if (error instanceof PageRefusedError) return rejection('refused', error.message);
+    if (error instanceof CorruptBodyError) return rejection('failed', error.message);
+    throw error;
+  }
+}
+
+function parseBody(job: ParseJob): ParseResult {
+  const { expects, limits } = job;
+  const maybeSitemap =
+    expects === 'sitemap' || (expects === 'either' && !parseContentType(job.contentType).kind.endsWith('html'));
+  const body = decodeContent(job.body, job.contentEncoding, maybeSitemap ? limits.sitemapBytes : limits.pageBytes);
+  const sitemap = expects === 'page' ? undefined : parseSitemap(body, job);
+  if (sitemap) return sitemap;
+  if (expects === 'sitemap') return rejection('refused', 'it is not a sitemap');
+  if (body.length > limits.pageBytes) return rejection('refused', describeSizeLimit(limits.pageBytes));
+  return parsePage(body, job);
+}

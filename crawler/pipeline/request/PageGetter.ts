@@ -1,0 +1,110 @@
+import { hostOf, originOf, toSourceUrl } from '../../../common/index.js';
+import type { Credentials } from '../../fetch/Credentials.js';
+import { type FetchResponse, headerValue, headerValues, isSuccess, type ResponseHead } from '../../fetch/Fetcher.js';
+import type { Source, Sources } from '../../fetch/Sources.js';
+import { parseContentType } from '../parse/contentType.js';
+import { type ParseJob, type ParseLimits, type Rejection, rejection } from '../parse/parseResult.js';
+import { judgeResponse, type Redirect } from '../parse/judgeResponse.js';
+import { jobFromHeaders } from '../parse/parseJob.js';
+import type { Sites } from '../../frontier/plan/Sites.js';
+import type { RobotsCache } from '../../fetch/robots/RobotsCache.js';
+import type { RobotsRules } from '../../fetch/robots/RobotsRules.js';
+import type { StoredPage } from '../../state/UrlState.js';
+
+export interface PageRequest {
+  /** The clean URL that the page is listed under. */
+  url: string;
+  /** The URL as a redirect spelled it, with the session id that the server may insist on. */
+  exactUrl?: string;
+  expects: ParseJob['expects'];
+  /** Makes the request conditional. */
+  stored?: StoredPage;
+}
+
+export type Answer = { kind: 'body'; job: ParseJob } | Redirect | { kind: 'unchanged' } | Rejection;
+
+/** Hears of a site's robots.txt, or with no rules of a site whose robots.txt is ignored. */
+export type SiteListener = (url: string, source: Source, rules?: RobotsRules) => void;
+
+/** Asks for one URL, if robots.txt allows it, and says what the answer means. Throws FetchError if there is none. */
+export class PageGetter {
+  constructor(
+    private readonly sources: Sources,
+    private readonly robots: RobotsCache,
+    private readonly sites: Sites,
+    private readonly credentials: Credentials,
+    private readonly limits: ParseLimits,
+    private readonly onSite: SiteListener,
+  ) {}
+
+  async get(request: PageRequest): Promise<Answer> {
+    const listed = this.sources.of(request.url);
+    const source =
+      request.exactUrl === undefined ? listed : { ...listed, url: toSourceUrl(request.exactUrl, listed.mirror) };
+    const blocked = await this.blockage(request.url, source);
+    if (blocked) return blocked;
+    const headers = conditionalHeaders(request.stored);
+    const response = await source.get(source.url, { headers, bodyLimit: (head) => this.bodyLimit(head, request) });
+    if (response.status === 304 && Object.keys(headers).length > 0) {
+      const robotsTags = headerValues(response, 'x-robots-tag').join().slice(0, 200);
+      return robotsTags === '' || robotsTags === request.stored?.robotsTags
+        ? { kind: 'unchanged' }
+        : this.get({ ...request, stored: undefined });
+    }
+    const secrets = source.isFolder ? undefined : this.credentials.secretsFor(source.url);
+    const body = {
+      bytes: response.body.length,
+      limit: this.bodyLimit(response, request),
+      isOverLimit: response.isOverLimit,
+    };
+    return judgeResponse(response, body, source, secrets) ?? this.bodyOf(request, source, response, secrets);
+  }
+
+  private async blockage(url: string, source: Source): Promise<Rejection | undefined> {
+    if (this.sites.ignoresRobots(hostOf(source.url)) || (source.mirror && this.sites.ignoresRobots(hostOf(url))))
+      return void this.onSite(url, source);
+    const rule = await this.robots.forbiddingRule(source, (rules) => this.onSite(url, source, rules));
+    return (
+      rule &&
+      rejection(
+        'blocked',
+        `line ${rule.lineNumber} of ${originOf(source.url)}/robots.txt says "${rule.line.slice(0, 200)}"`,
+      )
+    );
+  }
+
+  private bodyLimit(head: ResponseHead, { expects }: PageRequest): number {
+    if (!isSuccess(head)) return 0;
+    const { kind, essence } = parseContentType(headerValue(head, 'content-type'));
+    if (
+      expects === 'sitemap' ||
+      (expects === 'either' && /^(?:text|application)\/(?:x-)?(?:xml|plain|gzip|octet-stream)$|^$/.test(essence))
+    ) {
+      return this.limits.sitemapBytes;
+    }
+    return kind === 'other' ? 0 : this.limits.pageBytes;
+  }
+
+  private bodyOf(request: PageRequest, source: Source, response: FetchResponse, secrets?: string[]): Answer {
+    const job: ParseJob = {
+      url: request.url,
+      mirror: source.mirror,
+      body: response.body,
+      // The server that will publish the folder is unknown, and today's tools write UTF-8.
+      defaultEncoding: source.isFolder ? 'UTF-8' : undefined,
+      fetchedAt: Date.now(),
+      secrets,
+      expects: request.expects,
+      limits: this.limits,
+      ...jobFromHeaders(response),
+    };
+    return { kind: 'body', job };
+  }
+}
+
+function conditionalHeaders(stored?: StoredPage): Record<string, string> {
+  const headers: Record<string, string> = {};
+  if (stored?.etag) headers['if-none-match'] = stored.etag;
+  if (stored?.lastModified) headers['if-modified-since'] = stored.lastModified;
+  return headers;
+}

@@ -1,0 +1,84 @@
+import type { Remover } from '../removal/Remover.js';
+import type { Verdict } from '../frontier/scope/ScopeRules.js';
+import type { CrawlStore } from '../state/CrawlStore.js';
+import { copiesPrefix, ORPHAN_PREFIX, type Orphaning, type Deduplicator } from '../pipeline/record/Deduplicator.js';
+import { isParked, isSitemapKey, type UrlState } from '../state/UrlState.js';
+import { RETRY_PREFIX } from '../state/UrlTable.js';
+import type { Admission } from '../frontier/Admission.js';
+import { requeueKnownUrls } from './requeueing.js';
+
+/** The passes over many URLs that come before and between visits. Each can be cut short and run again. */
+export class Housekeeper {
+  constructor(
+    private readonly store: CrawlStore,
+    private readonly deduplicator: Deduplicator,
+    private readonly admission: Admission,
+    private readonly remover: Remover,
+  ) {}
+
+  /** An unfinished refresh goes on, whether or not one is asked for. */
+  async beginRun(wantsRefresh: boolean): Promise<void> {
+    const { store, admission } = this;
+    const { refresh, repair } = store.pending;
+    if (wantsRefresh && !refresh) store.setPending({ refresh: 'queueing' });
+    if (store.pending.refresh === 'queueing') {
+      await requeueKnownUrls(store, admission, 'all');
+      store.setPending({ refresh: 'visiting', repair: undefined, reclaim: true });
+    } else if (repair) {
+      await requeueKnownUrls(store, admission, 'lost');
+      store.setPending({ repair: undefined, reclaim: true });
+    }
+    await store.forEachUrl((key, state) => {
+      if (!state.queued) admission.requeue(key, state);
+    }, RETRY_PREFIX);
+  }
+
+  /** Follows up changes of the plan and of originals. Resolves to whether that queued anything. */
+  async catchUp(): Promise<boolean> {
+    const { store } = this;
+    const queuedBefore = store.tallies.total.queued;
+    if (store.pending.rejudge) {
+      const { rules } = store;
+      await store.forEachUrl((key, state) => this.rejudge(key, state));
+      if (store.rules === rules) store.setPending({ rejudge: undefined });
+    }
+    await this.recheckCopies();
+    return store.tallies.total.queued > queuedBefore;
+  }
+
+  private rejudge(key: string, state: UrlState): void {
+    if (this.remover.dropIfRemoved(key, state)) return;
+    if (state.page || state.queued || !isParked(state.status) || state.status === 'nofollow') return;
+    const verdict = this.objection(key, state);
+    if (!verdict) this.admission.requeue(key, state);
+    else if (verdict.detail !== state.detail) this.store.urls.settle(key, state, verdict.status, verdict.detail);
+  }
+
+  private objection(key: string, state: UrlState): Verdict | undefined {
+    return isSitemapKey(key)
+      ? this.admission.sitemapObjection(state.url, state.from ?? state.url)
+      : this.admission.objection(state);
+  }
+
+  /** A copy whose content is no longer stored is fetched again, since it may be the only page left with it. */
+  private async recheckCopies(): Promise<void> {
+    const { store, deduplicator } = this;
+    await store.commit();
+    for await (const orphans of store.database.scan<Orphaning>(ORPHAN_PREFIX)) {
+      for (const [hash, orphaning] of orphans) {
+        for await (const copies of store.database.scan(copiesPrefix(hash))) {
+          for (const [key] of copies) {
+            const state = store.urls.get(key);
+            const owner = deduplicator.ownerOf(hash);
+            if (state?.copyOf !== hash || state.queued) continue;
+            if (owner && (orphaning === 'outranked' || state.target === owner.key))
+              deduplicator.makeCopy(key, state, owner.key, hash);
+            else this.admission.requeue(key, state);
+          }
+        }
+        store.database.delete(ORPHAN_PREFIX + hash);
+      }
+      await store.commit();
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import { DamagedDataError, DowserError, InputError, retry, urlKey } from '../../common/index.js';
+import type { CrawlOptions } from './CrawlOptions.js';
+import { CrawlRun, type RunRecord } from './CrawlRun.js';
+import { requireWholeCrawl } from './copyCrawl.js';
+import { ParserPool } from '../pipeline/parse/ParserPool.js';
+import { type CrawlPlan, revisePlan } from '../state/CrawlPlan.js';
+import { Sites } from '../frontier/plan/Sites.js';
+import { CrawlMeter } from '../report/CrawlMeter.js';
+import { type CrawlSummary, seedFailure } from '../report/CrawlSummary.js';
+import { CrawlStore } from '../state/CrawlStore.js';
+import { Deduplicator } from '../pipeline/record/Deduplicator.js';
+import { STATE_PREFIX } from '../state/UrlTable.js';
+
+/** Carries a crawl on until nothing is left, a limit is reached or the signal stops it. */
+export async function crawl(options: CrawlOptions): Promise<CrawlSummary> {
+  const { backend, signal, listener } = options;
+  if (options.seeds.seeds.length === 0 && !(await backend.hasCrawl()))
+    throw new InputError('There is nothing to crawl. Name a URL to start from.');
+  const { threads, parseTimeout } = options.settings;
+  // First, so that the threads load while the store opens.
+  const parsers = options.parsers ?? new ParserPool({ threads, timeoutMs: parseTimeout * 1000 });
+  const startedAt = performance.now();
+  let record: RunRecord | undefined;
+  try {
+    // A service that is down at the start is an error. Later it is waited for, and the run goes on as after a crash.
+    let opened: CrawlStore | undefined = await CrawlStore.open(backend, true);
+    const runOnce = async (): Promise<CrawlSummary> => {
+      if (record?.triedSeeds && !(await backend.hasCrawl()))
+        throw new DamagedDataError(
+          'The frontier has lost its data during the crawl. Export the stored pages, and import them.',
+        );
+      const store = opened ?? (await CrawlStore.open(backend, true));
+      opened = undefined;
+      try {
+        requireWholeCrawl(store);
+        const joins = record?.triedSeeds !== undefined || !(await settlePlan(store, options));
+        if (!record) listener?.onPlan?.(withoutRemovedSeeds(store));
+        const { tallies } = store;
+        record ??= { startedAt, pagesBefore: tallies.total.pages, meter: new CrawlMeter(tallies), heldBack: [] };
+        record.meter.tallies = tallies;
+        if (joins) record.triedSeeds ??= [];
+        return await new CrawlRun(options, store, parsers, sitesOf(store, options), record).run();
+      } finally {
+        await store.close();
+      }
+    };
+    return await retry(runOnce, { signal, notify: (notice) => listener?.onNotice?.(notice) });
+  } finally {
+    await parsers.close();
+  }
+}
+
+/** Resolves to false if the crawler just joins others, whom it need not pause, since it asks for nothing new. */
+async function settlePlan(store: CrawlStore, options: CrawlOptions): Promise<boolean> {
+  const { settings, seeds, signal } = options;
+  const revised = (): CrawlPlan => {
+    const sites = sitesOf(store, options);
+    return revisePlan(store.rules.plan, { ...settings, seeds: seeds.seeds, scopeOfSite: (url) => sites.scope(url) });
+  };
+  const isSame = JSON.stringify(revised()) === JSON.stringify(store.rules.plan);
+  if (store.leases?.hasPeers) {
+    if (isSame && (!settings.refresh || store.pending.refresh) && !(await hasSeedsToTry(store, options))) return false;
+    const sites = sitesOf(store, options);
+    if (!isSame && seeds.seeds.some(({ url, mirror }) => sites.login(new URL(mirror?.source ?? url).origin)))
+      options.listener?.onNotice?.(
+        'The crawlers that are running know only the logins that they were started with. Restart any that lacks these.',
+      );
+  }
+  if (!(await store.beAlone(signal)))
+    throw new DowserError('Stopped before the crawl began. Run the same command again.');
+  store.setPlan(revised());
+  return true;
+}
+
+/** A seed that has failed is tried again when it is named, and a folder is listed again. */
+async function hasSeedsToTry(store: CrawlStore, { seeds: { seeds } }: CrawlOptions): Promise<boolean> {
+  await store.leases?.preload(seeds.map(({ url }) => STATE_PREFIX + urlKey(url)));
+  const deduplicator = new Deduplicator(store);
+  return seeds.some((seed) => seed.folder !== undefined || seedFailure(seed, store, deduplicator) !== undefined);
+}
+
+function sitesOf({ rules }: CrawlStore, { settings, seeds, overridesSites = () => false }: CrawlOptions): Sites {
+  return new Sites(settings, overridesSites, [...rules.plan.seeds, ...seeds.seeds], seeds.logins);
+}
+
+function withoutRemovedSeeds({ rules }: CrawlStore): CrawlPlan {
+  return { ...rules.plan, seeds: rules.plan.seeds.filter(({ url }) => !rules.removed(url)) };
+}

@@ -1,0 +1,24 @@
+import type { CrawlStore } from '../state/CrawlStore.js';
+import { isParked, type UrlState } from '../state/UrlState.js';
+import { STATE_PREFIX } from '../state/UrlTable.js';
+import type { Admission } from '../frontier/Admission.js';
+
+/** Queues every known URL for a refresh, or only those whose record the page store has lost. */
+export async function requeueKnownUrls(store: CrawlStore, admission: Admission, which: 'all' | 'lost'): Promise<void> {
+  let lost = new Set<string>();
+  const findLost = async (keys: string[]): Promise<void> => {
+    const names = keys.map((key) => ({ key, sequence: store.urls.get(key)?.entrySequence ?? 0 }));
+    lost = await store.pages.lacking(names.filter(({ sequence }) => sequence > 0));
+  };
+  const requeue = (key: string, state: UrlState): void => {
+    if (lost.has(key) && !state.page && state.target === undefined) {
+      store.urls.save(key, store.urls.withEntry(state, { kind: 'deletion', key }));
+    } else if (lost.has(key)) {
+      admission.requeue(key, { ...state, needsBody: true });
+    }
+    const current = store.urls.get(key) as UrlState;
+    if (which === 'all' && !current.queued && (current.page || !isParked(current.status)))
+      admission.requeue(key, current);
+  };
+  await store.forEachUrl(requeue, STATE_PREFIX, findLost);
+}

@@ -1,0 +1,68 @@
+import type { Commit, StateStore } from './StateStore.js';
+
+const REMEMBERED_READS = 2000;
+
+/**
+ * The frontier behind a layer of uncommitted changes, so that the crawler decides synchronously and commits in batches.
+ * Values are JSON, and must not be changed once they are put.
+ */
+export class CrawlDatabase {
+  private changes = new Map<string, unknown>();
+  private committing = new Map<string, unknown>();
+  /** Committed values, and missing ones, that were read lately. A visit asks for each of its keys several times. */
+  private reads = new Map<string, unknown>();
+
+  constructor(private readonly stateStore: StateStore) {}
+
+  get uncommittedChanges(): number {
+    return this.changes.size;
+  }
+
+  get<Value>(key: string): Value | undefined {
+    const layer = this.changes.has(key) ? this.changes : this.committing;
+    return layer.has(key) ? (layer.get(key) as Value | undefined) : this.getCommitted(key);
+  }
+
+  getCommitted<Value>(key: string): Value | undefined {
+    if (this.reads.has(key)) return this.reads.get(key) as Value | undefined;
+    const json = this.stateStore.get(key);
+    const value = json === undefined ? undefined : (JSON.parse(json) as Value);
+    if (this.reads.size >= REMEMBERED_READS) this.forgetReads();
+    this.reads.set(key, value);
+    return value;
+  }
+
+  /** For when other crawlers may have changed something. */
+  forgetReads(): void {
+    this.reads = new Map();
+  }
+
+  put(key: string, value: unknown): void {
+    this.changes.set(key, value);
+  }
+
+  delete(key: string): void {
+    this.changes.set(key, undefined);
+  }
+
+  /** Takes the changes made so far, and writes them durably, all or none. */
+  async commit(extras: Omit<Commit, 'changes'>): Promise<void> {
+    const changes = (this.committing = this.changes);
+    this.changes = new Map();
+    await this.stateStore.commit({ changes, ...extras });
+    for (const key of changes.keys()) this.reads.delete(key);
+    this.committing = new Map();
+  }
+
+  /** Committed entries of one host's queue, from the key `first` on. */
+  async queued(prefix: string, first: string, limit: number): Promise<[string, string][]> {
+    const entries = await this.stateStore.queued(prefix, first, limit);
+    return entries.map(([key, json]) => [key, JSON.parse(json) as string]);
+  }
+
+  /** All committed entries with the prefix, in chunks, and with the prefix cut from their keys. */
+  async *scan<Value>(prefix: string): AsyncGenerator<[string, Value][]> {
+    for await (const entries of this.stateStore.scan(prefix))
+      yield entries.map(([key, json]) => [key.slice(prefix.length), JSON.parse(json) as Value]);
+  }
+}

@@ -1,0 +1,72 @@
+import { hostOf, type LogEntry, type UrlStatus } from '../../common/index.js';
+import type { StateStore } from './StateStore.js';
+import type { CrawlDatabase } from './CrawlDatabase.js';
+import type { HostQueues } from './HostQueues.js';
+import type { Tallies } from './Tallies.js';
+import type { UrlState } from './UrlState.js';
+
+export const STATE_PREFIX = 'url:';
+/** Marks the URLs that the next run tries again. */
+export const RETRY_PREFIX = 'retry:';
+
+const isRetried = (state?: UrlState): boolean => state?.status === 'failed' || state?.status === 'blocked';
+
+/** The state of every URL. Each change goes through here, which keeps queues, tallies and page topic in step with it. */
+export class UrlTable {
+  /** Told of each URL that gets a status, also when it had the same one before. */
+  onSettled: (state: UrlState) => void = () => {};
+
+  constructor(
+    private readonly database: CrawlDatabase,
+    private readonly queues: HostQueues,
+    private readonly tallies: Tallies,
+    private readonly log: Pick<StateStore, 'append'>,
+  ) {}
+
+  get(key: string): UrlState | undefined {
+    return this.database.get<UrlState>(STATE_PREFIX + key);
+  }
+
+  /** Changes a state without telling the log. */
+  save(key: string, state: UrlState): UrlState {
+    const previous = this.get(key);
+    if (previous) this.tallies.count(key, previous, -1);
+    this.tallies.count(key, state, 1);
+    if (previous?.queued && previous.queued !== state.queued) this.queues.remove(previous.queued);
+    if (isRetried(state)) this.database.put(RETRY_PREFIX + key, true);
+    else if (isRetried(previous)) this.database.delete(RETRY_PREFIX + key);
+    this.database.put(STATE_PREFIX + key, state);
+    return state;
+  }
+
+  /** Queues a URL, or moves it in the queue. */
+  enqueue(key: string, state: UrlState, priority: number): void {
+    const queued = this.queues.add(hostOf(state.url), key, priority, state.page !== undefined);
+    this.save(key, this.withOutcome(key, { ...state, queued }));
+  }
+
+  /** Takes a URL out of the queue with the given status. */
+  settle(key: string, state: UrlState, status: UrlStatus, detail?: string): UrlState {
+    const settled = this.save(key, this.withOutcome(key, { ...state, status, detail, queued: undefined }));
+    this.onSettled(settled);
+    return settled;
+  }
+
+  /** Logs a page, alias or deletion, and gives the state that knows of it. The caller settles that state. */
+  withEntry(state: UrlState, entry: LogEntry): UrlState & { entrySequence: number } {
+    return { ...state, entrySequence: this.log.append(entry), outcomeSequence: undefined };
+  }
+
+  /** The log hears only of changes, so that it does not grow when nothing happens. */
+  private withOutcome(key: string, state: UrlState): UrlState {
+    const previous = this.get(key);
+    const { status, detail, from, outcomeSequence } = state;
+    const isTold =
+      outcomeSequence === undefined ? status === 'stored' : previous?.status === status && previous.detail === detail;
+    if (isTold) return state;
+    return {
+      ...state,
+      outcomeSequence: this.log.append({ kind: 'outcome', key, status, detail, from, at: Date.now() }),
+    };
+  }
+}
