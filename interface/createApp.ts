@@ -36,6 +36,7 @@ import { HomeServlet } from './servlets/pages/HomeServlet.js';
 import { SearchPageServlet } from './servlets/pages/SearchPageServlet.js';
 import { SignInPageServlet } from './servlets/pages/SignInPageServlet.js';
 import { SignInServlet } from './servlets/pages/SignInServlet.js';
+import { SignOutServlet } from './servlets/pages/SignOutServlet.js';
 
 /** Builds the web app. It listens nowhere and holds nothing that needs closing. Throws InputError for a bad option. */
 export function createApp(dependencies: AppDependencies, given: AppOptions = {}): Koa {
@@ -44,11 +45,11 @@ export function createApp(dependencies: AppDependencies, given: AppOptions = {})
   const logger = dependencies.logger ?? createLogger((line) => console.error(line), options.logQueries);
   const reports = new ThrottledReports(dependencies.reports);
   const assets = new Assets(options.accent, options.logo);
-  const views = new Views({ name: options.name }, assets);
   const queue = new SearchQueue(options.maxPending, options.maxWait * 1000, searcher.concurrency);
   const archive = new Archive(searcher, pages);
   const metrics = new Metrics(registry);
   const access = new AccessControl(new Tokens({ operator: options.token, reader: options.readerToken }), options);
+  const views = new Views({ name: options.name }, assets, access);
 
   const servlets = [
     new HomeServlet(),
@@ -57,6 +58,7 @@ export function createApp(dependencies: AppDependencies, given: AppOptions = {})
     new CachedPageServlet(archive, new CopyBuilder(options), queue, views),
     new SignInPageServlet(views),
     new SignInServlet(access),
+    new SignOutServlet(access),
     new SearchServlet(searcher, queue),
     new CompletionServlet(searcher, queue),
     new StoredPageServlet(archive, queue),

@@ -5,7 +5,14 @@ import type { Links } from '../http/Links.js';
 import type { Parameters } from '../http/Parameters.js';
 import type { Audience } from '../http/Servlet.js';
 import type { Options } from '../config/options.js';
-import { passFor, type Role, type Tokens } from './Tokens.js';
+import { csrfTokenFor, isSameSecret, type Role, sessionKeyFor, type Tokens } from './Tokens.js';
+
+/** A browser that is signed in. */
+export interface Session {
+  role: Role;
+  /** Every form that changes something sends it back, in the field `csrf`. */
+  csrfToken: string;
+}
 
 /** Decides who may see what. The visitor's address never counts, since a proxy looks like a local visitor. */
 export class AccessControl {
@@ -25,12 +32,34 @@ export class AccessControl {
     return { seesPrivate: role !== undefined || this.policy.publishPrivate };
   }
 
-  /** Lax, so that a link from elsewhere opens signed in; no GET changes anything. */
+  /** False where no token is set, so that there is nothing to sign in with. */
+  get offersSignIn(): boolean {
+    return !this.tokens.isEmpty;
+  }
+
+  sessionOf(http: Context): Session | undefined {
+    const key = http.get('cookie') && http.cookies.get(cookieName(http));
+    const role = key && this.tokens.roleOfSession(key);
+    return role ? { role, csrfToken: csrfTokenFor(key) } : undefined;
+  }
+
   signIn(http: Context, token: string, links: Links): void {
     this.requireRole(token);
-    const secure = links.origin.startsWith('https:') ? '; Secure' : '';
-    const attributes = `Path=${links.to('') || '/'}; HttpOnly; SameSite=Lax${secure}`;
-    http.set({ 'Set-Cookie': `${cookieName(http)}=${passFor(token)}; ${attributes}`, 'Cache-Control': 'no-store' });
+    setCookie(http, links, sessionKeyFor(token));
+  }
+
+  /** A form on another site sends no cookie, so a request without a session must not clear the one that may exist. */
+  signOut(http: Context, form: URLSearchParams, links: Links): void {
+    const session = this.sessionOf(http);
+    if (!session) return;
+    // The Origin header cannot tell, since it is null under this server's referrer policy.
+    if (!isSameSecret(form.get('csrf') ?? '', session.csrfToken))
+      throw new HttpError(
+        403,
+        'forged_request',
+        'That form is out of date, or from another site. Nothing was changed.',
+      );
+    setCookie(http, links, '', 'Max-Age=0');
   }
 
   /** Moves the token of a link into a cookie, and sends the browser on without it. False if there is none to move. */
@@ -49,8 +78,7 @@ export class AccessControl {
   private roleOf(http: Context, parameters: Parameters): Role | undefined {
     const token = /^Bearer +(\S+)$/i.exec(http.get('authorization'))?.[1] ?? parameters.text('token');
     if (token !== undefined) return this.requireRole(token);
-    const pass = http.get('cookie') && http.cookies.get(cookieName(http));
-    return pass ? this.tokens.roleOfPass(pass) : undefined;
+    return this.sessionOf(http)?.role;
   }
 
   private requireRole(token: string): Role {
@@ -58,6 +86,13 @@ export class AccessControl {
     if (role) return role;
     throw new HttpError(401, 'wrong_token', 'That token is wrong. Unless one is set, it changes at each start.');
   }
+}
+
+/** Lax, so that a link from elsewhere opens signed in; no GET changes anything. */
+function setCookie(http: Context, links: Links, value: string, ...more: string[]): void {
+  const secure = links.origin.startsWith('https:') ? ['Secure'] : [];
+  const attributes = [`Path=${links.to('') || '/'}`, 'HttpOnly', 'SameSite=Lax', ...secure, ...more];
+  http.set({ 'Set-Cookie': `${cookieName(http)}=${value}; ${attributes.join('; ')}`, 'Cache-Control': 'no-store' });
 }
 
 /** Cookies ignore ports, and one machine may run several servers. */

@@ -2,7 +2,17 @@ import { expect } from 'chai';
 import { InputError } from '#dist/common/index.js';
 import { createApp } from '#dist/interface/index.js';
 import { page } from '../support/searching.js';
-import { article, bearer, closeApps, lanternPages, READER_TOKEN, serveApp, textsOf, TOKEN } from './serving.js';
+import {
+  article,
+  bearer,
+  closeApps,
+  lanternPages,
+  linkNamed,
+  READER_TOKEN,
+  serveApp,
+  textsOf,
+  TOKEN,
+} from './serving.js';
 
 const SECRET = page('http://intranet.example/pay', article('Salaries', 'The lantern of zanzibar.'), { private: true });
 const BROWSER = { accept: 'text/html' };
@@ -63,6 +73,53 @@ describe('access to the server', () => {
     expect((await signIn(app, TOKEN, '/status.html?')).headers.location).to.equal('/status.html');
     for (const next of ['//other.example', '/\\other.example', 'https://other.example', '/a\r\nx: y'])
       expect((await signIn(app, TOKEN, next)).headers.location).to.equal('/searchPage.html');
+  });
+
+  for (const prefix of ['', '/find']) {
+    it(`leads a reader from a search to signing in, back to it, and out again, under ${prefix}/`, async () => {
+      const app = await serveApp([SECRET], { basePath: prefix });
+      const search = `${prefix}/searchPage.html?q=zanzibar`;
+      const link = linkNamed(await app.page(search), 'Sign in').getAttribute('href');
+      const action = (await app.page(link)).querySelector('form').getAttribute('action');
+      const signedIn = await app.get(action, {}, { method: 'POST', body: `token=${READER_TOKEN}` });
+      expect(signedIn.headers.location).to.equal(search);
+
+      const cookie = cookieOf(signedIn);
+      for (const path of [search, `${prefix}/searchPage.html`, `${prefix}/help.html`, `${prefix}/absent.html`]) {
+        const { document, headers } = await app.get(path, cookie);
+        expect(textsOf(document, '.session span'), path).to.eql(['Signed in as a reader']);
+        expect(linkNamed(document, 'Sign in'), path).to.equal(undefined);
+        expect(headers['cache-control'], path).to.equal('no-store');
+      }
+
+      const form = (await app.page(search, cookie)).querySelector('.session');
+      const body = `csrf=${form.elements.csrf.value}`;
+      const { headers } = await app.get(form.getAttribute('action'), cookie, { method: 'POST', body });
+      expect(headers.location).to.equal(`${prefix}/searchPage.html`);
+      expect(headers['set-cookie'][0])
+        .to.include(`=; Path=${prefix || '/'};`)
+        .and.include('Max-Age=0');
+    });
+  }
+
+  it('signs nobody out at the request of another site', async () => {
+    const app = await serveApp([SECRET]);
+    const [reader, operator] = [cookieOf(await signIn(app, READER_TOKEN, '')), cookieOf(await signIn(app, TOKEN, ''))];
+    const anothers = (await app.page('/searchPage.html', operator)).querySelector('.session').elements.csrf.value;
+    for (const [cookie, request, status] of [
+      [reader, { method: 'POST', body: 'csrf=' }, 403],
+      [reader, { method: 'POST', body: `csrf=${anothers}` }, 403],
+      [reader, { method: 'GET' }, 405],
+      [{}, { method: 'POST', body: 'csrf=' }, 303],
+    ]) {
+      const response = await app.get('/signOut.html', cookie, request);
+      expect([response.status, response.headers['set-cookie']]).to.eql([status, undefined]);
+    }
+  });
+
+  it('offers no sign-in where no token is set', async () => {
+    const app = await serveApp(lanternPages(1), { token: undefined, readerToken: undefined });
+    expect(linkNamed(await app.page('/searchPage.html'), 'Sign in')).to.equal(undefined);
   });
 
   it('can require a token for everything but health and its own assets', async () => {

@@ -1,9 +1,6 @@
-import type { IncomingMessage } from 'node:http';
 import type { AccessControl } from '../../access/AccessControl.js';
-import { HttpError } from '../../http/HttpError.js';
+import { readForm } from '../../http/readForm.js';
 import type { Servlet, Exchange } from '../../http/Servlet.js';
-
-const MAX_FORM_BYTES = 2048;
 
 /** Takes the token from a form, which keeps it out of addresses and so out of a proxy's log. */
 export class SignInServlet implements Servlet {
@@ -21,11 +18,4 @@ export class SignInServlet implements Servlet {
     http.status = 303;
     http.redirect(links.to(isOwnPage ? next.replace(/\?$/, '') : '/searchPage.html'));
   }
-}
-
-async function readForm(request: IncomingMessage): Promise<URLSearchParams> {
-  if (!(Number(request.headers['content-length']) <= MAX_FORM_BYTES))
-    throw new HttpError(413, 'too_large', `The form must state its length, of at most ${MAX_FORM_BYTES} bytes.`);
-  const chunks = (await request.toArray().catch(() => [])) as Buffer[];
-  return new URLSearchParams(Buffer.concat(chunks).toString());
 }
