@@ -26,23 +26,27 @@ export * from './platform/services/ServiceAddress.js';
 export * from './platform/services/SqlClient.js';
 export * from './platform/services/WorkerBoard.js';
 
+export type * from './extract/Extractor.js';
+export * from './extract/extractors.js';
 export * from './extract/html/ContentSelectors.js';
 export * from './extract/html/encoding.js';
 export * from './extract/html/extractPage.js';
 export { parseRefresh } from './extract/html/MetadataCollector.js';
 export * from './extract/html/robotsDirectives.js';
-export * from './extract/html/whitespace.js';
+export * from './document/whitespace.js';
 
 export * from './pagestore/log/PageLogReader.js';
 export * from './pagestore/log/PageLogWriter.js';
 export type * from './pagestore/log/records.js';
 export type { RewritePolicy } from './pagestore/log/rewriting.js';
 
+export type * from './document/Block.js';
+export * from './document/Blocks.js';
 export type * from './document/Document.js';
 export * from './document/flags.js';
 export * from './document/packing.js';
 export type * from './document/Page.js';
-export * from './document/parsedPageCodec.js';
+export * from './document/documentCodec.js';
 
 export type * from './schema/Field.js';
 export { type TextFieldName, urlWords } from './schema/fields/text.js';

@@ -5,5 +5,5 @@ import type * as Whatwg from '@exodus/bytes/whatwg.js';
 // Required, not imported: jsdom requires these too, which Node 20 refuses in a program that is importing them.
 const require = createRequire(import.meta.url);
 
-export const { legacyHookDecode } = require('@exodus/bytes/encoding.js') as typeof Encoding;
+export const { legacyHookDecode, normalizeEncoding } = require('@exodus/bytes/encoding.js') as typeof Encoding;
 export const { percentEncodeAfterEncoding } = require('@exodus/bytes/whatwg.js') as typeof Whatwg;

@@ -1,4 +1,4 @@
-import { clip } from '../extract/html/whitespace.js';
+import { clip } from '../document/whitespace.js';
 import type { FieldDeclaration, FieldSource, FieldValues, KeywordField, NumberField, TextField } from './Field.js';
 
 /** A field's number and a position in it share 31 bits, of which the position needs 27. */

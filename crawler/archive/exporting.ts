@@ -1,10 +1,11 @@
 import { gzipSync } from 'node:zlib';
 import {
   type AliasEntry,
+  decodeDocument,
+  EXTRACTORS,
   type LogDamage,
   type PageEntry,
   type PageStore,
-  decodeParsedPage,
   VERSION,
 } from '../../common/index.js';
 import { LOGIN_FIELD, SOURCE_FIELD } from './warcFields.js';
@@ -20,10 +21,9 @@ export class Exporter {
     for await (const record of this.records()) {
       if (record.kind !== 'page') continue;
       const { url, fetchedAt, private: isPrivate = false } = record.header;
-      const { content, links } = decodeParsedPage(record.parsed);
-      const { title, description, language, text } = content;
-      const lines = text.split('\n');
-      const headings = content.headings.map((line) => lines[line]);
+      const { title, description, language, blocks, links } = decodeDocument(record.parsed);
+      const { text } = blocks;
+      const headings = text.split('\n').filter((_, line) => blocks.headingLevel(line) > 0);
       const page = {
         url,
         fetchedAt: new Date(fetchedAt).toISOString(),
@@ -83,7 +83,7 @@ function pageResponse({ header, raw: body }: PageEntry): Response {
     date: new Date(header.fetchedAt).toISOString(),
     statusline: 'HTTP/1.1 200 OK',
     httpHeaders: {
-      'Content-Type': `text/html; charset=${header.encoding}`,
+      'Content-Type': `${EXTRACTORS.forPage(header)?.mediaTypes[0] ?? 'application/octet-stream'}; charset=${header.encoding}`,
       'Content-Length': String(body.length),
       ...(robots && { 'X-Robots-Tag': robots }),
     },

@@ -120,7 +120,7 @@ export class IndexingService {
       const signals = pageSignals[pages.indexOf(record)];
       const stamp = pageStamp(configStamp(config, weighing), signals.stamps);
       try {
-        const { fields, isCutShort } = this.builder.build(record, signals, config.selectors, models);
+        const { fields, isCutShort } = await this.builder.build(record, signals, config.selectors, models);
         if (isCutShort) this.problems.add(`${record.header.url} is very long, so its end is not fully searchable.`);
         add({ kind: 'page', stamp, ...fields });
       } catch (error) {

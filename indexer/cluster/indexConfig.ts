@@ -1,4 +1,4 @@
-import { ANALYZER_VERSION, type ContentSelectors, EXTRACTOR_VERSION, hashText } from '../../common/index.js';
+import { ANALYZER_VERSION, type ContentSelectors, EXTRACTORS, hashText } from '../../common/index.js';
 import type { Weighing } from '../opensearch/documents.js';
 
 /** What every indexer of a cluster builds documents by. The ranking job keeps it in the page store, as `config`. */
@@ -33,7 +33,7 @@ export function configStamp({ selectors, averageLengths, generation }: IndexConf
   return hashText(
     JSON.stringify([
       ANALYZER_VERSION,
-      EXTRACTOR_VERSION,
+      EXTRACTORS.fingerprint,
       fingerprint,
       selectors.keep,
       selectors.drop,

@@ -1,13 +1,13 @@
 import {
   type ContentSelectors,
-  EXTRACTOR_VERSION,
+  EXTRACTORS,
   hashText,
   PageRefusedError,
   rowId,
   type SqlClient,
   SqlPageStore,
 } from '../../common/index.js';
-import { bytesToIndex, readPage } from '../embedded/building/readPage.js';
+import { readPage } from '../embedded/building/readPage.js';
 import type { Pacer } from '../support/Pacer.js';
 import { repeatedLines, Sample, type SampledPage, sampledPage } from '../signals/templates.js';
 import type { PageTable } from './PageTable.js';
@@ -30,7 +30,11 @@ export async function learnTemplates(
   for (const [host, { sequences: sampled }] of takeSamples(pages)) {
     const id = rowId(pages.hostNames[host]);
     const sampleId = hashText(
-      JSON.stringify([EXTRACTOR_VERSION, selectors, sampled.map((page) => [pages.keys[page], pages.versions[page]])]),
+      JSON.stringify([
+        EXTRACTORS.fingerprint,
+        selectors,
+        sampled.map((page) => [pages.keys[page], pages.versions[page]]),
+      ]),
     );
     const isKnown = known.get(id.toString('hex')) === sampleId;
     known.delete(id.toString('hex'));
@@ -68,8 +72,7 @@ async function readSample(
   const sampled: SampledPage[] = [];
   for await (const record of new SqlPageStore(sql).entries(ids)) {
     try {
-      if (record.kind === 'page')
-        sampled.push(sampledPage(readPage(record.header, bytesToIndex(record, selectors), selectors)));
+      if (record.kind === 'page') sampled.push(sampledPage(await readPage(record, selectors)));
     } catch (error) {
       if (!(error instanceof PageRefusedError)) throw error;
     }

@@ -64,9 +64,8 @@ async function measureLengths(
     if (record.kind !== 'page') continue;
     const [signals] = await readPageSignals(sql, [record]);
     try {
-      builder
-        .build(record, signals, selectors, models)
-        .lengthCodes.forEach((code, field) => code > 0 && lengths[field].push(LENGTH_OF_CODE[code]));
+      const { lengthCodes } = await builder.build(record, signals, selectors, models);
+      lengthCodes.forEach((code, field) => code > 0 && lengths[field].push(LENGTH_OF_CODE[code]));
     } catch (error) {
       if (!(error instanceof PageRefusedError)) throw error;
     }

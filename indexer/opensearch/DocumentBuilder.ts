@@ -10,7 +10,7 @@ import { fieldSource } from '../embedded/building/fieldSource.js';
 import { Inverter } from '../embedded/building/Inverter.js';
 import { invertPage } from '../embedded/building/invertPage.js';
 import { layOut, type PageLayout, type Piece } from '../embedded/building/pageLayout.js';
-import { bytesToIndex, readPage } from '../embedded/building/readPage.js';
+import { readPage } from '../embedded/building/readPage.js';
 import { Sketch } from '../signals/sketch.js';
 import { pathsOf } from '../embedded/building/urlTerms.js';
 import { Workbench } from '../embedded/building/Workbench.js';
@@ -45,20 +45,20 @@ export class DocumentBuilder {
   private readonly bench = new Workbench();
   private readonly sketch = new Sketch();
 
-  /** Throws PageRefusedError for HTML that the present extractor refuses. */
-  build(
+  /** Throws PageRefusedError for a page that its extractor now refuses. */
+  async build(
     record: PageRecord,
     signals: PageSignals,
     selectors: ContentSelectors,
     models: ReturnType<Weighing['models']>,
-  ): BuiltPage {
+  ): Promise<BuiltPage> {
     const { bench, sketch } = this;
     const { header, key, sequence } = record;
     const { url, fetchedAt } = header;
-    const page = readPage(header, bytesToIndex(record, selectors), selectors);
+    const page = await readPage(record, selectors);
     const source = fieldSource(header, page);
     const { title, description, language } = source.document;
-    const { text } = page.content;
+    const { text } = page.blocks;
     const stemmer = stemmingLanguage(language);
     const layout = layOut(page, signals.template);
 

@@ -1,4 +1,4 @@
-import { hashText, type PageUnits } from '../../common/index.js';
+import { hashText, type DocumentUnits } from '../../common/index.js';
 import { Lines } from '../support/Lines.js';
 
 export const SAMPLE_SIZE = 32;
@@ -54,18 +54,17 @@ export interface SampledPage {
   lengths: Uint32Array;
 }
 
-export function sampledPage(page: PageUnits): SampledPage {
-  const { content } = page;
+export function sampledPage(page: DocumentUnits): SampledPage {
+  const { metadata, blocks } = page;
   const all = new Lines(page);
-  const aside = new Set([...content.headings, ...content.boilerplate]);
   const lengths = new Map<string, number>();
   for (let number = 0; number < all.count; number++) {
     if (number >= EDGE_LINES && number < all.count - EDGE_LINES) continue;
     const line = all.at(number);
-    lengths.set(line, aside.has(number) ? 0 : line.length);
+    lengths.set(line, blocks.headingLevel(number) > 0 || blocks.isBoilerplate(number) ? 0 : line.length);
   }
   return {
-    title: hashText(content.title),
+    title: hashText(metadata.title),
     lines: Float64Array.from(lengths.keys(), hashText),
     lengths: Uint32Array.from(lengths.values()),
   };

@@ -1,4 +1,4 @@
-import type { PageUnits } from '../../common/index.js';
+import type { DocumentUnits } from '../../common/index.js';
 
 const PERMALINK_SIGN = /(?<=.)(?: ?[¶🔗\uf0c1]| [§#])$/u;
 /** The sign with its space, and a character before them. */
@@ -10,7 +10,7 @@ export class Lines {
   readonly ends: number[] = [];
   private readonly text: string;
 
-  constructor({ content: { text, anchors } }: PageUnits) {
+  constructor({ blocks: { text, notes } }: DocumentUnits) {
     const { starts, ends } = this;
     this.text = text;
     for (let start = 0, end = 0; start < text.length; start = ++end) {
@@ -18,7 +18,7 @@ export class Lines {
       starts.push(start);
       ends.push(end);
     }
-    for (const [line] of anchors) {
+    for (const [line] of notes.anchors) {
       const tail = text.slice(Math.max(starts[line], ends[line] - TAIL_LENGTH), ends[line]);
       ends[line] -= PERMALINK_SIGN.exec(tail)?.[0].length ?? 0;
     }

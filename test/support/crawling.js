@@ -6,7 +6,7 @@ import {
   pageLimitSettings,
   SettingSources,
   targetOf,
-  decodeParsedPage,
+  decodeDocument,
 } from '#dist/common/index.js';
 import { crawl, parseSeeds, UrlNarrator } from '#dist/crawler/index.js';
 import { parse } from '#dist/crawler/pipeline/parse/parserThread.js';
@@ -21,8 +21,10 @@ export const readCrawlSettings = (flags = {}) => ({
   threads: 1,
 });
 
+const contentOf = ({ title, description, language, blocks }) => ({ title, description, language, text: blocks.text });
+
 /** For tests of hundreds of crawls, where starting threads would take most of the time. */
-export const inlineParsers = { hasRoom: true, parse: async (job) => parse(job), close: async () => {} };
+export const inlineParsers = { hasRoom: true, parse, close: async () => {} };
 
 /** A crawl to run and look at: in a data folder or, in the cluster's tests, on the services. */
 export class TestCrawl {
@@ -62,7 +64,7 @@ export class TestCrawl {
       if (record.kind === 'page')
         entries.set(record.key, {
           ...record.header,
-          ...decodeParsedPage(record.parsed).content,
+          ...contentOf(decodeDocument(record.parsed)),
           html: Buffer.from(record.raw).toString(),
         });
       else if (record.kind === 'alias') entries.set(record.key, { target: record.target });

@@ -1,14 +1,20 @@
-import { EXTRACTOR_VERSION, extractPage, encodeParsedPage, PageLogWriter, urlKey } from '#dist/common/index.js';
+import { encodeDocument, extractPage, EXTRACTORS, PageLogWriter, urlKey } from '#dist/common/index.js';
 
 /** The log entry that the crawler writes for a page. */
 export function pageEntry(url, html, header = {}) {
   const bytes = Buffer.from(html);
-  const fullHeader = { url, encoding: 'UTF-8', fetchedAt: 1e12, extractor: EXTRACTOR_VERSION, ...header };
+  const fullHeader = {
+    url,
+    encoding: 'UTF-8',
+    fetchedAt: 1e12,
+    extractor: EXTRACTORS.forMediaType('text/html').version,
+    ...header,
+  };
   return {
     kind: 'page',
     key: urlKey(url),
     header: fullHeader,
-    parsed: encodeParsedPage(extractPage(bytes, fullHeader)),
+    parsed: encodeDocument(extractPage(bytes, fullHeader)),
     raw: bytes,
   };
 }

@@ -1,7 +1,7 @@
 import { parse } from '#dist/crawler/pipeline/parse/parserThread.js';
 
 /** The real parser, except for three pages. */
-export default (jobs) => jobs.map(unreliableDigest);
+export default (jobs) => Promise.all(jobs.map(unreliableDigest));
 
 function unreliableDigest(job) {
   if (job.url.endsWith('/crash')) process.exit(1);

@@ -1,5 +1,5 @@
 import type { TextRun } from './TextRun.js';
-import { isBlank } from './whitespace.js';
+import { isBlank } from '../../document/whitespace.js';
 
 const SPACE = 0x20;
 const LINE_BREAK = 0x0a;

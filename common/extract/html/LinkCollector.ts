@@ -1,10 +1,10 @@
-import type { Link } from '../../document/Page.js';
+import type { Link } from '../../document/Document.js';
 import type { LinkResolver } from '../../platform/urls/LinkResolver.js';
 import type { Attributes } from './Attributes.js';
 import type { ElementVisitor } from './ElementWalker.js';
 import type { Tag } from './tags.js';
 import type { TextRun } from './TextRun.js';
-import { clip, tidy } from './whitespace.js';
+import { clip, tidy } from '../../document/whitespace.js';
 
 const MAX_TEXT_LENGTH = 200;
 const MAX_TEXTS_LENGTH = 1000;

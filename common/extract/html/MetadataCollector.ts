@@ -11,6 +11,7 @@ export interface Refresh {
 export class MetadataCollector {
   description?: string;
   socialDescription?: string;
+  readonly keywords: { author?: string[]; keywords?: string[] } = {};
   language?: string;
   base?: string;
   canonical?: string;
@@ -47,6 +48,8 @@ export class MetadataCollector {
     const name = attributes.keyword('name');
     const header = attributes.keyword('http-equiv');
     if (name === 'description') this.description ??= content;
+    else if (name === 'author') (this.keywords.author ??= []).push(content);
+    else if (name === 'keywords') this.keywords.keywords ??= content.split(',');
     else if (name === 'robots' || name === ROBOT_NAME) this.robots.push(content);
     else if (attributes.keyword('property') === 'og:description') this.socialDescription ??= content;
     else if (header === 'content-language') this.language ??= content;

@@ -1,24 +1,25 @@
-import type { PageContent } from '../../document/Page.js';
+import { BOILERPLATE } from '../../document/blockColumns.js';
+import { Blocks } from '../../document/Blocks.js';
 import type { Attributes } from './Attributes.js';
+import { BlockTracker } from './BlockTracker.js';
+import { CodeBuffer } from './CodeBuffer.js';
 import { type ContentSelectors, SelectorMatcher } from './ContentSelectors.js';
 import type { ElementVisitor } from './ElementWalker.js';
 import { BoilerplateFinder } from './BoilerplateFinder.js';
 import { LineBuffer } from './LineBuffer.js';
-import { LineNotes } from './LineNotes.js';
+import { NoteCollector } from './NoteCollector.js';
 import type { Tag } from './tags.js';
 import type { TextRun } from './TextRun.js';
 
 const NOWHERE = -1;
 
-export type BodyContent = Omit<PageContent, 'title' | 'description' | 'language'>;
-
 /** Collects the body text, block by block. Only marked-up navigation and what the owner drops are left out. */
 export class TextCollector implements ElementVisitor {
   private readonly lines = new LineBuffer();
-  private readonly headings: number[] = [];
-  private readonly headingLevels: number[] = [];
+  private readonly code = new CodeBuffer();
+  private readonly blocks = new BlockTracker();
   private readonly keptLines = new Set<number>();
-  private readonly notes = new LineNotes(this.lines);
+  private readonly notes = new NoteCollector(this.lines);
   private readonly boilerplate = new BoilerplateFinder();
   private readonly keep?: SelectorMatcher;
   private readonly drop?: SelectorMatcher;
@@ -27,8 +28,6 @@ export class TextCollector implements ElementVisitor {
   private navigationDepth = NOWHERE;
   private droppedDepth = NOWHERE;
   private keptDepth = NOWHERE;
-  private headingDepth = NOWHERE;
-  private headingLevel = 0;
   private linkDepth = NOWHERE;
 
   constructor(selectors?: ContentSelectors) {
@@ -53,12 +52,15 @@ export class TextCollector implements ElementVisitor {
     }
     if (!this.isCollecting) return;
     this.notes.open(tag, attributes, depth);
-    if (tag.isBlock) this.boilerplate.open(tag, attributes, depth);
-    if (tag.isHeading && this.headingDepth === NOWHERE) {
-      this.headingDepth = depth;
-      this.headingLevel = Number(tag.name[1]);
-    } else if (tag.name === 'a' && attributes.has('href')) this.linkDepth = depth;
-    else if (tag.name === 'br' || tag.name === 'img') this.lines.addSpace();
+    if (tag.isBlock) {
+      this.boilerplate.open(tag, attributes, depth);
+      this.blocks.open(tag, attributes, depth);
+    } else if (tag.name === 'a' && attributes.has('href')) {
+      this.linkDepth = depth;
+    } else if (tag.name === 'br' || tag.name === 'img') {
+      this.lines.addSpace();
+      if (tag.name === 'br' && this.blocks.inCode) this.code.addLineBreak();
+    }
   }
 
   close(tag: Tag, depth: number): void {
@@ -68,42 +70,37 @@ export class TextCollector implements ElementVisitor {
     }
     this.notes.close(depth);
     if (tag.isBlock || depth === this.keptDepth) this.endBlock();
-    if (tag.isBlock) this.boilerplate.close(depth);
+    if (tag.isBlock) {
+      this.boilerplate.close(depth);
+      this.blocks.close(depth);
+    }
     if (depth === this.navigationDepth) this.navigationDepth = NOWHERE;
     if (depth === this.keptDepth) this.keptDepth = NOWHERE;
-    if (depth === this.headingDepth) this.headingDepth = NOWHERE;
     if (depth === this.linkDepth) this.linkDepth = NOWHERE;
   }
 
   text(run: TextRun): void {
     if (!this.isCollecting) return;
     const added = this.lines.add(run);
+    if (this.blocks.inCode) this.code.add(run);
     if (this.linkDepth !== NOWHERE) this.linkedLength += added;
   }
 
-  finish(): BodyContent {
+  finish(): Blocks {
     this.endBlock();
-    const { lines, headings, keptLines } = this;
+    const { keptLines } = this;
     const { anchors, definitions, emphasis } = this.notes;
-    const body = { text: lines.text(), headings, anchors, definitions, emphasis };
-    if (keptLines.size === 0) return { ...body, boilerplate: this.boilerplate.find() };
-    return {
-      ...body,
-      boilerplate: [...Array(this.lineCount).keys()].filter((line) => !keptLines.has(line)),
-      isOwnerChosen: true,
-    };
-  }
-
-  /** The first of the highest headings in the content. An `h1` among the boilerplate beats only lower ones. */
-  mainHeading({ text, headings, boilerplate }: BodyContent): string {
-    const isBoilerplate = new Set(boilerplate);
-    let best = { line: NOWHERE, rank: Infinity };
-    headings.forEach((line, at) => {
-      const level = this.headingLevels[at];
-      const rank = !isBoilerplate.has(line) ? level : level === 1 ? 1.5 : Infinity;
-      if (rank < best.rank) best = { line, rank };
+    const isOwnerChosen = keptLines.size > 0 || undefined;
+    const codes = new Uint8Array(this.blocks.codes);
+    const aside = isOwnerChosen ? [...codes.keys()].filter((line) => !keptLines.has(line)) : this.boilerplate.find();
+    for (const line of aside) codes[line] |= BOILERPLATE;
+    return new Blocks({
+      text: this.lines.text(),
+      codes,
+      levels: new Uint8Array(this.blocks.levels),
+      verbatim: this.code.bytes(),
+      notes: { anchors, definitions, emphasis, isOwnerChosen },
     });
-    return text.split('\n', best.line + 1).at(-1) ?? '';
   }
 
   private get isCollecting(): boolean {
@@ -113,13 +110,10 @@ export class TextCollector implements ElementVisitor {
   private endBlock(): void {
     const { lines } = this;
     if (lines.isLineEmpty) return;
-    const isHeading = this.headingDepth !== NOWHERE;
-    if (isHeading) {
-      this.headings.push(this.lineCount);
-      this.headingLevels.push(this.headingLevel);
-    }
     if (this.keptDepth !== NOWHERE) this.keptLines.add(this.lineCount);
-    this.notes.endLine(isHeading);
+    this.notes.endLine(this.blocks.inHeading);
+    if (this.blocks.inCode) this.code.endLine();
+    this.blocks.endLine();
     this.boilerplate.addLine(lines.length - lines.lineStart, this.linkedLength);
     lines.endLine();
     this.lineCount++;

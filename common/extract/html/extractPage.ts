@@ -1,43 +1,27 @@
-import type { PageOrigin, ParsedPage } from '../../document/Page.js';
+import { tidyMetadata } from '../../document/Document.js';
+import type { PageOrigin } from '../../document/Page.js';
 import { LinkResolver } from '../../platform/urls/LinkResolver.js';
 import { toSourceUrl } from '../../platform/urls/Mirror.js';
 import { parseWebUrl } from '../../platform/urls/normalise.js';
+import type { ExtractedDocument } from '../Extractor.js';
 import type { Attributes } from './Attributes.js';
 import type { ContentSelectors } from './ContentSelectors.js';
 import { type ElementVisitor, walkElements } from './ElementWalker.js';
 import { decodeText } from './encoding.js';
 import { LinkCollector } from './LinkCollector.js';
 import { MetadataCollector } from './MetadataCollector.js';
-import { readRobotsDirectives, type RobotsDirectives } from './robotsDirectives.js';
+import { readRobotsDirectives } from './robotsDirectives.js';
 import type { Tag } from './tags.js';
 import { TextCollector } from './TextCollector.js';
 import type { TextRun } from './TextRun.js';
-import { clip, tidy } from './whitespace.js';
+import { tidy } from '../../document/whitespace.js';
 
-/** Raise this when the same bytes give another ParsedPage. Older pages are then parsed again for the index. */
-export const EXTRACTOR_VERSION = 2;
-
-const MAX_TITLE_LENGTH = 500;
-const MAX_DESCRIPTION_LENGTH = 2000;
 /** With a longer wait than this, a page that refreshes to another is meant to be read. */
 export const MAX_REDIRECT_SECONDS = 5;
 const NOWHERE = -1;
 
-export interface ExtractedPage extends ParsedPage {
-  robots: RobotsDirectives;
-  /** Addresses that only nofollow links lead to. */
-  unfollowed: string[];
-  /** It is past the limit on links, and the later ones are left out. */
-  hasMoreLinks: boolean;
-  canonical?: string;
-  /** Where a meta refresh sends the reader. */
-  redirect?: string;
-  hasScript: boolean;
-  hasPasswordField: boolean;
-}
-
 /** Throws PageRefusedError for a page that nests too deeply. */
-export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: ContentSelectors): ExtractedPage {
+export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: ContentSelectors): ExtractedDocument {
   const page = new PageVisitor(new TextCollector(selectors));
   walkElements(decodeText(bytes, origin.encoding), page);
   const { metadata, body } = page;
@@ -51,16 +35,17 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
   const { followed, unfollowed, hasMore } = page.links.resolve(resolver, origin.url, bytes.length);
   const robots = readRobotsDirectives(metadata.robots);
   const followsLinks = !robots.nofollow && !origin.nofollow;
-  const content = body.finish();
-  const title = tidy(page.title ?? '') || body.mainHeading(content);
+  const blocks = body.finish();
 
   return {
-    content: {
-      title: clip(title, MAX_TITLE_LENGTH),
-      description: clip(tidy(metadata.description || metadata.socialDescription || ''), MAX_DESCRIPTION_LENGTH),
-      language: languageTag(metadata.language),
-      ...content,
-    },
+    ...tidyMetadata({
+      type: 'html',
+      title: tidy(page.title ?? '') || blocks.mainHeading(),
+      description: metadata.description || metadata.socialDescription,
+      language: metadata.language,
+      keywords: metadata.keywords,
+    }),
+    blocks,
     links: followsLinks ? followed : [],
     unfollowed: followsLinks ? unfollowed : [...followed.map((link) => link.url), ...unfollowed],
     hasMoreLinks: hasMore,
@@ -70,10 +55,6 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
     hasScript: metadata.hasScript,
     hasPasswordField: metadata.hasPasswordField,
   };
-}
-
-function languageTag(declared = ''): string {
-  return /^[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,3}\b/.exec(declared.trim().toLowerCase().replaceAll('_', '-'))?.[0] ?? '';
 }
 
 /** Hands each collector the part of the page that a browser shows, and keeps the title. */

@@ -25,9 +25,9 @@ export interface PageEntry {
   kind: 'page';
   key: string;
   header: PageHeader;
-  /** For `decodeParsedPage`. */
+  /** For `decodeDocument`. */
   parsed: Uint8Array;
-  /** The bytes of the HTML. */
+  /** The bytes as they were served. */
   raw: Uint8Array;
 }
 

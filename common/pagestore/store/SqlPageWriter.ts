@@ -1,8 +1,8 @@
 import { hashText } from '../../analysis/hashing.js';
 import type { SqlClient, SqlSession, SqlValue } from '../../platform/services/SqlClient.js';
-import { clip } from '../../extract/html/whitespace.js';
+import { clip } from '../../document/whitespace.js';
 import type { LogRecord, PageRecord } from '../log/records.js';
-import { decodeParsedPage } from '../../document/parsedPageCodec.js';
+import { decodeDocument } from '../../document/documentCodec.js';
 import { encodePage } from '../topic/messageCodec.js';
 import { hostOf, urlKey } from '../../platform/urls/normalise.js';
 import { rowId, type UrlRow } from './schema.js';
@@ -128,11 +128,9 @@ async function insertPages(session: SqlSession, changes: Change[]): Promise<void
     const current = newPages.at(-1);
     if (!current) continue;
     const { key, sequence, header } = current;
-    const { content, links } = decodeParsedPage(current.parsed);
+    const { title, description, language, blocks, links } = decodeDocument(current.parsed);
     const host = hostOf(header.url);
-    const labels = [host, content.title, content.description, content.language].map((text) =>
-      clip(text, MAX_LABEL_LENGTH),
-    );
+    const labels = [host, title, description, language].map((text) => clip(text, MAX_LABEL_LENGTH));
     tables.pages.push([
       id,
       sequence,
@@ -144,7 +142,7 @@ async function insertPages(session: SqlSession, changes: Change[]): Promise<void
       rowId(host),
       hashText(key),
     ]);
-    tables.texts.push([id, clip(content.text, MAX_TEXT_LENGTH)]);
+    tables.texts.push([id, clip(blocks.text, MAX_TEXT_LENGTH)]);
     links.forEach(({ url, text }, position) => {
       if (!targetIds.has(url)) targetIds.set(url, rowId(urlKey(url)));
       tables.links.push([id, position, targetIds.get(url) as Buffer, clip(text, MAX_LABEL_LENGTH)]);

@@ -1,22 +1,14 @@
 import { MIMEType } from 'node:util';
+import { EXTRACTORS } from '../../../common/index.js';
 
 export interface ContentType {
-  /** `unknown` when only the bytes can tell. */
-  kind: 'html' | 'xhtml' | 'unknown' | 'other';
+  /** `document` if an extractor reads it, and `unknown` when only the bytes can tell. */
+  kind: 'document' | 'unknown' | 'other';
   essence: string;
   charset?: string;
 }
 
-const KINDS: Record<string, ContentType['kind']> = {
-  'text/html': 'html',
-  'application/xhtml+xml': 'xhtml',
-  'unknown/unknown': 'unknown',
-  'application/unknown': 'unknown',
-  '*/*': 'unknown',
-};
-
-const HTML_START =
-  /^\s*(?:<\?xml[^>]*>\s*)?<(?:!--|(?:!doctype html|html|head|body|meta|title|link|script|style|div|p|h[1-6]|table|font|a|b|br)[\s>/])/i;
+const UNKNOWN_TYPES = ['unknown/unknown', 'application/unknown', '*/*'];
 
 let last = { header: '', type: readContentType('') };
 
@@ -31,20 +23,15 @@ function readContentType(header: string): ContentType {
     // A proxy may have joined a repeated header with a comma.
     const type = new MIMEType(header.replace(/,\s*[\w-]+\/.*$/, ''));
     return {
-      kind: KINDS[type.essence] ?? 'other',
+      kind: UNKNOWN_TYPES.includes(type.essence)
+        ? 'unknown'
+        : EXTRACTORS.forMediaType(type.essence)
+          ? 'document'
+          : 'other',
       essence: type.essence.slice(0, 100),
       charset: type.params.get('charset') ?? undefined,
     };
   } catch {
     return { kind: 'unknown', essence: '' };
   }
-}
-
-/** Why a body whose text begins with `start` is not HTML, if it is not. */
-export function whyNotHtml({ kind, essence }: ContentType, start: string): string | undefined {
-  if (kind === 'other') return `it is ${essence}`;
-  if (start.startsWith('%PDF-')) return 'it is a PDF';
-  if (HTML_START.test(start)) return undefined;
-  if (kind === 'unknown') return 'it has no Content-Type, and does not begin like HTML';
-  return start.includes('\0') ? 'it is binary data' : undefined;
 }

@@ -1,13 +1,10 @@
 import { hash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 import {
-  decodeText,
+  encodeDocument,
   encodedText,
-  type ExtractedPage,
-  EXTRACTOR_VERSION,
-  extractPage,
-  htmlEncoding,
-  encodeParsedPage,
+  type ExtractedDocument,
+  EXTRACTORS,
   type PageHeader,
   readRobotsDirectives,
   targetOf,
@@ -15,10 +12,9 @@ import {
 } from '../../../common/index.js';
 import type { Verdict } from '../../frontier/scope/ScopeRules.js';
 import { mayBeInSeries } from '../../frontier/scope/TrapDetector.js';
-import { parseContentType, whyNotHtml } from './contentType.js';
+import { parseContentType } from './contentType.js';
 import { type PageResult, type ParseJob, type Rejection, rejection } from './parseResult.js';
 
-const SNIFFED_BYTES = 1024;
 const MAX_SHELL_TEXT = 400;
 const SHELL_LINE =
   /^(?:loading|please wait)\b.{0,20}$|\b(?:enable|requires?|needs?|(?:not|n't) .*without|turn on)\b.*\bjavascript|javascript.*\b(?:enabled?|required|disabled)\b/i;
@@ -31,25 +27,28 @@ const MAX_WALL_TEXT = 2000;
 const ADDRESS = /\/\S*/g;
 const TOKEN = /\b(?=[a-z]*\d)[a-z\d]{8,}/gi;
 
-export function parsePage(body: Uint8Array, job: ParseJob): PageResult | Rejection {
-  const type = parseContentType(job.contentType);
-  const encoding = htmlEncoding(body, type.charset, type.kind === 'xhtml' ? 'UTF-8' : job.defaultEncoding);
-  const notHtml = whyNotHtml(type, decodeText(body.subarray(0, SNIFFED_BYTES), encoding));
-  if (notHtml) return rejection('not-html', notHtml);
+export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageResult | Rejection> {
+  const { kind, essence, charset } = parseContentType(job.contentType);
+  const mediaType = kind === 'unknown' ? undefined : essence;
+  const found = EXTRACTORS.identify(body, { mediaType, charset, defaultEncoding: job.defaultEncoding });
+  if ('mismatch' in found) return rejection('not-html', found.mismatch);
+  const { extractor, encoding } = found;
 
   const bytes = withoutSecrets(body, job.secrets ?? []);
   const tags = readRobotsDirectives(job.robotsTags);
   const origin = { url: job.url, encoding, mirror: job.mirror, nofollow: tags.nofollow || undefined };
-  const page = extractPage(bytes, origin);
+  const page = await extractor.extract(bytes, origin);
   const header: PageHeader = {
     ...origin,
     fetchedAt: job.fetchedAt,
-    extractor: EXTRACTOR_VERSION,
+    type: extractor.type,
+    extractor: extractor.version,
     private: job.secrets && true,
     noarchive: tags.noarchive || page.robots.noarchive || undefined,
   };
-  const { title, description, text } = page.content;
-  const parsed = encodeParsedPage(page);
+  const { title, description } = page;
+  const { text } = page.blocks;
+  const parsed = encodeDocument(page);
   // Pages with no text, such as picture pages, are the same only if their markup is.
   const contentHash = shortHash(text === '' ? bytes : `${title}\n${description}\n${shortHash(encodedText(parsed))}`);
   const shapeText =
@@ -89,7 +88,7 @@ export function parsePage(body: Uint8Array, job: ParseJob): PageResult | Rejecti
 
 const shortHash = (data: string | Uint8Array): string => hash('sha256', data, 'base64url').slice(0, 22);
 
-function objectionTo(page: ExtractedPage, headerSaysNoindex: boolean): Verdict | undefined {
+function objectionTo(page: ExtractedDocument, headerSaysNoindex: boolean): Verdict | undefined {
   if (headerSaysNoindex) return { status: 'noindex', detail: 'its X-Robots-Tag header says noindex' };
   if (page.robots.noindex) return { status: 'noindex', detail: 'its robots meta tag says noindex' };
   return isEmptyShell(page)
@@ -97,15 +96,15 @@ function objectionTo(page: ExtractedPage, headerSaysNoindex: boolean): Verdict |
     : undefined;
 }
 
-function isEmptyShell({ hasScript, links, content: { text } }: ExtractedPage): boolean {
+function isEmptyShell({ hasScript, links, blocks: { text } }: ExtractedDocument): boolean {
   if (!hasScript || text.length > MAX_SHELL_TEXT) return false;
   return text === '' ? links.length === 0 : text.split('\n').every((line) => SHELL_LINE.test(line));
 }
 
 /** Of the URLs with one content, the best is public, canonical, without a query, https, and names its language. */
-function preferenceFor(header: PageHeader, { canonical, content }: ExtractedPage): number {
+function preferenceFor(header: PageHeader, { canonical, language: tag }: ExtractedDocument): number {
   const { url } = header;
-  const language = content.language.split('-', 1)[0];
+  const language = tag.split('-', 1)[0];
   const flaws = [
     header.private === true,
     canonical === undefined || urlKey(canonical) !== urlKey(url),

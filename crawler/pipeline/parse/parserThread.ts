@@ -9,11 +9,11 @@ import { parseSitemap } from './parseSitemap.js';
 const MAX_UNPACKED_BYTES = 8 << 20;
 
 /** What a parser thread does. It may leave the last jobs undone. */
-export default function parseAll(jobs: ParseJob[]): ParseResult[] {
+export default async function parseAll(jobs: ParseJob[]): Promise<ParseResult[]> {
   const results: ParseResult[] = [];
   for (let unpacked = 0; results.length < jobs.length && unpacked < MAX_UNPACKED_BYTES;) {
     const job = jobs[results.length];
-    const result = parse(job);
+    const result = await parse(job);
     results.push(result);
     if (result.kind !== 'page') continue;
     const { entry } = result.version;
@@ -23,9 +23,9 @@ export default function parseAll(jobs: ParseJob[]): ParseResult[] {
   return results;
 }
 
-export function parse(job: ParseJob): ParseResult {
+export async function parse(job: ParseJob): Promise<ParseResult> {
   try {
-    return parseBody(job);
+    return await parseBody(job);
   } catch (error) {
     if (error instanceof PageRefusedError) return rejection('refused', error.message);
     if (error instanceof CorruptBodyError) return rejection('failed', error.message);
@@ -33,10 +33,10 @@ export function parse(job: ParseJob): ParseResult {
   }
 }
 
-function parseBody(job: ParseJob): ParseResult {
+async function parseBody(job: ParseJob): Promise<ParseResult> {
   const { expects, limits } = job;
   const maybeSitemap =
-    expects === 'sitemap' || (expects === 'either' && !parseContentType(job.contentType).kind.endsWith('html'));
+    expects === 'sitemap' || (expects === 'either' && !parseContentType(job.contentType).essence.includes('html'));
   const body = decodeContent(job.body, job.contentEncoding, maybeSitemap ? limits.sitemapBytes : limits.pageBytes);
   const sitemap = expects === 'page' ? undefined : parseSitemap(body, job);
   if (sitemap) return sitemap;

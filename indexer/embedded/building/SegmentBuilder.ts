@@ -4,7 +4,7 @@ import {
   IntList,
   packFlags,
   type PageRecord,
-  type PageUnits,
+  type DocumentUnits,
   SCHEMA,
   SpellingTable,
   stemmingLanguage,
@@ -58,7 +58,7 @@ export class SegmentBuilder {
     return this.inverter.tokenCount * 20 + this.file.offset + this.knownLinks.units.byteLength;
   }
 
-  add({ key, sequence, header }: PageLabel, page: PageUnits, template: ReadonlySet<number>): void {
+  add({ key, sequence, header }: PageLabel, page: DocumentUnits, template: ReadonlySet<number>): void {
     const { url, fetchedAt } = header;
     const source = fieldSource(header, page);
     const { title, description, language } = source.document;
@@ -94,7 +94,7 @@ export class SegmentBuilder {
   }
 
   /** Most pieces follow each other in the page, and are copied in one go. */
-  private addPassage({ units }: PageUnits, pieces: Piece[], sections: Passage['sections']): void {
+  private addPassage({ units }: DocumentUnits, pieces: Piece[], sections: Passage['sections']): void {
     const most = pieces[pieces.length - 1].end - pieces[0].start + 1;
     if (most > this.joined.length) this.joined = new Uint16Array(most);
     let length = 0;
@@ -110,10 +110,10 @@ export class SegmentBuilder {
     this.stored.addPassage(Buffer.from(`${JSON.stringify(sections)}\n`), text);
   }
 
-  private addLinks({ content, all, units }: PageUnits): void {
+  private addLinks({ blocks, all, units }: DocumentUnits): void {
     const { knownLinks, pageLinks } = this;
     pageLinks.length = 0;
-    for (let start = content.text.length + 1; start < units.length;) {
+    for (let start = blocks.text.length + 1; start < units.length;) {
       const urlEnd = all.indexOf('\t', start);
       const end = all.indexOf('\t', urlEnd + 1);
       const known = knownLinks.size;

@@ -1,6 +1,6 @@
-import { type FieldSource, guessLanguage, type PageHeader, type PageUnits } from '../../../common/index.js';
+import { type FieldSource, guessLanguage, type PageHeader, type DocumentUnits } from '../../../common/index.js';
 
-export function fieldSource(header: PageHeader, { content }: PageUnits): FieldSource {
-  const language = content.language || guessLanguage(content.text || content.title);
-  return { header, document: { type: 'html', keywords: {}, ...content, language } };
+export function fieldSource(header: PageHeader, { metadata, blocks }: DocumentUnits): FieldSource {
+  const language = metadata.language || guessLanguage(blocks.text || metadata.title);
+  return { header, document: { ...metadata, language } };
 }

@@ -1,4 +1,4 @@
-import { type FieldSource, type PageUnits, SCHEMA } from '../../../common/index.js';
+import { type FieldSource, type DocumentUnits, SCHEMA } from '../../../common/index.js';
 import type { PartStart } from '../format/storedPage.js';
 import type { Inverter } from './Inverter.js';
 import type { PageLayout, Part, Piece } from './pageLayout.js';
@@ -12,7 +12,7 @@ export function invertPage(
   inverter: Inverter,
   sketch: Sketch,
   source: FieldSource,
-  { units }: PageUnits,
+  { units }: DocumentUnits,
   { parts, emphasis, boilerplate }: PageLayout,
 ): PartStart[] {
   const starts = parts.map((): PartStart => [0, 0, 0]);

@@ -1,4 +1,4 @@
-import { clip, hashText, type PageContent, type PageUnits, Tokenizer } from '../../../common/index.js';
+import { type Blocks, clip, type DocumentUnits, hashText, Tokenizer } from '../../../common/index.js';
 import type { Passage } from '../format/storedPage.js';
 import { Lines } from '../../support/Lines.js';
 
@@ -32,12 +32,12 @@ export interface PageLayout {
 }
 
 /** Sets a page's boilerplate aside, and cuts the rest into parts of a few kilobytes. `template` holds hashes of lines. */
-export function layOut(page: PageUnits, template: ReadonlySet<number>): PageLayout {
-  const { content } = page;
+export function layOut(page: DocumentUnits, template: ReadonlySet<number>): PageLayout {
+  const { blocks } = page;
   const lines = new Lines(page);
-  const roles = rolesOf(content, lines, template);
-  const { anchors, definitions } = content;
-  const cutter = new PartCutter(content.text);
+  const roles = rolesOf(blocks, lines, template);
+  const { anchors, definitions } = blocks.notes;
+  const cutter = new PartCutter(blocks.text);
   const boilerplate: Piece[] = [];
   // The notes are in the order of their lines.
   for (let line = 0, anchor = 0, definition = 0; line < lines.count; line++) {
@@ -49,16 +49,16 @@ export function layOut(page: PageUnits, template: ReadonlySet<number>): PageLayo
       part?.definitions.push(definitions[definition][1]);
   }
   const emphasis: string[] = [];
-  for (const [line, text] of content.emphasis)
+  for (const [line, text] of blocks.notes.emphasis)
     if (!(line < lines.count && roles[line] & BOILERPLATE)) emphasis.push(text);
   return { parts: cutter.parts, emphasis, boilerplate };
 }
 
-function rolesOf(content: PageContent, lines: Lines, template: ReadonlySet<number>): Uint8Array {
+function rolesOf(blocks: Blocks, lines: Lines, template: ReadonlySet<number>): Uint8Array {
   const roles = new Uint8Array(lines.count);
-  for (const line of content.headings) roles[line] |= HEADING;
-  for (const line of content.boilerplate) roles[line] |= BOILERPLATE;
-  if (template.size === 0 || content.isOwnerChosen) return roles;
+  for (let line = 0; line < lines.count; line++)
+    roles[line] = (blocks.headingLevel(line) > 0 ? HEADING : 0) | (blocks.isBoilerplate(line) ? BOILERPLATE : 0);
+  if (template.size === 0 || blocks.notes.isOwnerChosen) return roles;
   const exists = (line: number): boolean => line >= 0 && line < lines.count;
   const isRepeated = (line: number): boolean => exists(line) && template.has(hashText(lines.at(line)));
   // A date or a breadcrumb differs from page to page, and must not shield the menu behind it.

@@ -1,27 +1,26 @@
 import {
   type ContentSelectors,
-  decodePageUnits,
-  encodeParsedPage,
-  EXTRACTOR_VERSION,
-  extractPage,
+  decodeDocumentUnits,
+  type DocumentUnits,
+  EXTRACTORS,
   type PageHeader,
   type PageRecord,
-  type PageUnits,
 } from '../../../common/index.js';
 
-/** Whether the parsed form of a page is outdated, so that it must be read from its HTML. */
-export function needsHtml({ extractor }: PageHeader, { keep, drop }: ContentSelectors): boolean {
-  return extractor !== EXTRACTOR_VERSION || keep.length + drop.length > 0;
-}
-
-/** Just the bytes that indexing needs. */
+/** Just the bytes that indexing needs: the parsed form or, if that is outdated, the raw page. */
 export function bytesToIndex(record: PageRecord, selectors: ContentSelectors): Uint8Array {
-  return needsHtml(record.header, selectors) ? record.raw : record.parsed;
+  return EXTRACTORS.isOutdated(record.header, selectors) ? record.raw : record.parsed;
 }
 
-/** Throws PageRefusedError for HTML that the present extractor refuses. */
-export function readPage(header: PageHeader, bytes: Uint8Array, selectors: ContentSelectors): PageUnits {
-  return decodePageUnits(
-    needsHtml(header, selectors) ? encodeParsedPage(extractPage(bytes, header, selectors)) : bytes,
-  );
+/** The present parsed form, from `bytesToIndex`. Throws PageRefusedError for a page that its extractor now refuses. */
+export async function parsedForm(
+  header: PageHeader,
+  bytes: Uint8Array,
+  selectors: ContentSelectors,
+): Promise<Uint8Array> {
+  return EXTRACTORS.isOutdated(header, selectors) ? EXTRACTORS.extractAgain(header, bytes, selectors) : bytes;
+}
+
+export async function readPage(record: PageRecord, selectors: ContentSelectors): Promise<DocumentUnits> {
+  return decodeDocumentUnits(await parsedForm(record.header, bytesToIndex(record, selectors), selectors));
 }

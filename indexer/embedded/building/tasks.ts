@@ -1,7 +1,7 @@
 /** The work that is done in threads. Tasks take and give bytes, and open no file. */
-import { type ContentSelectors, hostOf, PageRefusedError } from '../../../common/index.js';
+import { type ContentSelectors, decodeDocumentUnits, hostOf, PageRefusedError } from '../../../common/index.js';
 import { invertLinkTexts, type LinkTermsTask } from './linkTerms.js';
-import { readPage } from './readPage.js';
+import { parsedForm } from './readPage.js';
 import { type PageLabel, SegmentBuilder } from './SegmentBuilder.js';
 import { Workbench } from './Workbench.js';
 
@@ -31,28 +31,37 @@ function threadBench(): Workbench {
   return bench;
 }
 
-export function segments({ pages, bytes, selectors, templates }: SegmentTask): BuiltSegments {
+export async function segments(task: SegmentTask): Promise<BuiltSegments> {
   const built: BuiltSegments = { segments: [], problems: [] };
-  for (let next = 0, start = 0; next < pages.length;) {
+  // Tasks in one thread share its workbench, so nothing may be awaited once building has begun.
+  const pages = await parsedPages(task, built.problems);
+  for (let next = 0; next < pages.length;) {
     const own = threadBench();
     const builder = new SegmentBuilder(own, built.problems);
-    for (
-      ;
-      next < pages.length && builder.heldBytes < MAX_HELD_BYTES && own.lexicon.hasRoom;
-      start = pages[next++].end
-    ) {
-      const { header, end } = pages[next];
-      try {
-        const page = readPage(header, bytes.subarray(start, end), selectors);
-        builder.add(pages[next], page, templates.get(hostOf(header.url)) ?? NO_TEMPLATE);
-      } catch (error) {
-        if (!(error instanceof PageRefusedError)) throw error;
-        built.problems.push(`${header.url} was skipped, since ${error.message}.`);
-      }
+    for (; next < pages.length && builder.heldBytes < MAX_HELD_BYTES && own.lexicon.hasRoom; next++) {
+      const [label, parsed] = pages[next];
+      builder.add(label, decodeDocumentUnits(parsed), task.templates.get(hostOf(label.header.url)) ?? NO_TEMPLATE);
     }
-    if (builder.pageCount > 0) built.segments.push(builder.finish());
+    built.segments.push(builder.finish());
   }
   return built;
+}
+
+async function parsedPages(
+  { pages, bytes, selectors }: SegmentTask,
+  problems: string[],
+): Promise<[PageLabel, Uint8Array][]> {
+  const parsed: [PageLabel, Uint8Array][] = [];
+  let end = 0;
+  for (const page of pages) {
+    try {
+      parsed.push([page, await parsedForm(page.header, bytes.subarray(end, (end = page.end)), selectors)]);
+    } catch (error) {
+      if (!(error instanceof PageRefusedError)) throw error;
+      problems.push(`${page.header.url} was skipped, since ${error.message}.`);
+    }
+  }
+  return parsed;
 }
 
 export function linkTerms(task: LinkTermsTask): Uint8Array[] {

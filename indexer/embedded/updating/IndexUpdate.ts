@@ -3,7 +3,7 @@ import {
   type ContentSelectors,
   DamagedDataError,
   type DataFolder,
-  EXTRACTOR_VERSION,
+  EXTRACTORS,
   type LogPosition,
   type LogRecord,
   type PageLogReader,
@@ -93,7 +93,7 @@ export class IndexUpdate {
     private readonly options: UpdateOptions,
   ) {
     const { data, position, selectors } = setting;
-    this.fingerprint = JSON.stringify([ANALYZER_VERSION, EXTRACTOR_VERSION, selectors.keep, selectors.drop]);
+    this.fingerprint = JSON.stringify([ANALYZER_VERSION, EXTRACTORS.fingerprint, selectors.keep, selectors.drop]);
     const published = (this.published = readManifest(data, options.rebuild));
     const fits =
       published?.fingerprint === this.fingerprint &&

@@ -1,5 +1,4 @@
-import { type ContentSelectors, hashText, hostOf, type LogRecord } from '../../../common/index.js';
-import { needsHtml } from '../building/readPage.js';
+import { type ContentSelectors, EXTRACTORS, hashText, hostOf, type LogRecord } from '../../../common/index.js';
 import { KeyTable } from '../../support/KeyTable.js';
 import { Aliases } from '../reading/Aliases.js';
 import type { Pacer } from '../../support/Pacer.js';
@@ -32,7 +31,7 @@ export class LogSurvey {
         const host = hostOf(header.url);
         if (!hostNumbers.has(host)) hostNumbers.set(host, survey.hostNames.push(host) - 1);
         survey.add(key, (hostNumbers.get(host) as number) * 2 + Number(header.private === true), sequence);
-        survey.pageBytes += needsHtml(header, selectors) ? record.rawLength : record.parsedLength;
+        survey.pageBytes += EXTRACTORS.isOutdated(header, selectors) ? record.rawLength : record.parsedLength;
       } else if (record.kind === 'alias') {
         survey.add(record.key, ALIAS, hashText(record.target));
       } else if (record.kind === 'deletion') {

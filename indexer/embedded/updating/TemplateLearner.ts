@@ -5,7 +5,7 @@ import {
   type PageLogReader,
   PageRefusedError,
 } from '../../../common/index.js';
-import { bytesToIndex, readPage } from '../building/readPage.js';
+import { readPage } from '../building/readPage.js';
 import { PRIVATE_FLAG } from '../format/ColumnWriter.js';
 import type { Segment } from '../reading/Segment.js';
 import type { IndexDraft } from './IndexDraft.js';
@@ -88,7 +88,7 @@ export class TemplateLearner {
     let record: LogRecord | undefined;
     for (const { sequence, lesson } of readings) {
       if (!record || record.sequence < sequence) record = records.next().value as LogRecord | undefined;
-      const page = record?.sequence === sequence ? this.read(record) : undefined;
+      const page = record?.sequence === sequence ? await this.read(record) : undefined;
       if (page) lesson.pages.push(page);
       if (--lesson.unread === 0) {
         const { host, sample, pages } = lesson;
@@ -98,10 +98,10 @@ export class TemplateLearner {
     }
   }
 
-  private read(record: LogRecord): SampledPage | undefined {
+  private async read(record: LogRecord): Promise<SampledPage | undefined> {
     try {
       if (record.kind !== 'page') return undefined;
-      return sampledPage(readPage(record.header, bytesToIndex(record, this.selectors), this.selectors));
+      return sampledPage(await readPage(record, this.selectors));
     } catch (error) {
       if (error instanceof PageRefusedError) return undefined;
       throw error;

@@ -1,4 +1,4 @@
-import { decodeParsedPage } from '../../../common/index.js';
+import { decodeDocument } from '../../../common/index.js';
 import type { Archive } from '../../cache/Archive.js';
 import type { SearchQueue } from '../../http/SearchQueue.js';
 import type { Servlet, Exchange } from '../../http/Servlet.js';
@@ -17,7 +17,7 @@ export class StoredPageServlet implements Servlet {
     exchange.http.body = await this.queue.run(async () => {
       const { page, record } = await this.archive.open(exchange);
       const { url, title, description, host, language, fetchedAt } = page;
-      const { text } = decodeParsedPage(record.parsed).content;
+      const { text } = decodeDocument(record.parsed).blocks;
       return { url, title, description, host, language, fetchedAt, private: page.private, text };
     });
   }

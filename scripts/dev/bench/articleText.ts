@@ -27,11 +27,10 @@ function sharedCount(first: string[], second: string[]): number {
 }
 
 function keptText(html: Uint8Array, url: string): string {
-  const { text, boilerplate } = extractPage(html, { url, encoding: 'UTF-8' }).content;
-  const isBoilerplate = new Set(boilerplate);
-  return text
+  const { blocks } = extractPage(html, { url, encoding: 'UTF-8' });
+  return blocks.text
     .split('\n')
-    .filter((_, line) => !isBoilerplate.has(line))
+    .filter((_, line) => !blocks.isBoilerplate(line))
     .join('\n');
 }
 

@@ -1,7 +1,9 @@
 import { expect } from 'chai';
 import { extractPage } from '#dist/common/index.js';
 
-const contentOf = (html) => extractPage(Buffer.from(html), { url: 'http://s.test/', encoding: 'UTF-8' }).content;
+const blocksOf = (html) => extractPage(Buffer.from(html), { url: 'http://s.test/', encoding: 'UTF-8' }).blocks;
+const contentOf = (html) => blocksOf(html).notes;
+const boilerplateOf = (html) => [...blocksOf(html)].filter((block) => block.isBoilerplate).map(({ text }) => text);
 
 describe('the notes on extracted text', () => {
   it('give a heading the fragment of itself, of an anchor in it, or of the block that it opens', () => {
@@ -30,7 +32,7 @@ describe('the notes on extracted text', () => {
   });
 
   it('never take a whole page for boilerplate', () => {
-    expect(contentOf('<footer>only this</footer>').boilerplate).to.deep.equal([]);
-    expect(contentOf('<p>content<footer>and this</footer>').boilerplate).to.deep.equal([1]);
+    expect(boilerplateOf('<footer>only this</footer>')).to.deep.equal([]);
+    expect(boilerplateOf('<p>content<footer>and this</footer>')).to.deep.equal(['and this']);
   });
 });

@@ -11,7 +11,7 @@ describe('extracting a page', () => {
   it('parts words at blocks and joins them across inline tags', () => {
     const html =
       '<h2>Amber</h2><p>basalt<br>coral</p><dl><dt>dune</dt><dd>ember</dd></dl><table><tr><td>flint<td>gneiss</table><p><b>H</b>arbour light<wbr>house';
-    expect(wordsOf(extract(html).content.text)).to.eql([
+    expect(wordsOf(extract(html).blocks.text)).to.eql([
       'amber',
       'basalt',
       'coral',
@@ -41,7 +41,7 @@ describe('extracting a page', () => {
   });
 
   it('takes the main heading as the title of a page that has none', () => {
-    const titleOf = (html) => extract(html).content.title;
+    const titleOf = (html) => extract(html).title;
     const prose = '<p>Every member of staff has thirty days of leave in each calendar year.</p>';
     expect(titleOf(`<h2>Contents</h2><h1>Annual <b>leave</b></h1>${prose}<h1>Later</h1>`)).to.equal('Annual leave');
     expect(titleOf(`<title> </title><header><h1>Acme</h1></header><main><h1>Leave</h1>${prose}`)).to.equal('Leave');
@@ -51,10 +51,8 @@ describe('extracting a page', () => {
   });
 
   it('keeps no control character', () => {
-    expect(extract('<title>a\x1b[31m</title><p>b\x00\x07c&#x9b;').content).to.include({
-      title: 'a [31m',
-      text: 'b c›',
-    });
+    const { title, blocks } = extract('<title>a\x1b[31m</title><p>b\x00\x07c&#x9b;');
+    expect([title, blocks.text]).to.eql(['a [31m', 'b c›']);
   });
 
   it('gathers the texts of the links to one address, a picture’s among them', () => {

@@ -28,3 +28,8 @@ export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
   return text.slice(0, (text.charCodeAt(length - 1) & 0xfc00) === 0xd800 ? length - 1 : length);
 }
+
+/** Keeps line breaks, tabs and spaces. Other control characters become spaces. */
+export function tidyCode(code: string): string {
+  return code.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\t\n]/gu, ' ');
+}

@@ -1,4 +1,4 @@
-import type { LineNote } from '../../document/Page.js';
+import type { LineNote } from '../../document/blockColumns.js';
 import type { Attributes } from './Attributes.js';
 import type { LineBuffer } from './LineBuffer.js';
 import type { Tag } from './tags.js';
@@ -9,7 +9,7 @@ const MAX_NOTE_LENGTH = 100;
 const MAX_ANCHOR_LENGTH = 200;
 
 /** Notes, for each line of text, the terms that it defines or stresses and the fragment that leads to it. */
-export class LineNotes {
+export class NoteCollector {
   readonly anchors: LineNote[] = [];
   readonly definitions: LineNote[] = [];
   readonly emphasis: LineNote[] = [];

@@ -1,0 +1,51 @@
+import type { ParsedDocument } from '../document/Document.js';
+import type { PageOrigin } from '../document/Page.js';
+import type { ContentSelectors } from './html/ContentSelectors.js';
+import type { RobotsDirectives } from './html/robotsDirectives.js';
+
+/** What a response says of its body. */
+export interface DeclaredType {
+  /** Such as `text/html`. Undefined if there is none, or one that says nothing. */
+  mediaType?: string;
+  charset?: string;
+  /** For text that declares none. */
+  defaultEncoding?: string;
+}
+
+/** What only the crawler needs to know of a document. It is not stored. */
+export interface CrawlHints {
+  robots: RobotsDirectives;
+  /** Addresses that only nofollow links lead to. */
+  unfollowed: string[];
+  /** It is past the limit on links, and the later ones are left out. */
+  hasMoreLinks: boolean;
+  canonical?: string;
+  /** Where it sends the reader on to. */
+  redirect?: string;
+  hasScript: boolean;
+  hasPasswordField: boolean;
+}
+
+export interface ExtractedDocument extends ParsedDocument, CrawlHints {}
+
+/** Reads one type of document. It runs in the crawler's parser threads, and in the indexer for outdated pages. */
+export interface Extractor {
+  /** Such as `html`. It is stored with each page. */
+  readonly type: string;
+  /** Raise it when the same bytes give another document. Older pages are then extracted again for the index. */
+  readonly version: number;
+  /** The usual one first. */
+  readonly mediaTypes: readonly string[];
+  /** The owner's `keep` and `drop` change what it gives. */
+  readonly takesSelectors?: boolean;
+  /** A WHATWG label. Without this method, it is the declared charset or else UTF-8. */
+  encodingOf?(bytes: Uint8Array, declared: DeclaredType): string;
+  /** Why these bytes are not of its type, if they are not. Without this method, only the media type chooses it. */
+  mismatch?(bytes: Uint8Array, encoding: string, isDeclared: boolean): string | undefined;
+  /** Throws PageRefusedError for what it cannot read. A heavy library is imported here, on first use. */
+  extract(
+    bytes: Uint8Array,
+    origin: PageOrigin,
+    selectors?: ContentSelectors,
+  ): ExtractedDocument | Promise<ExtractedDocument>;
+}
