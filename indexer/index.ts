@@ -11,6 +11,7 @@ export { isMissingIndex, PageIndex } from './opensearch/PageIndex.js';
 
 export * from './embedded/reading/checkIndex.js';
 export * from './embedded/reading/facts.js';
+export * from './embedded/reading/outdatedIndex.js';
 
 // What the ranker's embedded side reads the index with.
 export { urlWords } from '../common/index.js';

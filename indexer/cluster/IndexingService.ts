@@ -6,10 +6,9 @@ import {
   decodeReindex,
   type LogRecord,
   PageRefusedError,
-  type RetryOptions,
   QueueConsumer,
   RabbitSubscription,
-  readMeta,
+  type RetryOptions,
   ServiceError,
   SqlPageStore,
   unpackedBytes,
@@ -19,7 +18,7 @@ import { DocumentBuilder } from '../opensearch/DocumentBuilder.js';
 import { documentId, type Weighing } from '../opensearch/documents.js';
 import type { IndexedUrl, PageIndex } from '../opensearch/PageIndex.js';
 import { Pacer } from '../support/Pacer.js';
-import { firstIndexConfig, pageStamp, type IndexConfig, configStamp } from './indexConfig.js';
+import { firstIndexConfig, pageStamp, configStamp, readIndexConfig } from './indexConfig.js';
 import { readPageSignals } from './pageSignals.js';
 
 const BATCH_RECORDS = 64;
@@ -106,7 +105,7 @@ export class IndexingService {
   private async documentsOf(records: readonly LogRecord[]): Promise<(IndexedUrl & { key: string })[]> {
     const { cluster, selectors, weighing } = this.setting;
     const pages = records.filter((record) => record.kind === 'page');
-    const config = (await readMeta<IndexConfig>(cluster.sql, 'recipe')) ?? firstIndexConfig(selectors);
+    const config = (await readIndexConfig(cluster.sql)) ?? firstIndexConfig(selectors);
     const models = weighing.models(config.averageLengths, config.averageLengths[FIELD_COUNT]);
     const pageSignals = await readPageSignals(cluster.sql, pages);
     const urls: (IndexedUrl & { key: string })[] = [];

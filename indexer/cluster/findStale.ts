@@ -1,7 +1,7 @@
-import { readMeta, type SqlClient, type UrlRow } from '../../common/index.js';
+import type { SqlClient, UrlRow } from '../../common/index.js';
 import type { Weighing } from '../opensearch/documents.js';
 import type { PageIndex } from '../opensearch/PageIndex.js';
-import { pageStamp, type PageStamps, type IndexConfig, configStamp } from './indexConfig.js';
+import { pageStamp, type PageStamps, configStamp, readIndexConfig } from './indexConfig.js';
 
 const SELECT = `SELECT urls.id, kind, urls.version, ranks.stamp AS rank_stamp, fold, templates.stamp AS template_stamp
   FROM urls LEFT JOIN pages ON pages.id = urls.id LEFT JOIN ranks ON ranks.id = urls.id
@@ -17,7 +17,7 @@ export interface StaleRows {
 
 /** Compares the index with the page store, row by row. */
 export async function* findStale(sql: SqlClient, index: PageIndex, weighing: Weighing): AsyncGenerator<StaleRows> {
-  const config = await readMeta<IndexConfig>(sql, 'recipe');
+  const config = await readIndexConfig(sql);
   const stamp = config && configStamp(config, weighing);
   await index.refresh();
   for await (const rows of sql.scan<Pick<UrlRow, 'id' | 'kind' | 'version'> & PageStamps>(SELECT)) {

@@ -1,4 +1,12 @@
-import { ANALYZER_VERSION, type ContentSelectors, EXTRACTORS, hashText } from '../../common/index.js';
+import {
+  ANALYZER_VERSION,
+  type ContentSelectors,
+  EXTRACTORS,
+  hashText,
+  readMeta,
+  SCHEMA,
+  type SqlSession,
+} from '../../common/index.js';
 import type { Weighing } from '../opensearch/documents.js';
 
 /** What every indexer of a cluster builds documents by. The ranking job keeps it in the page store, as `config`. */
@@ -13,7 +21,8 @@ export interface IndexConfig {
 }
 
 /** Those of ordinary web pages, until there are some to measure. */
-const FIRST_LENGTHS = [7, 20, 4, 20, 10, 20, 800, 20];
+const USUAL_LENGTHS: Partial<Record<string, number>> = { title: 7, url: 4, definitions: 10, body: 800 };
+const FIRST_LENGTHS = [...SCHEMA.text.map(({ name }) => USUAL_LENGTHS[name] ?? 20), 20];
 
 export const firstIndexConfig = (selectors: ContentSelectors): IndexConfig => ({
   selectors,
@@ -21,6 +30,13 @@ export const firstIndexConfig = (selectors: ContentSelectors): IndexConfig => ({
   measuredAt: 0,
   generation: 0,
 });
+
+/** Lengths that were measured for other text fields are dropped, and so are measured again. */
+export async function readIndexConfig(sql: SqlSession): Promise<IndexConfig | undefined> {
+  const config = await readMeta<IndexConfig>(sql, 'recipe');
+  if (!config || config.averageLengths.length === FIRST_LENGTHS.length) return config;
+  return { ...config, averageLengths: FIRST_LENGTHS, measuredAt: 0 };
+}
 
 /** The stamps of a page's rows in `ranks` and `templates`, and its fold. */
 export interface PageStamps {
@@ -34,6 +50,7 @@ export function configStamp({ selectors, averageLengths, generation }: IndexConf
     JSON.stringify([
       ANALYZER_VERSION,
       EXTRACTORS.fingerprint,
+      SCHEMA.fingerprint,
       fingerprint,
       selectors.keep,
       selectors.drop,

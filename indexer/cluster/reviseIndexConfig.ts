@@ -1,7 +1,6 @@
 import {
   type ContentSelectors,
   PageRefusedError,
-  readMeta,
   type SqlClient,
   SqlPageStore,
   writeMeta,
@@ -11,7 +10,7 @@ import { DocumentBuilder } from '../opensearch/DocumentBuilder.js';
 import type { Weighing } from '../opensearch/documents.js';
 import type { Pacer } from '../support/Pacer.js';
 import type { PageTable } from './PageTable.js';
-import { firstIndexConfig, type IndexConfig } from './indexConfig.js';
+import { firstIndexConfig, type IndexConfig, readIndexConfig } from './indexConfig.js';
 import { readPageSignals } from './pageSignals.js';
 
 /** Ids are hashes, so the first pages are a fair sample. */
@@ -36,7 +35,7 @@ export async function reviseIndexConfig(
   { selectors, weighing, rebuild }: RecipeWishes,
   pacer: Pacer,
 ): Promise<boolean> {
-  const old = (await readMeta<IndexConfig>(sql, 'recipe')) ?? firstIndexConfig(selectors);
+  const old = (await readIndexConfig(sql)) ?? firstIndexConfig(selectors);
   const isReplaced = old.measuredAt > 0 && (rebuild || JSON.stringify(old.selectors) !== JSON.stringify(selectors));
   const isAnew = isReplaced || old.measuredAt === 0;
   if (!isAnew && isWithin(REMEASURING_FACTOR, pages.size, old.measuredAt)) return false;

@@ -4,9 +4,10 @@ import {
   type OpenSearchCall,
   type OpenSearchFault,
   OpenSearchRefusal,
+  SCHEMA,
   UnknownFormatError,
 } from '../../common/index.js';
-import { ANALYSIS, INDEX_FORMAT, MAPPINGS, type UrlDocument } from './documents.js';
+import { ANALYSIS, INDEX_FORMAT, MAPPINGS, OLDEST_INDEX_FORMAT, type UrlDocument } from './documents.js';
 
 const BULK_LENGTH = 4 << 20;
 
@@ -24,6 +25,8 @@ export interface IndexIdentity {
   format: number;
   /** The id of the page store that it is built from. */
   store: string;
+  /** The fingerprint of the schema that its mapping was made from. */
+  schema?: string;
 }
 
 interface BulkReply {
@@ -51,14 +54,16 @@ export class PageIndex {
   }
 
   /** Undefined if there is no index. */
-  async identity(options?: OpenSearchCall): Promise<IndexIdentity | undefined> {
+  async identity(options?: OpenSearchCall): Promise<(IndexIdentity & { name: string }) | undefined> {
     type Reply = Record<string, { mappings: { _meta?: IndexIdentity } }>;
     const reply = await this.call<Reply>('_mapping', options).catch((error: Error) =>
       isMissingIndex(error) ? undefined : Promise.reject(error),
     );
     if (!reply) return undefined;
-    const identity = Object.values(reply)[0].mappings._meta;
-    if (identity?.format === INDEX_FORMAT) return identity;
+    const [[name, { mappings }]] = Object.entries(reply);
+    const identity = mappings._meta;
+    if (identity && identity.format >= OLDEST_INDEX_FORMAT && identity.format <= INDEX_FORMAT)
+      return { ...identity, name };
     throw new UnknownFormatError(
       `The index ${this.alias}`,
       identity?.format,
@@ -67,17 +72,24 @@ export class PageIndex {
     );
   }
 
-  /** Makes the index if there is none. One that was built from another store is replaced only when that is asked for. */
+  /**
+   * Makes the index if there is none, and brings an older mapping up to date. An index that was built from another
+   * store is replaced only when that is asked for.
+   */
   async ensure(store: string, mayReplace = false): Promise<void> {
     const { opensearch, settings } = this.cluster;
     const name = `${this.alias}-${INDEX_FORMAT}`;
     const identity = await this.identity();
-    if (identity?.store === store) return;
-    if (identity && !mayReplace)
+    const _meta: IndexIdentity = { format: INDEX_FORMAT, store, schema: SCHEMA.fingerprint };
+    const mappings = { ...MAPPINGS, _meta };
+    if (identity?.store === store) {
+      if (identity.format === INDEX_FORMAT && identity.schema === _meta.schema) return;
+      if (await this.extend(mappings)) return;
+    } else if (identity && !mayReplace)
       throw new InputError(
         `The index ${this.alias} was built from another database. Check --mysql, or run index --rebuild to replace it.`,
       );
-    if (identity) await opensearch.call(name, { method: 'DELETE' });
+    if (identity) await opensearch.call(identity.name, { method: 'DELETE' });
     const body = {
       aliases: { [this.alias]: {} },
       settings: {
@@ -85,7 +97,7 @@ export class PageIndex {
         auto_expand_replicas: `0-${settings.replicas}`,
         analysis: ANALYSIS,
       },
-      mappings: { ...MAPPINGS, _meta: { format: INDEX_FORMAT, store } satisfies IndexIdentity },
+      mappings,
     };
     await opensearch.call(name, { method: 'PUT', body }).catch((error: Error) => {
       if (!(error instanceof OpenSearchRefusal) || error.type !== 'resource_already_exists_exception') throw error;
@@ -134,6 +146,17 @@ export class PageIndex {
     type Reply = { _all: { primaries: { store?: { size_in_bytes: number }; segments?: { count: number } } } };
     const { store, segments } = (await this.call<Reply>('_stats/store,segments'))._all.primaries;
     return { bytes: store?.size_in_bytes ?? 0, segments: segments?.count ?? 0 };
+  }
+
+  /** False if a field has changed its kind, which only a new index can follow. That is filled from the store. */
+  private async extend(mappings: object): Promise<boolean> {
+    try {
+      await this.call('_mapping', { method: 'PUT', body: mappings });
+      return true;
+    } catch (error) {
+      if (error instanceof OpenSearchRefusal && error.type === 'illegal_argument_exception') return false;
+      throw error;
+    }
   }
 
   private resultOf({ status, result, error }: BulkReply['items'][number]['index']): WriteResult {

@@ -8,7 +8,9 @@ import type { Passage } from '../embedded/format/storedPage.js';
 import type { IndexedPage } from '../IndexedPage.js';
 import { withSchemaMappings } from './schemaFields.js';
 
-export const INDEX_FORMAT = 1;
+export const INDEX_FORMAT = 2;
+/** Its documents are searched as they are, while the next index run writes each again. */
+export const OLDEST_INDEX_FORMAT = 1;
 
 /** The fields that have positions: those of the content by their numbers, then the boilerplate and the link text. */
 export const SPANS = [...FIELDS, 'boilerplate', 'links'] as const;
@@ -22,6 +24,12 @@ export const PARTS_MARK = '&';
 export interface PageHead extends IndexedPage {
   standing: number;
 }
+
+/** One of format 1 has no field values. */
+export const readHead = (json: string): PageHead => ({
+  fields: { keywords: {}, numbers: {} },
+  ...(JSON.parse(json) as Omit<PageHead, 'fields'>),
+});
 
 export interface StoredText {
   content: Passage[];

@@ -1,4 +1,4 @@
-import type { PageHead, StoredText } from '../../indexer/index.js';
+import { readHead, type StoredText } from '../../indexer/index.js';
 import type { Hit, IndexRequest, IndexResponse } from '../retrieval/SearchIndex.js';
 import { MAX_RESULTS } from '../pipeline/api.js';
 import { QueryMarker } from '../snippets/QueryMarker.js';
@@ -114,7 +114,7 @@ export class OpenSearchRetrieval {
   ): Promise<Hit[]> {
     const { query, wantsPassages, wantsExplanations, groupsByHost } = this.request;
     if (hits.length === 0) return [];
-    const heads = hits.map((hit) => JSON.parse(valueOf(hit, 'head') as string) as PageHead);
+    const heads = hits.map((hit) => readHead(valueOf(hit, 'head') as string));
     const pages = hits.map(({ _id: id }, at) => ({ id, standing: heads[at].standing }));
     const explanations = wantsExplanations ? await score.explain(this.session, pages, query.words) : [];
     const missing = await this.missingWords(pages.map(({ id }) => id));

@@ -103,13 +103,13 @@ describe('messages', () => {
       sequence: at + 1,
     }));
     await rabbit.send('', [
-      [rabbit.queue('store'), Buffer.from('{"format":2}\n')],
+      [rabbit.queue('store'), Buffer.from('{"format":99}\n')],
       [rabbit.queue('store'), randomBytes(50)],
     ]);
     await publish(cluster, records);
     const notices = [];
     await new StorageService(cluster, (notice) => notices.push(notice)).drain();
-    expect(notices.join()).to.include('format version 2').and.include('picky');
+    expect(notices.join()).to.include('format version 99').and.include('picky');
     expect(Object.keys(await storedIn(cluster))).to.have.members([
       site.url(),
       'http://s.test/before',

@@ -126,7 +126,7 @@ describe('the index, when things go wrong', () => {
   it('refuses an unknown format version, and touches nothing', async () => {
     const data = await copyOf(start);
     await rewrite(data, newestManifest(data), (bytes) =>
-      Buffer.from(String(bytes).replace('"version":1', '"version":2')),
+      Buffer.from(String(bytes).replace('"version":2', '"version":99')),
     );
     const { writes } = data.fileSystem;
     for (const rebuild of [false, true]) {

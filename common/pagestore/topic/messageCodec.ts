@@ -1,13 +1,14 @@
 /*
- * A message is one line of JSON, `{ "format": 1, "records": [...] }`, and after it the bytes of its page, if it has one:
- * the parsed form and then the HTML, as one Brotli stream. A page has a message to itself, and its record gives the two
+ * A message is one line of JSON, `{ "format": 2, "records": [...] }`, and after it the bytes of its page, if it has one:
+ * the parsed form and then the raw page, as one Brotli stream. A page has a message to itself, and its record gives the two
  * lengths. The page store keeps pages in this form too.
  */
 import { UnknownFormatError } from '../../platform/errors.js';
 import type { LogEntry, LogRecord, NumberedEntry, PageRecord } from '../log/records.js';
 import { packInBackground, unpack } from '../../document/packing.js';
 
-const FORMAT = 1;
+/** Format 1 differs only in its parsed forms, which tell their own format. */
+const FORMAT = 2;
 const RECORDS_PER_MESSAGE = 200;
 /** How many bytes of unpacked pages a subscriber takes on at once. */
 export const BATCH_BYTES = 16 << 20;
@@ -55,7 +56,7 @@ export function decodeMessage(body: Buffer): LogRecord[] {
     format: unknown;
     records: WrittenRecord[];
   };
-  if (format !== FORMAT)
+  if (format !== FORMAT && format !== 1)
     throw new UnknownFormatError('A message', format, FORMAT, 'stop the workers of the other version');
   return records.map((record) => {
     if (typeof record.key !== 'string' || !Number.isSafeInteger(record.sequence)) throw new Error('it is no record');

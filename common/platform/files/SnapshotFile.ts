@@ -7,6 +7,8 @@ export interface SnapshotFormat {
   /** Files are called `<name>-<generation>.json`. */
   name: string;
   version: number;
+  /** The oldest that is still read. Default: `version`. */
+  oldestVersion?: number;
   /** The sentence that tells a user what to do when the file is damaged. */
   remedy: string;
 }
@@ -70,8 +72,9 @@ export class SnapshotFile<Value> {
       throw damaged();
     }
     if (typeof envelope?.version !== 'number') throw damaged();
-    if (envelope.version !== this.format.version)
-      throw new UnknownFormatError(path, envelope.version, this.format.version);
+    const { version, oldestVersion = version } = this.format;
+    if (envelope.version > version || envelope.version < oldestVersion)
+      throw new UnknownFormatError(path, envelope.version, version);
     if (envelope.checksum !== crc32(JSON.stringify(envelope.value ?? null))) throw damaged();
     return envelope.value as Value;
   }

@@ -9,7 +9,14 @@ import {
 } from '../../../common/index.js';
 import { decodeJson, fixedAt, NO_BYTES } from '../../support/bytes.js';
 import { FileScanner, SCAN_BYTES } from './FileScanner.js';
-import { FOOTER_BYTES, INDEX_VERSION, PAGE_BYTES, type Range, SIGNATURE } from './IndexFileWriter.js';
+import {
+  FOOTER_BYTES,
+  INDEX_VERSION,
+  OLDEST_INDEX_VERSION,
+  PAGE_BYTES,
+  type Range,
+  SIGNATURE,
+} from './IndexFileWriter.js';
 import { CachedRanges, type ReadCache } from './ReadCache.js';
 
 export const REBUILD_REMEDY = 'Run index with --rebuild to restore it from the stored pages.';
@@ -68,7 +75,8 @@ export class IndexFile implements ByteSource {
     const tail = readBytes(file, this.bytes - tailBytes, tailBytes);
     if (crc32(tail.subarray(0, -8)) !== footer.readUInt32LE(16)) throw this.damage();
     const version = footer.readUInt32LE(12);
-    if (version !== INDEX_VERSION) throw new UnknownFormatError(path, version, INDEX_VERSION);
+    if (version > INDEX_VERSION || version < OLDEST_INDEX_VERSION)
+      throw new UnknownFormatError(path, version, INDEX_VERSION);
     this.checksums = tail;
     this.sections = decodeJson(tail.subarray(checksumBytes, -FOOTER_BYTES));
     this.cache = cache && new CachedRanges(cache);

@@ -10,7 +10,9 @@
 import { crc32 } from 'node:zlib';
 import { bytesOf, ByteWriter, encodeJson } from '../../support/bytes.js';
 
-export const INDEX_VERSION = 1;
+export const INDEX_VERSION = 2;
+/** An older index is searched as it is until the next index run has replaced it. */
+export const OLDEST_INDEX_VERSION = 1;
 export const PAGE_BYTES = 8192;
 export const FOOTER_BYTES = 24;
 export const SIGNATURE = 0x58495744;

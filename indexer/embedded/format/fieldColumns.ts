@@ -11,6 +11,10 @@ import type { IndexFile, NumberColumn } from './IndexFile.js';
 import type { IndexFileWriter } from './IndexFileWriter.js';
 
 const NO_VALUE = [''];
+const VERSION_1_SECTIONS = new Map([
+  ['host', ['hostNames', 'hosts']],
+  ['language', ['languageNames', 'languages']],
+]);
 
 /** The values of one keyword field in one segment. */
 export class KeywordColumn {
@@ -23,11 +27,13 @@ export class KeywordColumn {
 
   constructor(file: IndexFile, field: string, docs: number) {
     const section = `keyword.${field}`;
-    // A segment from before the field was declared is searched until the index is rebuilt.
-    const exists = file.hasSection(`${section}.names`);
+    const [names, ordinals] = file.hasSection(`${section}.names`)
+      ? [`${section}.names`, `${section}.ordinals`]
+      : (VERSION_1_SECTIONS.get(field) ?? []);
     if (file.hasSection(`${section}.starts`)) this.starts = file.readColumn(`${section}.starts`, Uint32Array);
-    this.names = exists ? file.json(`${section}.names`) : NO_VALUE;
-    this.ordinals = exists ? file.readNumbers(`${section}.ordinals`, this.start(docs)) : new Uint8Array(docs);
+    // A segment from before the field was declared is searched until the index is rebuilt.
+    this.names = names ? file.json(names) : NO_VALUE;
+    this.ordinals = ordinals ? file.readNumbers(ordinals, this.start(docs)) : new Uint8Array(docs);
   }
 
   /** The ordinals of `doc` lie from `start(doc)` up to `start(doc + 1)`. */

@@ -1,6 +1,14 @@
-import { type DataFolder, SnapshotFile } from '../../../common/index.js';
+import {
+  ANALYZER_VERSION,
+  type ContentSelectors,
+  type DataFolder,
+  EXTRACTORS,
+  SCHEMA,
+  SnapshotFile,
+} from '../../../common/index.js';
+import { FIELDS } from './fields.js';
 import { REBUILD_REMEDY } from './IndexFile.js';
-import { INDEX_VERSION } from './IndexFileWriter.js';
+import { INDEX_VERSION, OLDEST_INDEX_VERSION } from './IndexFileWriter.js';
 
 /** The names of a segment's files. */
 export interface SegmentFiles {
@@ -12,8 +20,10 @@ export interface SegmentFiles {
 
 /** Names the files that make up the index. Publishing one switches them all at once. */
 export interface Manifest {
-  /** Of the analyzer, the extractor and the settings that made the index. */
+  /** Of the code and the selectors that made the index. */
   fingerprint: string;
+  /** Its postings and lengths go by the numbers of these. Version 1 does not name them. */
+  textFields?: string[];
   logId: string;
   /** The index holds the page log up to this record. */
   sequence: number;
@@ -27,10 +37,33 @@ export interface Manifest {
   templates?: string;
 }
 
+const FIRST_TEXT_FIELDS = ['title', 'description', 'url', 'headings', 'definitions', 'emphasis', 'body'];
+
+/** An index with another one is rebuilt by the next run. */
+export function fingerprintOf({ keep, drop }: ContentSelectors): string {
+  return JSON.stringify([ANALYZER_VERSION, EXTRACTORS.fingerprint, keep, drop, SCHEMA.fingerprint, INDEX_VERSION]);
+}
+
+export function selectorsOf({ fingerprint }: Manifest): ContentSelectors {
+  const [, , keep, drop] = JSON.parse(fingerprint) as [
+    unknown,
+    unknown,
+    ContentSelectors['keep'],
+    ContentSelectors['drop'],
+  ];
+  return { keep, drop };
+}
+
+/** Whether today's code can search it, outdated or not. */
+export function isSearchable({ textFields = FIRST_TEXT_FIELDS }: Manifest): boolean {
+  return textFields.join() === FIELDS.join();
+}
+
 export function manifestFile(data: DataFolder): SnapshotFile<Manifest> {
   return new SnapshotFile(data.fileSystem, data.index, {
     name: 'manifest',
     version: INDEX_VERSION,
+    oldestVersion: OLDEST_INDEX_VERSION,
     remedy: REBUILD_REMEDY,
   });
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { DamagedDataError, type DataFolder, hashText } from '../../../common/index.js';
 import { IndexFile } from '../format/IndexFile.js';
-import { filesOf, type Manifest, manifestFile } from '../format/manifest.js';
+import { filesOf, isSearchable, type Manifest, manifestFile } from '../format/manifest.js';
 import { ReadCache } from '../format/ReadCache.js';
 import { Aliases } from './Aliases.js';
 import { Segment } from './Segment.js';
@@ -20,14 +20,14 @@ export class IndexSnapshot {
   private readonly files = new Map<string, IndexFile>();
   private readonly cache: ReadCache;
 
-  /** Undefined before the first index. Files that `previous` has open are shared with it, and not read again. */
+  /** Undefined until there is an index to search. Files that `previous` has open are shared with it. */
   static open(data: DataFolder, previous?: IndexSnapshot): IndexSnapshot | undefined {
     const manifests = manifestFile(data);
     for (;;) {
       const generation = manifests.generation();
       try {
         const manifest = manifests.read();
-        return manifest && new IndexSnapshot(data, manifest, generation, previous);
+        return manifest && isSearchable(manifest) ? new IndexSnapshot(data, manifest, generation, previous) : undefined;
       } catch (error) {
         // The indexer may have published again, and swept away a file that this manifest names.
         if (!(error instanceof DamagedDataError) || manifests.generation() === generation) throw error;

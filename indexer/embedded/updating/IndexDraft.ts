@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { basename, join } from 'node:path';
 import { type DataFolder, writeSyncedFile } from '../../../common/index.js';
 import { encodeJson } from '../../support/bytes.js';
+import { FIELDS } from '../format/fields.js';
 import { IndexFile } from '../format/IndexFile.js';
 import { singleSectionFile } from '../format/IndexFileWriter.js';
 import { KeyTable } from '../../support/KeyTable.js';
@@ -130,7 +131,7 @@ export class IndexDraft {
       segment.names.deletions = await this.write('deletions', singleSectionFile('docs', docs));
     }
     this.withNewDeletions.clear();
-    const manifest = { ...state, pages: this.pages, updatedAt: Date.now(), ...this.contents() };
+    const manifest = { ...state, textFields: FIELDS, pages: this.pages, updatedAt: Date.now(), ...this.contents() };
     await manifestFile(this.data).publish(manifest);
     this.published = manifest;
     await this.sweep();

@@ -1,15 +1,13 @@
 import {
-  ANALYZER_VERSION,
   type ContentSelectors,
   DamagedDataError,
   type DataFolder,
-  EXTRACTORS,
   type LogPosition,
   type LogRecord,
   type PageLogReader,
 } from '../../../common/index.js';
 import type { Workers } from '../building/Workers.js';
-import { type Manifest, manifestFile } from '../format/manifest.js';
+import { fingerprintOf, type Manifest, manifestFile } from '../format/manifest.js';
 import { LinkFileWriter } from './LinkFileWriter.js';
 import { LinkPass } from '../../signals/links/LinkPass.js';
 import { chooseMerge, isLastMerge, type MergeGoal } from '../merging/mergePolicy.js';
@@ -93,7 +91,7 @@ export class IndexUpdate {
     private readonly options: UpdateOptions,
   ) {
     const { data, position, selectors } = setting;
-    this.fingerprint = JSON.stringify([ANALYZER_VERSION, EXTRACTORS.fingerprint, selectors.keep, selectors.drop]);
+    this.fingerprint = fingerprintOf(selectors);
     const published = (this.published = readManifest(data, options.rebuild));
     const fits =
       published?.fingerprint === this.fingerprint &&

@@ -27,17 +27,18 @@ describe('extracting a page', () => {
   it('drops navigation, scripts and templates, and keeps headers, forms, folded and hidden text', () => {
     const html = `<form><nav>sitenav</nav><div role="Navigation"><a href=/m>menu</a></div><article><header><h1>Juniper</h1></header><p hidden>ghost</p></article>
       <script>zzcode</script><style>zzstyle</style><template><a href=/t>zztpl</a></template><details><summary>More</summary>sloe</details></form>`;
-    const { content, links } = extract(html);
-    expect(wordsOf(content.text)).to.eql(['juniper', 'ghost', 'more', 'sloe']);
-    expect(content.headings.map((line) => content.text.split('\n')[line])).to.eql(['Juniper']);
+    const { blocks, links } = extract(html);
+    expect(wordsOf(blocks.text)).to.eql(['juniper', 'ghost', 'more', 'sloe']);
+    expect([...blocks].filter(({ kind }) => kind === 'heading').map(({ text }) => text)).to.eql(['Juniper']);
     expect(links).to.eql([{ url: 'http://s.test/m', text: 'menu' }]);
   });
 
   it('takes the first title that is not a drawing’s, the description and the language', () => {
-    const { content } = extract(
+    const page = extract(
       '<HTML LANG="pt_BR"><svg><title>icon</title></svg><title> A &amp;\n<b>B</title><title>second</title><META NAME=Description CONTENT=" about\tit ">',
     );
-    expect(content).to.include({ title: 'A & <b>B', description: 'about it', language: 'pt-br', text: '' });
+    expect(page).to.include({ title: 'A & <b>B', description: 'about it', language: 'pt-br' });
+    expect(page.blocks.text).to.equal('');
   });
 
   it('takes the main heading as the title of a page that has none', () => {
@@ -99,8 +100,8 @@ describe('extracting a page', () => {
         const html = `<body>${pieces.join('')}`;
         const { body } = parser.parseFromString(html, 'text/html');
         for (const script of body.querySelectorAll('script')) script.remove();
-        const { content, links } = extract(html);
-        expect(content.text.replace(/\s/g, '')).to.equal(body.textContent.replace(/\s/g, ''));
+        const { blocks, links } = extract(html);
+        expect(blocks.text.replace(/\s/g, '')).to.equal(body.textContent.replace(/\s/g, ''));
         const hrefs = [...body.querySelectorAll('a')].map(
           (anchor) => new globalThis.URL(anchor.getAttribute('href'), URL).href,
         );
