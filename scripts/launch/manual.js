@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { join, posix } from 'node:path';
+import { basename, join, posix } from 'node:path';
 import { Marked } from 'marked';
 
 const style = `:root { color-scheme: light dark; }
@@ -16,11 +16,11 @@ export function renderManual(root, target) {
   fs.mkdirSync(target, { recursive: true });
   fs.writeFileSync(join(target, 'manual.css'), style);
   fs.writeFileSync(join(target, 'index.html'), renderPage(fs.readFileSync(join(root, 'README.md'), 'utf8')));
-  for (const name of fs.readdirSync(join(root, 'docs'))) {
+  for (const name of fs.readdirSync(join(root, 'docs'), { recursive: true })) {
     const source = join(root, 'docs', name);
-    if (name.endsWith('.md'))
-      fs.writeFileSync(join(target, publishedName(name)), renderPage(fs.readFileSync(source, 'utf8')));
-    else fs.cpSync(source, join(target, name), { recursive: true });
+    const published = join(target, publishedName(basename(name)));
+    if (name.endsWith('.md')) fs.writeFileSync(published, renderPage(fs.readFileSync(source, 'utf8')));
+    else if (fs.statSync(source).isFile()) fs.cpSync(source, published);
   }
 }
 
@@ -31,7 +31,8 @@ function publishedName(path) {
     .replace(/\.md(?=#|$)/, '.html');
 }
 
-const slug = (heading) =>
+/** A heading's anchor, as GitHub makes it. */
+export const slug = (heading) =>
   heading
     .toLowerCase()
     .replace(/[^\p{L}\p{N} -]/gu, '')

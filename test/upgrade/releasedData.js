@@ -71,7 +71,7 @@ export async function expectServed(pages, options) {
       expect(await found(word), word).to.eql(isPrivate ? [] : [url]);
       const text = await get('/api/page', { url }, TOKEN);
       if (isNoarchive) expect(text.status).to.equal(403);
-      else expect((await text.json()).text, url).to.include(word);
+      else expect(await text.text(), url).to.include(word);
     }
     for (const { url, word } of privatePages) {
       for (const path of ['/api/page', '/cached.html']) expect((await get(path, { url })).status, url).to.equal(404);

@@ -1,7 +1,7 @@
 /*
  * Where the frontier's keys lie in Redis. A script can touch one slot, so all that one crawler changes of a host shares
  * the hash tag of that host, and what the crawlers settle among themselves shares the tag `crawl`. What goes by content
- * lies wherever its name falls. docs/cluster-data.md lists the keys.
+ * lies wherever its name falls. docs/internals/cluster-formats.md lists the keys.
  */
 import { hostOf, pairsOf, type RedisClient } from '../../../common/index.js';
 import { type Counts, type Tally, totalOf } from '../Tallies.js';
