@@ -66,6 +66,7 @@ export * from './platform/settings/settingsFile.js';
 export * from './platform/settings/SettingSources.js';
 
 export * from './platform/files/DataFolder.js';
+export * from './platform/files/diskErrors.js';
 export * from './platform/files/DiskFileSystem.js';
 export * from './platform/files/FileSystem.js';
 export * from './platform/files/MemoryFileSystem.js';

@@ -12,6 +12,9 @@ export class InputError extends DowserError {}
 /** Another process is writing the same data. */
 export class BusyError extends DowserError {}
 
+/** The disk is full or cannot be written to. What it holds is not damaged. */
+export class DiskError extends DowserError {}
+
 /** Stored bytes are missing or fail their checksum. */
 export class DamagedDataError extends DowserError {}
 
@@ -24,7 +27,7 @@ export class UnknownFormatError extends DowserError {
   }
 }
 
-/** A service of the cluster is down, or refuses. A worker that has begun waits for it; see `persist`. */
+/** A service of the cluster is down, or refuses. A worker that has begun waits for it; see `retry`. */
 export class ServiceError extends DowserError {}
 
 /** One page is past a limit. It is skipped, and all else goes on. */

@@ -1,6 +1,7 @@
 import {
   BusyError,
   type DataFolder,
+  DiskError,
   DowserError,
   type KeyValueStore,
   PageLogReader,
@@ -20,6 +21,8 @@ export interface StoreCheck {
   problems: string[];
   /** False during a crawl, when only the page log can be read. */
   databaseChecked: boolean;
+  /** Set if the database went unchecked because of its disk: LevelDB writes merely by opening. */
+  diskFault?: string;
 }
 
 /** Verifies every checksum of the page log, and that the crawl database agrees with it. It repairs nothing. */
@@ -29,6 +32,7 @@ export async function checkStore(data: DataFolder): Promise<StoreCheck> {
     try {
       await step();
     } catch (error) {
+      if (error instanceof DiskError) return void (check.diskFault = error.message);
       if (error instanceof UnknownFormatError || !(error instanceof DowserError)) throw error;
       if (!(error instanceof BusyError)) check.problems.push(error.message);
     }

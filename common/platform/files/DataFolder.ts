@@ -31,7 +31,30 @@ export class DataFolder {
     return !this.hasCrawl() && manual.hasCrawl() ? manual : this;
   }
 
+  /** Also true if the pages have gone missing since. */
   hasCrawl(): boolean {
-    return this.fileSystem.list(this.pages).length > 0;
+    return this.hasPages() || this.hasHadPages();
+  }
+
+  /** The parts that a folder in use has lost. The index is not among them, since it is made from the pages. */
+  missingParts(): ('pages' | 'crawl')[] {
+    // A crawl that begins meanwhile writes crawl/, then pages/, then its status, so they are read in reverse.
+    const [hasHadPages, hasPages] = [this.hasHadPages(), this.hasPages()];
+    if (!hasHadPages && !hasPages) return [];
+    const hasState = this.holds(this.crawl, /^(?:format|status)-/);
+    return [...(hasPages ? [] : ['pages' as const]), ...(hasState ? [] : ['crawl' as const])];
+  }
+
+  private hasPages(): boolean {
+    return this.holds(this.pages, /^catalog|\.log$/);
+  }
+
+  /** A crawler's status and an index's manifest are written only once there is a page log. */
+  private hasHadPages(): boolean {
+    return this.holds(this.crawl, /^status-/) || this.holds(this.index, /^manifest-/);
+  }
+
+  private holds(folder: string, pattern: RegExp): boolean {
+    return this.fileSystem.list(folder).some((name) => pattern.test(name));
   }
 }

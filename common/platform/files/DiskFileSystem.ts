@@ -3,6 +3,7 @@ import { type FileHandle, open, rename, unlink } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { BusyError, DowserError, errorCode, errorMessage } from '../errors.js';
 import { loadLate } from '../loadLate.js';
+import { asDiskError } from './diskErrors.js';
 import type { FileSystem, KeyValueStore, ReadableFile, WritableFile } from './FileSystem.js';
 
 export class DiskFileSystem implements FileSystem {
@@ -45,9 +46,12 @@ export class DiskFileSystem implements FileSystem {
     } catch (error) {
       const cause = (error as Error).cause ?? error;
       if (errorCode(cause) === 'LEVEL_LOCKED') throw new BusyError(refusal);
-      throw new DowserError(
-        `Cannot open ${folder} (${errorMessage(cause)}). Check the folder's permissions and free space.`,
-        { cause },
+      throw (
+        asDiskError(cause, folder) ??
+        new DowserError(
+          `Cannot open ${folder} (${errorMessage(cause)}). Check the folder's permissions and free space.`,
+          { cause },
+        )
       );
     }
   }
