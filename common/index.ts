@@ -28,16 +28,16 @@ export * from './platform/services/WorkerBoard.js';
 
 export type * from './extract/Extractor.js';
 export * from './extract/extractors.js';
-export * from './extract/html/ContentSelectors.js';
+export * from './platform/ContentSelectors.js';
 export * from './extract/html/encoding.js';
 export * from './extract/html/extractPage.js';
 export { parseRefresh } from './extract/html/MetadataCollector.js';
-export * from './extract/html/robotsDirectives.js';
+export * from './extract/robotsDirectives.js';
 export * from './document/whitespace.js';
 
 export * from './pagestore/log/PageLogReader.js';
 export * from './pagestore/log/PageLogWriter.js';
-export type * from './pagestore/log/records.js';
+export type * from './pagestore/records.js';
 export type { RewritePolicy } from './pagestore/log/rewriting.js';
 
 export type * from './document/Block.js';
@@ -74,17 +74,17 @@ export * from './platform/files/SnapshotFile.js';
 
 export * from './pagestore/store/LogPageStore.js';
 export type * from './pagestore/store/PageStore.js';
-export * from './pagestore/store/schema.js';
+export * from './platform/services/tables.js';
 export * from './pagestore/store/SqlPageStore.js';
 export * from './pagestore/store/SqlPageWriter.js';
-export * from './pagestore/store/StorageService.js';
+export * from './pagestore/topic/StorageService.js';
 
 export * from './platform/threads/StagingBuffers.js';
 export * from './platform/threads/ThreadPool.js';
 
 export * from './pagestore/topic/LogSubscription.js';
-export * from './pagestore/topic/messageCodec.js';
-export type * from './pagestore/topic/PageTopic.js';
+export * from './pagestore/messageCodec.js';
+export type * from './pagestore/PageTopic.js';
 export * from './pagestore/topic/RabbitSubscription.js';
 export * from './pagestore/topic/RabbitTopic.js';
 export * from './pagestore/topic/reindexing.js';

@@ -1,4 +1,22 @@
-import type { UrlStatus } from './pagestore/log/records.js';
+/** Why a URL is, or is not, a stored page. */
+export type UrlStatus =
+  | 'queued'
+  | 'stored'
+  | 'duplicate'
+  | 'redirect'
+  | 'sitemap'
+  | 'out-of-scope'
+  | 'too-deep'
+  | 'nofollow'
+  | 'trap'
+  | 'blocked'
+  | 'noindex'
+  | 'not-html'
+  | 'needs-javascript'
+  | 'refused'
+  | 'gone'
+  | 'failed'
+  | 'removed';
 
 export type StatusCounts = Partial<Record<UrlStatus, number>>;
 

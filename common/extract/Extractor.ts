@@ -1,7 +1,7 @@
 import type { ParsedDocument } from '../document/Document.js';
 import type { PageOrigin } from '../document/Page.js';
-import type { ContentSelectors } from './html/ContentSelectors.js';
-import type { RobotsDirectives } from './html/robotsDirectives.js';
+import type { ContentSelectors } from '../platform/ContentSelectors.js';
+import type { RobotsDirectives } from './robotsDirectives.js';
 
 /** What a response says of its body. */
 export interface DeclaredType {

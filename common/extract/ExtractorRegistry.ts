@@ -2,7 +2,7 @@ import { encodeDocument } from '../document/documentCodec.js';
 import type { PageHeader } from '../document/Page.js';
 import { normalizeEncoding } from '../platform/whatwgEncoding.js';
 import type { DeclaredType, Extractor } from './Extractor.js';
-import type { ContentSelectors } from './html/ContentSelectors.js';
+import type { ContentSelectors } from '../platform/ContentSelectors.js';
 
 export type Identification = { extractor: Extractor; encoding: string } | { mismatch: string };
 

@@ -1,5 +1,5 @@
 import type { Attributes } from './Attributes.js';
-import { ROBOT_NAME } from './robotsDirectives.js';
+import { ROBOT_NAME } from '../robotsDirectives.js';
 import type { Tag } from './tags.js';
 
 export interface Refresh {

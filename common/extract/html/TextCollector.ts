@@ -3,7 +3,7 @@ import { Blocks } from '../../document/Blocks.js';
 import type { Attributes } from './Attributes.js';
 import { BlockTracker } from './BlockTracker.js';
 import { CodeBuffer } from './CodeBuffer.js';
-import { type ContentSelectors, SelectorMatcher } from './ContentSelectors.js';
+import { type ContentSelectors, SelectorMatcher } from '../../platform/ContentSelectors.js';
 import type { ElementVisitor } from './ElementWalker.js';
 import { BoilerplateFinder } from './BoilerplateFinder.js';
 import { LineBuffer } from './LineBuffer.js';

@@ -1,5 +1,5 @@
 import { encodeBlock } from './blockCodec.js';
-import type { LogEntry, NumberedEntry } from './records.js';
+import type { LogEntry, NumberedEntry } from '../records.js';
 
 /** Before packing. Reading one page unpacks at most this much, or that page alone. */
 const BLOCK_BYTES = 2 << 20;

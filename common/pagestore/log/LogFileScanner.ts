@@ -1,6 +1,6 @@
 import { readBytes, type ReadableFile } from '../../platform/files/FileSystem.js';
 import { BLOCK_MARK, decodeBlock, FILE_SIGNATURE, type Frame, FRAME_BYTES, readFrame } from './blockCodec.js';
-import type { LogRecord } from './records.js';
+import type { LogRecord } from '../records.js';
 
 export interface PlacedFrame extends Frame {
   offset: number;

@@ -5,7 +5,7 @@ import type { ReadableFile } from '../../platform/files/FileSystem.js';
 import type { SnapshotFile } from '../../platform/files/SnapshotFile.js';
 import { catalogFile, type LogCatalog, logFilePath } from './catalog.js';
 import { LogFileScanner, type PlacedFrame } from './LogFileScanner.js';
-import type { LogRecord } from './records.js';
+import type { LogRecord } from '../records.js';
 
 export interface LogDamage {
   path: string;

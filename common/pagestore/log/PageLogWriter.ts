@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import type { DataFolder } from '../../platform/files/DataFolder.js';
 import type { WritableFile } from '../../platform/files/FileSystem.js';
 import type { SnapshotFile } from '../../platform/files/SnapshotFile.js';
-import type { TopicWriter } from '../topic/PageTopic.js';
+import type { TopicWriter } from '../PageTopic.js';
 import { FILE_SIGNATURE } from './blockCodec.js';
 import { BlockPacker } from './BlockPacker.js';
 import { catalogFile, type LogCatalog, type LogFile, logFileName, logFilePath } from './catalog.js';
-import type { LogEntry } from './records.js';
+import type { LogEntry } from '../records.js';
 import { recoverCatalog } from './recovery.js';
 import { needsRewriting, type RewritePolicy, rewriteLogFile } from './rewriting.js';
 

@@ -18,7 +18,7 @@ import { packInBackground, unpack } from '../../document/packing.js';
 import type { PageHeader } from '../../document/Page.js';
 import { StagingBuffers } from '../../platform/threads/StagingBuffers.js';
 import { compareText } from '../../platform/urls/normalise.js';
-import type { LogRecord, NumberedEntry, PageRecord } from './records.js';
+import type { LogRecord, NumberedEntry, PageRecord } from '../records.js';
 
 export const LOG_VERSION = 1;
 export const FILE_SIGNATURE = Buffer.from(`DOWSERLOG${LOG_VERSION}\n`);

@@ -4,7 +4,7 @@ import { FILE_SIGNATURE } from './blockCodec.js';
 import { type Block, BlockPacker, weightOf } from './BlockPacker.js';
 import { type LogFile, logFilePath } from './catalog.js';
 import { LogFileScanner } from './LogFileScanner.js';
-import type { LogRecord } from './records.js';
+import type { LogRecord } from '../records.js';
 
 /** A file is rewritten once this share of it is superseded, which bounds the log at about 1.5 times its live size. */
 const WASTED_SHARE = 1 / 3;

@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { type LogDamage, PageLogReader } from '../log/PageLogReader.js';
-import type { AliasEntry, LogRecord, PageEntry, PageRecord } from '../log/records.js';
+import type { AliasEntry, LogRecord, PageEntry, PageRecord } from '../records.js';
 import type { DataFolder } from '../../platform/files/DataFolder.js';
 import type { PageStore, RecordName, UrlHistory } from './PageStore.js';
 

@@ -1,6 +1,6 @@
 /** The page store seam: the page log in a data folder, and MySQL in a cluster. Both are fed by the page topic. */
 import type { LogDamage } from '../log/PageLogReader.js';
-import type { AliasEntry, OutcomeEntry, PageEntry, PageRecord } from '../log/records.js';
+import type { AliasEntry, OutcomeEntry, PageEntry, PageRecord } from '../records.js';
 import type { PageHeader } from '../../document/Page.js';
 
 /** What the store says of one URL now. */

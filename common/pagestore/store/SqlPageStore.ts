@@ -1,9 +1,9 @@
 import type { SqlClient } from '../../platform/services/SqlClient.js';
-import type { AliasEntry, LogRecord, PageEntry, PageRecord } from '../log/records.js';
+import type { AliasEntry, LogRecord, PageEntry, PageRecord } from '../records.js';
 import type { PageHeader } from '../../document/Page.js';
-import { decodeMessage } from '../topic/messageCodec.js';
+import { decodeMessage } from '../messageCodec.js';
 import type { PageStore, RecordName, UrlHistory } from './PageStore.js';
-import { rowId, type UrlRow } from './schema.js';
+import { rowId, type UrlRow } from '../../platform/services/tables.js';
 
 /** Few, since each may be a large page. */
 const PAGES_AT_ONCE = 16;

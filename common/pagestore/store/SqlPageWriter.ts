@@ -1,11 +1,11 @@
 import { hashText } from '../../analysis/hashing.js';
 import type { SqlClient, SqlSession, SqlValue } from '../../platform/services/SqlClient.js';
 import { clip } from '../../document/whitespace.js';
-import type { LogRecord, PageRecord } from '../log/records.js';
+import type { LogRecord, PageRecord } from '../records.js';
 import { decodeDocument } from '../../document/documentCodec.js';
-import { encodePage } from '../topic/messageCodec.js';
+import { encodePage } from '../messageCodec.js';
 import { hostOf, urlKey } from '../../platform/urls/normalise.js';
-import { rowId, type UrlRow } from './schema.js';
+import { rowId, type UrlRow } from '../../platform/services/tables.js';
 
 /** A page can be larger than the server's packets. */
 const PART_BYTES = 1 << 20;

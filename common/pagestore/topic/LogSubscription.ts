@@ -1,7 +1,7 @@
 import type { LogDamage, PageLogReader } from '../log/PageLogReader.js';
-import type { LogRecord } from '../log/records.js';
-import { BATCH_BYTES, unpackedBytes } from './messageCodec.js';
-import type { RecordHandler, Subscription } from './PageTopic.js';
+import type { LogRecord } from '../records.js';
+import { BATCH_BYTES, unpackedBytes } from '../messageCodec.js';
+import type { RecordHandler, Subscription } from '../PageTopic.js';
 
 const BATCH_RECORDS = 500;
 

@@ -2,9 +2,9 @@ import type { Channel, ConsumeMessage } from 'amqplib';
 import { type RetryOptions, pause, retry } from '../../platform/services/retry.js';
 import type { QueueName, RabbitClient } from '../../platform/services/RabbitClient.js';
 import { errorMessage, ServiceError } from '../../platform/errors.js';
-import type { LogRecord } from '../log/records.js';
-import { BATCH_BYTES, decodeMessage, unpackedBytes } from './messageCodec.js';
-import type { Subscription } from './PageTopic.js';
+import type { LogRecord } from '../records.js';
+import { BATCH_BYTES, decodeMessage, unpackedBytes } from '../messageCodec.js';
+import type { Subscription } from '../PageTopic.js';
 
 const BATCH_MESSAGES = 64;
 const PREFETCH = BATCH_MESSAGES * 2;

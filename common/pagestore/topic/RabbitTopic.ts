@@ -1,10 +1,10 @@
 import { type RetryOptions, retry } from '../../platform/services/retry.js';
 import type { Cluster } from '../../platform/services/Cluster.js';
-import type { LogEntry, LogRecord, NumberedEntry } from '../log/records.js';
-import { rowId } from '../store/schema.js';
+import type { LogEntry, LogRecord, NumberedEntry } from '../records.js';
+import { rowId } from '../../platform/services/tables.js';
 import { SqlPageWriter } from '../store/SqlPageWriter.js';
-import { decodeMessage, encodeMessages } from './messageCodec.js';
-import type { TopicWriter } from './PageTopic.js';
+import { decodeMessage, encodeMessages } from '../messageCodec.js';
+import type { TopicWriter } from '../PageTopic.js';
 import { requestReindex } from './reindexing.js';
 
 /** RabbitMQ 4 refuses a message past 16 MiB, and a refusal would hold up the crawl for good. */

@@ -1,6 +1,6 @@
 import { readAuthorities } from '../settings/authorities.js';
 import type { ClusterSettings, ServiceName } from '../settings/clusterSettings.js';
-import { setUpSchema } from '../../pagestore/store/schema.js';
+import { setUpSchema } from './tables.js';
 import { OpenSearchClient } from './OpenSearchClient.js';
 import { RabbitClient } from './RabbitClient.js';
 import { RedisClient } from './RedisClient.js';

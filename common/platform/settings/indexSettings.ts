@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { isUsableSelector } from '../../extract/html/ContentSelectors.js';
+import { isUsableSelector } from '../ContentSelectors.js';
 import { type Setting, switchSetting, textList } from './definition.js';
 
 const selectors = v.pipe(

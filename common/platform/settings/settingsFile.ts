@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import JSON5 from 'json5';
 import { errorCode, errorMessage, InputError } from '../errors.js';
-import { decodeText } from '../../extract/html/encoding.js';
+import { legacyHookDecode } from '../whatwgEncoding.js';
 import { matchName } from './definition.js';
 
 export const DEFAULT_SETTINGS_FILE = 'dowser.json';
@@ -14,7 +14,7 @@ export interface SettingsFile {
 /** Reads a text file that a person wrote. `purpose` names it in errors. */
 export function readUserFile(path: string, purpose: string): string {
   try {
-    return decodeText(readFileSync(path));
+    return legacyHookDecode(readFileSync(path), 'utf-8');
   } catch (error) {
     const reason = errorCode(error) === 'ENOENT' ? 'there is no such file' : errorMessage(error);
     throw new InputError(`Cannot read the ${purpose} ${path}: ${reason}. Check the path.`, { cause: error });

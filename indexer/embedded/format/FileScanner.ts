@@ -1,7 +1,11 @@
 import { NO_BYTES } from '../../support/bytes.js';
-import type { ByteSource, IndexFile } from './IndexFile.js';
 
 export const SCAN_BYTES = 1 << 18;
+
+export interface ByteSource {
+  /** The result must not be changed. */
+  read(offset: number, length: number): Uint8Array;
+}
 
 /** Reads forwards through an index file in large steps, past the cache. */
 export class FileScanner implements ByteSource {
@@ -9,7 +13,7 @@ export class FileScanner implements ByteSource {
   private start = 0;
 
   constructor(
-    private readonly file: IndexFile,
+    private readonly file: { readUncached: ByteSource['read'] },
     private readonly length: number,
   ) {}
 

@@ -8,7 +8,7 @@ import {
   UnknownFormatError,
 } from '../../../common/index.js';
 import { decodeJson, fixedAt, NO_BYTES } from '../../support/bytes.js';
-import { FileScanner, SCAN_BYTES } from './FileScanner.js';
+import { type ByteSource, FileScanner, SCAN_BYTES } from './FileScanner.js';
 import {
   FOOTER_BYTES,
   INDEX_VERSION,
@@ -26,10 +26,7 @@ const COLUMN_PIECE_BYTES = 4096;
 /** Reads of up to this size are kept, for a next one nearby. */
 const MAX_LAST_READ_BYTES = 1 << 16;
 
-export interface ByteSource {
-  /** The result must not be changed. */
-  read(offset: number, length: number): Uint8Array;
-}
+export type { ByteSource };
 
 export type NumberColumn = Uint8Array | Uint16Array | Uint32Array;
 

@@ -1,7 +1,7 @@
 import type { Cluster } from '../../platform/services/Cluster.js';
 import type { RetryOptions } from '../../platform/services/retry.js';
-import { RabbitSubscription } from '../topic/RabbitSubscription.js';
-import { SqlPageWriter } from './SqlPageWriter.js';
+import { RabbitSubscription } from './RabbitSubscription.js';
+import { SqlPageWriter } from '../store/SqlPageWriter.js';
 
 /** Subscribes to the page topic, and writes the page store. Every crawler and indexer runs one. */
 export class StorageService {

@@ -1,8 +1,8 @@
 /** The tables of a cluster. docs/cluster-data.md describes them for those who query them. */
 import { hash, randomUUID } from 'node:crypto';
-import type { SqlSession } from '../../platform/services/SqlClient.js';
-import { InputError, UnknownFormatError } from '../../platform/errors.js';
-import type { UrlStatus } from '../log/records.js';
+import type { SqlSession } from './SqlClient.js';
+import { InputError, UnknownFormatError } from '../errors.js';
+import type { UrlStatus } from '../../reports.js';
 
 const FORMAT = 1;
 

@@ -1,11 +1,18 @@
 import { AttributeAction, type AttributeSelector, parse, type Selector, SelectorType } from 'css-what';
-import type { Attributes } from './Attributes.js';
-import type { Tag } from './tags.js';
 
 /** CSS selectors by which an owner names the content of pages, and what is not. */
 export interface ContentSelectors {
   keep: readonly string[];
   drop: readonly string[];
+}
+
+/** What a selector can ask of an element. */
+interface Tag {
+  name: string;
+}
+
+interface Attributes {
+  get(name: string): string | undefined;
 }
 
 /** One compound selector, such as `div.note`, and how the next one is tied to it. */

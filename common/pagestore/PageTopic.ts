@@ -1,5 +1,5 @@
 /** The topic seam: the page log in a data folder, and RabbitMQ in a cluster. */
-import type { LogEntry, LogRecord } from '../log/records.js';
+import type { LogEntry, LogRecord } from './records.js';
 
 export interface TopicWriter {
   /** Of the records for one URL, that with the highest `sequence` holds. One writer's numbers rise. */

@@ -1,24 +1,5 @@
-import type { PageHeader } from '../../document/Page.js';
-
-/** Why a URL is, or is not, a stored page. */
-export type UrlStatus =
-  | 'queued'
-  | 'stored'
-  | 'duplicate'
-  | 'redirect'
-  | 'sitemap'
-  | 'out-of-scope'
-  | 'too-deep'
-  | 'nofollow'
-  | 'trap'
-  | 'blocked'
-  | 'noindex'
-  | 'not-html'
-  | 'needs-javascript'
-  | 'refused'
-  | 'gone'
-  | 'failed'
-  | 'removed';
+import type { PageHeader } from '../document/Page.js';
+import type { UrlStatus } from '../reports.js';
 
 /** A page, new or changed. */
 export interface PageEntry {

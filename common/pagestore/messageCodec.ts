@@ -3,9 +3,9 @@
  * the parsed form and then the raw page, as one Brotli stream. A page has a message to itself, and its record gives the two
  * lengths. The page store keeps pages in this form too.
  */
-import { UnknownFormatError } from '../../platform/errors.js';
-import type { LogEntry, LogRecord, NumberedEntry, PageRecord } from '../log/records.js';
-import { packInBackground, unpack } from '../../document/packing.js';
+import { UnknownFormatError } from '../platform/errors.js';
+import type { LogEntry, LogRecord, NumberedEntry, PageRecord } from './records.js';
+import { packInBackground, unpack } from '../document/packing.js';
 
 /** Format 1 differs only in its parsed forms, which tell their own format. */
 const FORMAT = 2;
