@@ -15,15 +15,13 @@ import type { FollowOptions } from '../embedded/updating/Indexer.js';
 import type { IndexProgress, IndexReport, UpdateOptions } from '../embedded/updating/IndexUpdate.js';
 import { IndexingService, type IndexingSetting } from './IndexingService.js';
 import { RankingJob } from './RankingJob.js';
+import { RankingSchedule } from './RankingSchedule.js';
 
 /** An index that another indexer has just made refuses searches for a moment. */
 const INDEX_START_MS = 3000;
 const LOCK_POLL_MS = 200;
 const QUIET_POLLS = 10;
 const FOLLOW_POLL_MS = 1000;
-const LEAST_RANKING_INTERVAL_MS = 5000;
-/** While following, ranking jobs are spaced so that they take about one part in this many of the time. */
-const RANKING_SPACING = 10;
 /** Pages that keep coming, or that cannot be indexed, must not keep a run from ending. */
 const MOST_FRUITLESS_ROUNDS = 3;
 const MOST_ROUNDS = 10;
@@ -146,20 +144,20 @@ export class ClusterIndexer {
     onUpdate: (report: IndexReport) => void,
   ): Promise<void> {
     const { index, notify } = this.setting;
-    let [isRebuildDue, isFirst, dueAt] = [rebuild, true, 0];
+    const schedule = new RankingSchedule();
+    let [isRebuildDue, isFirst] = [rebuild, true];
     const round = async (): Promise<void> => {
       const job = new RankingJob(this.setting, signal);
       const startedAt = performance.now();
       const isLost = (await index.identity()) === undefined;
-      if (!isLost && (startedAt < dueAt || (!isFirst && !(await job.isDue())))) return;
+      if (!isLost && (startedAt < schedule.dueAt || (!isFirst && !(await job.isDue())))) return;
       await this.ensureIndex();
       const hasRun = await job.ifFree(async () => {
         await job.rank(isRebuildDue);
         [isRebuildDue, isFirst] = [false, false];
         await job.reconcile();
       });
-      dueAt =
-        performance.now() + Math.max((performance.now() - startedAt) * RANKING_SPACING, LEAST_RANKING_INTERVAL_MS);
+      schedule.record(startedAt, performance.now());
       if (hasRun || this.indexing.counts.indexed > 0) onUpdate(await this.takeReport(false));
     };
     try {

@@ -132,6 +132,27 @@ describe('connections to the services', () => {
     expect(shown.join() + server.stderr).to.not.match(secrets);
   });
 
+  it('refuse an OpenSearch that is too old, and say which is needed', async () => {
+    const json = (status, reply) => ({
+      status,
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(reply),
+    });
+    const having = (number) => json(200, { version: { distribution: 'opensearch', number } });
+    const clusterOn = async (root) =>
+      newCluster({ opensearch: (await serveSite({ '/': root, '/ping': json(200, { ok: true }) })).url() });
+    for (const command of [['index'], ['search', 'otter']]) {
+      const { code, stderr } = await startOn(await clusterOn(having('2.9.0')), ...command).finished;
+      expect([code, stderr]).to.satisfy(
+        () => code === 1 && stderr.includes('version 2.9.0, and Dowser needs 2.13 or later'),
+        stderr,
+      );
+    }
+    const forbidden = json(403, { error: { type: 'security_exception' } });
+    for (const root of [having('2.13.0'), having('3.0.0-beta1'), having('10.1.0'), forbidden])
+      expect(await (await clusterOn(root)).opensearch.call('ping')).to.eql({ ok: true });
+  });
+
   it('refuse a Redis that could lose keys, on any of its nodes, before anything is fetched', async () => {
     const site = await serveSite({ '/': page('home') });
     const { password, port } = new URL(services.urls.redis);

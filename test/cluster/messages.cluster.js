@@ -1,7 +1,16 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { encodeMessages, RabbitTopic, SqlPageStore, SqlPageWriter, StorageService } from '#dist/common/index.js';
+import {
+  encodeMessages,
+  QueueConsumer,
+  RabbitTopic,
+  ServiceError,
+  SqlPageStore,
+  SqlPageWriter,
+  StorageService,
+} from '#dist/common/index.js';
 import { ClusterIndexer } from '#dist/indexer/index.js';
 import { OpenSearchSource, SearchService, WEIGHING } from '#dist/ranker/index.js';
 import { eventually } from '../support/cli.js';
@@ -155,5 +164,72 @@ describe('messages', () => {
     expect(Buffer.from(html).equals((await new SqlPageStore(cluster.sql).page({ key: url, sequence })).raw)).to.equal(
       true,
     );
+  });
+});
+
+describe('a consumer of a queue', () => {
+  function openQueue() {
+    const { rabbit } = newCluster();
+    const name = rabbit.queue('reindex');
+    const consumer = new QueueConsumer(rabbit, 'reindex', { decode: (body) => [body], bytesOf: () => 0 });
+    const fill = (count) => rabbit.send('', Array(count).fill([name, Buffer.from('message')]));
+    const drain = async (onBatch) => {
+      let handled = 0;
+      await consumer.drain(async ({ length }) => {
+        handled += length;
+        await onBatch?.();
+      });
+      return handled;
+    };
+    return { rabbit, name, consumer, fill, drain };
+  }
+
+  /** Has every channel get the answer that RabbitMQ gives for a quorum queue whose leader is silent. */
+  async function withSilentLeader(rabbit, work) {
+    const channels = await rabbit.use(async (channel) => Object.getPrototypeOf(Object.getPrototypeOf(channel)));
+    const { checkQueue } = channels;
+    channels.checkQueue = async (queue) => ({ queue, messageCount: 0, consumerCount: 0 });
+    await work().finally(() => Object.assign(channels, { checkQueue }));
+  }
+
+  it('gets no message again that it has handled', async () => {
+    const { fill, drain } = openQueue();
+    for (let round = 0; round < 30; round++) {
+      await fill(60);
+      expect(await drain()).to.equal(60);
+    }
+    expect(await drain()).to.equal(0);
+  });
+
+  it('does not take the count of a queue with no leader for "all done"', async () => {
+    const { rabbit, consumer, fill, drain } = openQueue();
+    await fill(5);
+    await withSilentLeader(rabbit, async () => {
+      expect(await consumer.lag()).to.equal(5);
+      expect(await drain()).to.equal(5);
+      expect(await consumer.lag()).to.equal(0);
+    });
+  });
+
+  it('fails when RabbitMQ cancels it, and then starts afresh', async () => {
+    const { rabbit, name, fill, drain } = openQueue();
+    // With the notice of cancellation, as many would seem to have come as were waiting.
+    await fill(129);
+    let deleting;
+    const failure = await drain(
+      () =>
+        (deleting ??= sleep(200)
+          .then(() => rabbit.use((channel) => channel.deleteQueue(name)))
+          .then(() => sleep(200))),
+    ).catch((error) => error);
+    expect(failure).to.be.an.instanceOf(ServiceError);
+    expect(failure.message).to.include('cancelled the consumer');
+    await eventually(() =>
+      fill(1).then(
+        () => true,
+        () => false,
+      ),
+    );
+    expect(await drain()).to.equal(1);
   });
 });

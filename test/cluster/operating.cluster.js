@@ -110,8 +110,7 @@ describe('the commands on a cluster', () => {
     const web = await serveWeb(2, 10);
     const cluster = newCluster({ shards: 3 });
     const { pages } = await jsonOn(cluster, 'crawl', ...web.seeds);
-    // A message may come twice, and the second run takes any such.
-    for (let run = 0; run < 2; run++) await jsonOn(cluster, 'index');
+    expect(await jsonOn(cluster, 'index')).to.include({ pages, indexed: pages });
     web.forget();
     const name = `${cluster.settings.clusterName}-pages-1`;
     expect((await cluster.opensearch.call(`${name}/_settings`))[name].settings.index).to.include({

@@ -42,8 +42,10 @@ export class QueueConsumer<Item> {
   async follow(handle: (items: Item[]) => Promise<void>, finish: AbortSignal, patience: RetryOptions): Promise<void> {
     const { signal } = patience;
     try {
-      for (; !finish.aborted && !signal?.aborted; await pause(FOLLOW_PAUSE_MS, finish))
-        await this.drainPatiently(handle, patience);
+      for (; !finish.aborted && !signal?.aborted; await pause(FOLLOW_PAUSE_MS, finish)) {
+        const waiting = await retry(() => this.rabbit.estimateLag(this.queue), patience);
+        if (waiting > 0) await this.drainPatiently(handle, patience);
+      }
     } catch (error) {
       if (!signal?.aborted || !(error instanceof ServiceError)) throw error;
     }
@@ -78,16 +80,20 @@ export class QueueConsumer<Item> {
     const queue = this.rabbit.queue(this.queue);
     const arrived: ConsumeMessage[] = [];
     let received = 0;
+    let isCancelled = false;
     await channel.prefetch(PREFETCH);
     const { consumerTag } = await channel.consume(queue, (message) => {
+      // RabbitMQ has cancelled the consumer, as it does when the queue is deleted.
+      if (!message) return void (isCancelled = true);
       received++;
-      if (message) arrived.push(message);
+      arrived.push(message);
     });
     for (let idleWaits = 0; received < waiting && !signal?.aborted;) {
       if (arrived.length < BATCH_MESSAGES) await pause(ARRIVAL_WAIT_MS);
+      if (isCancelled) throw new Error(`it has cancelled the consumer of ${queue}`);
       idleWaits = arrived.length > 0 ? 0 : idleWaits + 1;
       if (idleWaits === 0) await this.settle(channel, this.takeBatch(channel, arrived), handle);
-      else if (idleWaits >= IDLE_WAITS && (await channel.checkQueue(queue)).messageCount === 0) break;
+      else if (idleWaits >= IDLE_WAITS && (await isEmpty(channel, queue))) break;
     }
     await channel.cancel(consumerTag);
     while (arrived.length > 0 && !signal?.aborted) await this.settle(channel, this.takeBatch(channel, arrived), handle);
@@ -122,13 +128,21 @@ export class QueueConsumer<Item> {
       for (const delivery of batch) await this.settle(channel, [delivery], handle);
       return;
     }
-    for (const { message } of batch) channel.ack(message);
+    // One acknowledgement covers all messages up to this one. Of many single ones, a quorum queue holds back all but
+    // the first 32 or so, and forgets them if the channel closes then.
+    channel.ack(batch[batch.length - 1].message, true);
   }
 
   private setAside(channel: Channel, message: ConsumeMessage, error: unknown): void {
     channel.reject(message, false);
     this.notify?.(`A message of the ${this.queue} queue went to the dead letters: ${errorMessage(error)}`);
   }
+}
+
+/** For a caller that consumes the queue. An answer that counts no consumer did not come from the queue's leader. */
+async function isEmpty(channel: Channel, queue: string): Promise<boolean> {
+  const { messageCount, consumerCount } = await channel.checkQueue(queue);
+  return messageCount === 0 && consumerCount > 0;
 }
 
 /** A subscription to the page topic in RabbitMQ. */

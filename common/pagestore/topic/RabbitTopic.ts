@@ -78,7 +78,7 @@ export class RabbitTopic implements TopicWriter {
 
   private async checkLags(): Promise<void> {
     const { rabbit } = this.cluster;
-    this.lags = { store: await rabbit.lag('store'), index: await rabbit.lag('index') };
+    this.lags = { store: await rabbit.estimateLag('store'), index: await rabbit.estimateLag('index') };
     this.checkedAt = performance.now();
   }
 }

@@ -1,9 +1,17 @@
 import type { Dispatcher, Pool } from 'undici';
+import { ServiceError } from '../errors.js';
 import { loadLate } from '../loadLate.js';
 import { CONNECT_TIMEOUT_MS, type ServiceAddress } from './ServiceAddress.js';
 
 const CONNECTIONS = 32;
 const DEFAULT_TIMEOUT_MS = 120_000;
+/** The first with `include_named_queries_score`, by which a score is taken apart. */
+const LEAST_VERSION = '2.13';
+
+/** What the root of the API tells. */
+interface ServerInfo {
+  version?: { distribution?: string; number: string };
+}
 
 export interface OpenSearchCall {
   method?: Dispatcher.HttpMethod;
@@ -37,12 +45,40 @@ export class OpenSearchRefusal extends Error {
 /** The REST API of OpenSearch. `call` throws OpenSearchRefusal or ServiceError. */
 export class OpenSearchClient {
   private pool?: Pool;
+  private isSupported = false;
 
   constructor(readonly address: ServiceAddress) {}
 
-  async call<Reply>(
+  /** The first call checks the server's version. */
+  async call<Reply>(path: string, options: OpenSearchCall = {}): Promise<Reply> {
+    if (!this.isSupported) await this.requireVersion(options.timeoutMs);
+    return this.send(path, options);
+  }
+
+  async close(): Promise<void> {
+    const { pool } = this;
+    this.pool = undefined;
+    await pool?.destroy();
+  }
+
+  /** A server that hides its version from this login, or poses as Elasticsearch for old clients, is taken on trust. */
+  private async requireVersion(timeoutMs?: number): Promise<void> {
+    const { version } = await this.send<ServerInfo>('', { timeoutMs }, [403]);
+    if (
+      version?.distribution === 'opensearch' &&
+      version.number.localeCompare(LEAST_VERSION, 'en', { numeric: true }) < 0
+    )
+      throw new ServiceError(
+        `${this.address.label} has version ${version.number}, and Dowser needs ${LEAST_VERSION} or later. Upgrade it, or name another in --opensearch.`,
+      );
+    this.isSupported = true;
+  }
+
+  /** An answer with one of the `ignored` statuses counts as an empty reply. */
+  private async send<Reply>(
     path: string,
-    { body, method = body ? 'POST' : 'GET', timeoutMs = DEFAULT_TIMEOUT_MS }: OpenSearchCall = {},
+    { body, method = body ? 'POST' : 'GET', timeoutMs = DEFAULT_TIMEOUT_MS }: OpenSearchCall,
+    ignored: readonly number[] = [],
   ): Promise<Reply> {
     const { username, password, path: prefix } = this.address;
     try {
@@ -60,6 +96,7 @@ export class OpenSearchClient {
       });
       const { statusCode: status, headers } = response;
       const text = await response.body.text();
+      if (ignored.includes(status)) return {} as Reply;
       if (status === 413)
         throw new OpenSearchRefusal(status, { type: 'too_large', reason: 'see http.max_content_length' });
       if (!String(headers['content-type']).includes('json')) throw new Error(`it answers HTTP ${status}, and no JSON`);
@@ -71,12 +108,6 @@ export class OpenSearchClient {
     } catch (error) {
       throw error instanceof OpenSearchRefusal ? error : this.address.failure(error);
     }
-  }
-
-  async close(): Promise<void> {
-    const { pool } = this;
-    this.pool = undefined;
-    await pool?.destroy();
   }
 
   private open(): Pool {

@@ -45,8 +45,24 @@ export class RabbitClient {
     return this.connection.use(({ channel, model }) => this.address.watch(work(channel, model)));
   }
 
-  /** The messages that wait, without those that a worker has in hand. */
+  /**
+   * About how many messages wait, without those that a worker has in hand. It is 0 only if none does.
+   * A quorum queue whose leader is missing, or takes 250 ms to answer, reports no messages and no consumers. So that
+   * answer is put to the test by asking for a message, which only the leader can give or deny.
+   */
   lag(name: QueueName): Promise<number> {
+    return this.use(async (channel) => {
+      const { messageCount, consumerCount } = await channel.checkQueue(this.queue(name));
+      if (messageCount > 0 || consumerCount > 0) return messageCount;
+      const message = await channel.get(this.queue(name));
+      if (!message) return 0;
+      channel.reject(message, true);
+      return message.fields.messageCount + 1;
+    });
+  }
+
+  /** Like `lag`, but it may be 0 by mistake. It writes nothing to the queue's log, so it suits a caller that polls. */
+  estimateLag(name: QueueName): Promise<number> {
     return this.use(async (channel) => (await channel.checkQueue(this.queue(name))).messageCount);
   }
 
