@@ -28,3 +28,6 @@ export * from './embedded/format/TermScanner.js';
 export * from './embedded/reading/IndexSnapshot.js';
 export * from './embedded/reading/LinkData.js';
 export type * from './embedded/reading/Segment.js';
+
+export type * from './signals/SiteSignal.js';
+export { type SignalValues, signalValues, SITE_SIGNALS } from './signals/siteSignals.js';

@@ -1,6 +1,5 @@
 import { rowId, type SqlSession } from '../../common/index.js';
 import { titleHash } from '../signals/sketch.js';
-import { PRIVATE_FLAG } from '../embedded/format/ColumnWriter.js';
 import { KeyTable } from '../support/KeyTable.js';
 import { Aliases } from '../embedded/reading/Aliases.js';
 
@@ -22,27 +21,25 @@ const numberOf = (id: Buffer): number => id.readUInt32BE(0) * 2 ** 21 + (id.read
 /** Numbers the pages of the store in the order of their ids, and holds a few columns of them for the ranking job. */
 export class PageTable {
   readonly size: number;
-  readonly isLive: Uint8Array;
   private readonly table: KeyTable;
 
   private constructor(
     private readonly ids: Buffer[],
     readonly keys: Float64Array,
     readonly versions: Float64Array,
-    readonly titles: Uint32Array,
-    readonly flags: Uint8Array,
+    readonly titleHashes: Uint32Array,
+    readonly isPrivate: Uint8Array,
     readonly hosts: Uint32Array,
     readonly hostNames: string[],
     private readonly aliases: Aliases,
   ) {
     this.size = keys.length;
-    this.isLive = new Uint8Array(this.size).fill(1);
     this.table = new KeyTable(keys.map((_, page) => numberOf(this.idOf(page))));
   }
 
   static async read(sql: SqlSession, signal?: AbortSignal): Promise<PageTable> {
     const ids: Buffer[] = [];
-    const [keys, versions, titles, flags, hosts] = Array.from({ length: 5 }, (): Float64Array[] => []);
+    const [keys, versions, titles, isPrivate, hosts] = Array.from({ length: 5 }, (): Float64Array[] => []);
     const hostNumbers = new Map<string, number>();
     const hostNumber = (host: string): number =>
       hostNumbers.get(host) ?? hostNumbers.set(host, hostNumbers.size).size - 1;
@@ -54,7 +51,7 @@ export class PageTable {
       keys.push(Float64Array.from(rows, (row) => row.key_hash));
       versions.push(Float64Array.from(rows, (row) => row.version));
       titles.push(Float64Array.from(rows, (row) => titleHash(row.title)));
-      flags.push(Float64Array.from(rows, (row) => row.is_private * PRIVATE_FLAG));
+      isPrivate.push(Float64Array.from(rows, (row) => row.is_private));
       hosts.push(Float64Array.from(rows, (row) => hostNumber(row.host)));
       if (rows.length < CHUNK_PAGES) break;
     }
@@ -63,7 +60,7 @@ export class PageTable {
       joined(Float64Array, keys),
       joined(Float64Array, versions),
       joined(Uint32Array, titles),
-      joined(Uint8Array, flags),
+      joined(Uint8Array, isPrivate),
       joined(Uint32Array, hosts),
       [...hostNumbers.keys()],
       await readAliases(sql),

@@ -1,12 +1,28 @@
-import { compareText, hashText, type IndexStatus, readMeta, requestReindex, writeMeta } from '../../common/index.js';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import {
+  compareText,
+  DiskFileSystem,
+  hashText,
+  type IndexStatus,
+  readMeta,
+  requestReindex,
+  writeMeta,
+} from '../../common/index.js';
+import { LinkPass } from '../signals/links/LinkPass.js';
+import { SiteAnalysis } from '../signals/SiteAnalysis.js';
 import { Pacer } from '../support/Pacer.js';
+import { Spill } from '../support/Spill.js';
 import { findStale } from './findStale.js';
 import type { IndexingSetting } from './IndexingService.js';
-import { learnTemplates } from './publishTemplates.js';
 import { PageTable } from './PageTable.js';
-import { publishFolds } from './publishDuplicateGroups.js';
+import { publishDuplicateGroups } from './publishDuplicateGroups.js';
+import { publishRanks } from './publishRanks.js';
+import { publishSignalValues } from './publishSignalValues.js';
+import { publishTemplates } from './publishTemplates.js';
 import { reviseIndexConfig } from './reviseIndexConfig.js';
-import { StoredLinkPass } from './publishRanks.js';
+import { StoredPages } from './StoredPages.js';
 
 /** The job has long synchronous steps, so it may be silent for this many lease times. */
 const LOCK_LEASES = 4;
@@ -27,7 +43,9 @@ export interface RankingRecord extends Pick<IndexStatus, 'hosts' | 'topPages' | 
  */
 export class RankingJob {
   private readonly pacer: Pacer;
-  private ranked?: { pages: PageTable; record: RankingRecord };
+  private ranked?: { pages: StoredPages; linkPass: LinkPass; record: RankingRecord };
+  /** Removes the scratch files of the link pass, which last as long as the lock, since a signal may read the links. */
+  private cleanUp?: () => Promise<void>;
 
   constructor(
     private readonly setting: IndexingSetting,
@@ -47,7 +65,10 @@ export class RankingJob {
       const seconds = Math.ceil(settings.leaseTime * LOCK_LEASES);
       await session.query('SET SESSION wait_timeout = ?', seconds);
       const pings = setInterval(() => void session.query('DO 0').catch(() => undefined), settings.leaseTime * 500);
-      await work().finally(() => clearInterval(pings));
+      await work().finally(() => {
+        clearInterval(pings);
+        return this.cleanUp?.();
+      });
       await session.query('SET SESSION wait_timeout = DEFAULT');
       await session.query('DO RELEASE_LOCK(?)', name);
       return true;
@@ -64,33 +85,37 @@ export class RankingJob {
   /** Templates, PageRank, link text and average lengths. Resolves to whether an earlier index is to be replaced. */
   async rank(rebuild: boolean): Promise<boolean> {
     const { pacer } = this;
-    const { cluster, selectors, weighing } = this.setting;
+    const { cluster, index, selectors, weighing } = this.setting;
     const { sql } = cluster;
     const changes = (await readMeta<number>(sql, 'changes')) as number;
     const last = await readMeta<RankingRecord>(sql, 'ranking');
-    const pages = await PageTable.read(sql, this.signal);
-    await learnTemplates(sql, pages, selectors, pacer);
-    const findings =
-      last?.changes === changes && !rebuild
-        ? last
-        : await this.summarise(pages, await new StoredLinkPass(sql, pages, pacer).run());
-    const isReplaced = await reviseIndexConfig(sql, pages, { selectors, weighing, rebuild }, pacer);
-    this.ranked = { pages, record: { ...findings, changes, isSettled: false } };
+    const table = await PageTable.read(sql, this.signal);
+    const pages = new StoredPages(table, sql, index, selectors);
+    await publishTemplates(sql, pages, selectors, pacer);
+    const linkPass = await this.openLinkPass(pages);
+    const isCurrent = last?.changes === changes && !rebuild;
+    if (!isCurrent) await publishRanks(sql, pages, linkPass, pacer);
+    const summary = isCurrent ? last : await this.summarise(table, (await linkPass.findings()).ranks);
+    const isReplaced = await reviseIndexConfig(sql, table, { selectors, weighing, rebuild }, pacer);
+    this.ranked = { pages, linkPass, record: { ...summary, changes, isSettled: false } };
     await writeMeta(sql, 'ranking', this.ranked.record);
     return isReplaced;
   }
 
-  /** After `rank`: finds the folds, and queues what is stale. Resolves to how many documents are. */
+  /** After `rank`: finds the duplicate groups and the other signals, and queues what is stale. Resolves to how many documents are. */
   async reconcile(): Promise<number> {
     const { cluster, index, weighing } = this.setting;
     const { sql, rabbit } = cluster;
-    const { pages, record } = this.ranked as NonNullable<typeof this.ranked>;
+    const { pages, linkPass, record } = this.ranked as NonNullable<typeof this.ranked>;
     // What is still in a queue need not be asked for again.
     const waiting = await rabbit.lag('reindex');
     if (waiting > 0) return waiting;
     const isFed = (await rabbit.lag('index')) === 0;
     await index.refresh();
-    await publishFolds(sql, index, pages, this.pacer);
+    // Duplicates are found among the pages that are indexed by now, and signals may build on them.
+    const site = new SiteAnalysis(pages, linkPass, this.pacer);
+    await publishDuplicateGroups(sql, pages.table, await site.duplicateGroups(), this.pacer);
+    await publishSignalValues(sql, pages.table, await site.allValues(), this.pacer);
     let count = 0;
     for await (const { behind, outdated } of findStale(sql, index, weighing)) {
       count += behind.length + outdated.length;
@@ -100,6 +125,15 @@ export class RankingJob {
     }
     if (count === 0) await writeMeta(sql, 'ranking', { ...record, isSettled: true });
     return count;
+  }
+
+  private async openLinkPass(pages: StoredPages): Promise<LinkPass> {
+    const folder = await mkdtemp(join(tmpdir(), 'dowser-links-'));
+    let files = 0;
+    const newSpill = (budget: number): Spill => new Spill(new DiskFileSystem(), join(folder, `${files++}`), budget);
+    const linkPass = new LinkPass(pages, newSpill, this.pacer);
+    this.cleanUp = () => linkPass.discard().finally(() => rm(folder, { recursive: true, force: true }));
+    return linkPass;
   }
 
   private async summarise(

@@ -3,15 +3,15 @@ import type { Weighing } from '../opensearch/documents.js';
 import type { PageIndex } from '../opensearch/PageIndex.js';
 import { pageStamp, type PageStamps, configStamp, readIndexConfig } from './indexConfig.js';
 
-const SELECT = `SELECT urls.id, kind, urls.version, ranks.stamp AS rank_stamp, fold, templates.stamp AS template_stamp
-  FROM urls LEFT JOIN pages ON pages.id = urls.id LEFT JOIN ranks ON ranks.id = urls.id
-  LEFT JOIN templates ON templates.id = pages.host_id
+const SELECT = `SELECT urls.id, kind, urls.version, ranks.stamp AS rank_stamp, fold, templates.stamp AS template_stamp,
+  signal_values FROM urls LEFT JOIN pages ON pages.id = urls.id LEFT JOIN ranks ON ranks.id = urls.id
+  LEFT JOIN templates ON templates.id = pages.host_id LEFT JOIN signals ON signals.id = urls.id
   WHERE urls.id > ? AND urls.version > 0 ORDER BY urls.id LIMIT 2000`;
 
 export interface StaleRows {
   /** The index lacks their last record. */
   behind: Buffer[];
-  /** It has that, but with another rank, link text, fold, template or config. */
+  /** It has that, but with another rank, link text, duplicate group, signal, template or config. */
   outdated: Buffer[];
 }
 

@@ -9,7 +9,7 @@ import {
 } from '../../common/index.js';
 import type { Weighing } from '../opensearch/documents.js';
 
-/** What every indexer of a cluster builds documents by. The ranking job keeps it in the page store, as `config`. */
+/** What every indexer of a cluster builds documents by. The ranking job keeps it in the page store, as `recipe`. */
 export interface IndexConfig {
   selectors: ContentSelectors;
   /** Of each field, and last of a page's incoming link text. */
@@ -38,11 +38,12 @@ export async function readIndexConfig(sql: SqlSession): Promise<IndexConfig | un
   return { ...config, averageLengths: FIRST_LENGTHS, measuredAt: 0 };
 }
 
-/** The stamps of a page's rows in `ranks` and `templates`, and its fold. */
+/** The stamps of a page's rows in `ranks` and `templates`, its duplicate group, and its row in `signals`. */
 export interface PageStamps {
   rank_stamp: number | null;
   fold: number | null;
   template_stamp: number | null;
+  signal_values: string | null;
 }
 
 export function configStamp({ selectors, averageLengths, generation }: IndexConfig, { fingerprint }: Weighing): number {
@@ -61,6 +62,6 @@ export function configStamp({ selectors, averageLengths, generation }: IndexConf
 }
 
 /** A page whose document has another stamp than this must be indexed again. */
-export function pageStamp(config: number, { rank_stamp, fold, template_stamp }: PageStamps): number {
-  return hashText([config, rank_stamp ?? 0, fold ?? 0, template_stamp ?? 0].join());
+export function pageStamp(config: number, { rank_stamp, fold, template_stamp, signal_values }: PageStamps): number {
+  return hashText([config, rank_stamp ?? 0, fold ?? 0, template_stamp ?? 0].join() + (signal_values ?? ''));
 }

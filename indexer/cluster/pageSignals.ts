@@ -1,5 +1,6 @@
 import { hostOf, type PageRecord, rowId, type SqlSession } from '../../common/index.js';
-import type { CreditedText } from '../embedded/building/linkTerms.js';
+import type { CreditedText } from '../signals/links/linkText.js';
+import type { SignalValues } from '../signals/siteSignals.js';
 import type { PageSignals } from '../opensearch/DocumentBuilder.js';
 import { DEFAULT_RANK } from '../embedded/reading/LinkData.js';
 import type { PageStamps } from './indexConfig.js';
@@ -30,15 +31,23 @@ export async function readPageSignals(
     ...row,
     lines: new Set(JSON.parse(row.line_hashes) as number[]),
   }));
+  const signals = await sql.query<{ id: Buffer; signal_values: string }>('SELECT * FROM signals WHERE id IN (?)', ids);
   return pages.map((_, at) => {
+    const values = signals.find(({ id }) => id.equals(ids[at]))?.signal_values ?? null;
     const rank = ranks.find(({ id }) => id.equals(ids[at]));
     const template = templates.find(({ id }) => id.equals(hostIds[at]));
     return {
       template: template?.lines ?? new Set(),
       linkTexts: JSON.parse(rank?.link_texts ?? '[]') as CreditedText[],
-      standing: rank?.standing ?? DEFAULT_RANK,
-      fold: rank?.fold ?? 0,
-      stamps: { rank_stamp: rank?.stamp ?? null, fold: rank?.fold ?? null, template_stamp: template?.stamp ?? null },
+      adjustedRank: rank?.standing ?? DEFAULT_RANK,
+      duplicateGroup: rank?.fold ?? 0,
+      values: values === null ? undefined : (JSON.parse(values) as SignalValues),
+      stamps: {
+        rank_stamp: rank?.stamp ?? null,
+        fold: rank?.fold ?? null,
+        template_stamp: template?.stamp ?? null,
+        signal_values: values,
+      },
     };
   });
 }

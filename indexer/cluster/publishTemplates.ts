@@ -1,24 +1,15 @@
-import {
-  type ContentSelectors,
-  EXTRACTORS,
-  hashText,
-  PageRefusedError,
-  rowId,
-  type SqlClient,
-  SqlPageStore,
-} from '../../common/index.js';
-import { readPage } from '../embedded/building/readPage.js';
+import { type ContentSelectors, EXTRACTORS, hashText, rowId, type SqlClient } from '../../common/index.js';
+import { learnTemplates, type Lesson, TemplateSampler } from '../signals/templateLearning.js';
 import type { Pacer } from '../support/Pacer.js';
-import { repeatedLines, Sample, type SampledPage, sampledPage } from '../signals/templates.js';
-import type { PageTable } from './PageTable.js';
+import type { StoredPages } from './StoredPages.js';
 
 const UPSERT = `INSERT INTO templates VALUES ? ON DUPLICATE KEY UPDATE
   sample_id = VALUES(sample_id), line_hashes = VALUES(line_hashes), stamp = VALUES(stamp)`;
 
-/** Keeps each host's row in `templates` equal to what its present pages teach, from the same sample as an embedded index. */
-export async function learnTemplates(
+/** Keeps each host's row in `templates` equal to what its present pages teach. */
+export async function publishTemplates(
   sql: SqlClient,
-  pages: PageTable,
+  pages: StoredPages,
   selectors: ContentSelectors,
   pacer: Pacer,
 ): Promise<void> {
@@ -27,56 +18,21 @@ export async function learnTemplates(
   for await (const rows of sql.scan<{ id: Buffer; sample_id: number }>(select))
     for (const { id, sample_id: sampleId } of rows) known.set(id.toString('hex'), sampleId);
 
-  for (const [host, { sequences: sampled }] of takeSamples(pages)) {
-    const id = rowId(pages.hostNames[host]);
-    const sampleId = hashText(
-      JSON.stringify([
-        EXTRACTORS.fingerprint,
-        selectors,
-        sampled.map((page) => [pages.keys[page], pages.versions[page]]),
-      ]),
-    );
-    const isKnown = known.get(id.toString('hex')) === sampleId;
-    known.delete(id.toString('hex'));
-    if (isKnown) continue;
-    const lines = repeatedLines(
-      await readSample(
-        sql,
-        sampled.map((page) => pages.idOf(page)),
-        selectors,
-        pacer,
-      ),
-    );
-    await sql.insert(UPSERT, [[id, sampleId, JSON.stringify(lines), lines.length === 0 ? 0 : hashText(lines.join())]]);
+  const { keys, versions, hosts, hostNames, isPrivate } = pages.table;
+  const sampler = new TemplateSampler();
+  hosts.forEach((host, page) => sampler.offer(hostNames[host], keys[page], page, isPrivate[page] === 1));
+  const due: Lesson[] = [];
+  for (const [host, sample] of sampler.samples()) {
+    const id = rowId(host).toString('hex');
+    const records = sample.map((page) => [keys[page], versions[page]]);
+    const sampleId = hashText(JSON.stringify([EXTRACTORS.fingerprint, selectors, records]));
+    if (known.get(id) !== sampleId) due.push({ host, sample, sampleId });
+    known.delete(id);
+  }
+
+  for await (const [host, { sampleId, lines }] of learnTemplates(due, pages.documents, pacer)) {
+    const stamp = lines.length === 0 ? 0 : hashText(lines.join());
+    await sql.insert(UPSERT, [[rowId(host), sampleId, JSON.stringify(lines), stamp]]);
   }
   for (const id of known.keys()) await sql.query('DELETE FROM templates WHERE id = ?', Buffer.from(id, 'hex'));
-}
-
-/** By host number; a sample's `sequences` are page numbers. Private pages teach only a host that has no others. */
-function takeSamples(pages: PageTable): [number, Sample][] {
-  const [open, closed] = [new Map<number, Sample>(), new Map<number, Sample>()];
-  pages.hosts.forEach((host, page) => {
-    const samples = pages.flags[page] ? closed : open;
-    if (!samples.has(host)) samples.set(host, new Sample());
-    samples.get(host)?.offer(pages.keys[page], page);
-  });
-  return [...new Map([...closed, ...open])].filter(([, sample]) => sample.canTeach);
-}
-
-async function readSample(
-  sql: SqlClient,
-  ids: Buffer[],
-  selectors: ContentSelectors,
-  pacer: Pacer,
-): Promise<SampledPage[]> {
-  const sampled: SampledPage[] = [];
-  for await (const record of new SqlPageStore(sql).entries(ids)) {
-    try {
-      if (record.kind === 'page') sampled.push(sampledPage(await readPage(record, selectors)));
-    } catch (error) {
-      if (!(error instanceof PageRefusedError)) throw error;
-    }
-    await pacer.pause();
-  }
-  return sampled;
 }

@@ -22,7 +22,7 @@ const TOLERATED_FACTOR = 1.25;
 
 const isWithin = (factor: number, a: number, b: number): boolean => a <= b * factor && b <= a * factor;
 
-export interface RecipeWishes {
+export interface ConfigWishes {
   selectors: ContentSelectors;
   weighing: Weighing;
   rebuild: boolean;
@@ -32,7 +32,7 @@ export interface RecipeWishes {
 export async function reviseIndexConfig(
   sql: SqlClient,
   pages: PageTable,
-  { selectors, weighing, rebuild }: RecipeWishes,
+  { selectors, weighing, rebuild }: ConfigWishes,
   pacer: Pacer,
 ): Promise<boolean> {
   const old = (await readIndexConfig(sql)) ?? firstIndexConfig(selectors);

@@ -16,7 +16,9 @@ import { pathsOf } from '../embedded/building/urlTerms.js';
 import { Workbench } from '../embedded/building/Workbench.js';
 import { BODY } from '../embedded/format/fields.js';
 import { indexedPage } from '../IndexedPage.js';
-import { addLinkTexts, type CreditedText } from '../embedded/building/linkTerms.js';
+import { addLinkTexts } from '../embedded/building/linkTerms.js';
+import type { CreditedText } from '../signals/links/linkText.js';
+import type { SignalValues } from '../signals/siteSignals.js';
 import { type PageHead, pathTerm, type StoredText, type Weighing } from './documents.js';
 import { schemaValues } from './schemaFields.js';
 import { ZoneWriter } from './ZoneWriter.js';
@@ -28,9 +30,11 @@ const MAX_STORED_LENGTH = 2_000_000;
 export interface PageSignals {
   template: ReadonlySet<number>;
   linkTexts: readonly CreditedText[];
-  standing: number;
-  /** 0 for a page that folds with none. */
-  fold: number;
+  adjustedRank: number;
+  /** 0 for a page that has no duplicate. */
+  duplicateGroup: number;
+  /** Of the site-wide signals, without fallbacks. */
+  values?: SignalValues;
 }
 
 export interface BuiltPage {
@@ -76,11 +80,12 @@ export class DocumentBuilder {
     const textCodes = invert(false, (inverter) => invertPage(inverter, sketch, source, page, layout));
     const linkCodes = invert(true, (inverter) => addLinkTexts(inverter, signals.linkTexts));
 
-    const { standing, fold } = signals;
+    const { adjustedRank: standing, duplicateGroup: fold } = signals;
     const [flags, values] = [flagsOf(header), SCHEMA.valuesOf(source)];
     const head: PageHead = {
       ...indexedPage({ url, title, description, sequence, fetchedAt }, flags, values),
       standing,
+      signals: signals.values,
     };
     const fields = {
       ...zones.fields,
@@ -94,6 +99,7 @@ export class DocumentBuilder {
       group: fold || hashText(key),
       sketch: Buffer.from(sketch.take()).toString('base64'),
       standing,
+      signals: signals.values,
     };
     return { fields, lengthCodes: [...textCodes, linkCodes[BODY]], isCutShort: zones.isCutShort };
   }

@@ -5,6 +5,7 @@
 import { clip, hashText, readStemTerm, rowId } from '../../common/index.js';
 import { BLOCK_GAP, FIELDS, BOILERPLATE_MARK, type Zone } from '../embedded/format/fields.js';
 import type { Passage } from '../embedded/format/storedPage.js';
+import type { SignalValues } from '../signals/siteSignals.js';
 import type { IndexedPage } from '../IndexedPage.js';
 import { withSchemaMappings } from './schemaFields.js';
 
@@ -23,6 +24,8 @@ export const PARTS_MARK = '&';
 
 export interface PageHead extends IndexedPage {
   standing: number;
+  /** Without those that have their fallback. */
+  signals?: SignalValues;
 }
 
 /** One of format 1 has no field values. */
@@ -69,6 +72,9 @@ const FEATURE_FIELDS = 16;
 /** The field under `frequencies` for an escaped term with its zone's mark. */
 export const featureField = (marked: string): string => `f${hashText(marked) % FEATURE_FIELDS}`;
 
+/** A document lacks it if the signal has its fallback there. */
+export const signalField = (name: string): string => `signals.${name}`;
+
 /** A path can be longer than a term may be. */
 export const pathTerm = (path: string): string => hashText(path.toLowerCase()).toString(36);
 
@@ -100,6 +106,8 @@ export const MAPPINGS = {
   dynamic: 'strict',
   // The page store has all that a document is built from.
   _source: { enabled: false },
+  // A new site-wide signal needs no change here.
+  dynamic_templates: [{ signals: { path_match: signalField('*'), mapping: { type: 'double' } } }],
   properties: withSchemaMappings({
     kind: { type: 'keyword' },
     stamp: valuesOnly('long'),
@@ -115,6 +123,7 @@ export const MAPPINGS = {
     group: valuesOnly('long'),
     sketch: valuesOnly('keyword'),
     standing: { type: 'rank_feature' },
+    signals: { type: 'object', dynamic: true },
     terms: FILTER,
     forms: valuesOnly('keyword'),
     frequencies: each(

@@ -2,44 +2,36 @@ import { IntList } from '../../common/index.js';
 import { areNearIdentical, SKETCH_BYTES } from './sketch.js';
 import { KeyTable } from '../support/KeyTable.js';
 import type { Pacer } from '../support/Pacer.js';
+import type { PageSet } from './PageSet.js';
 
 /** Among very many pages with one title, each is compared with only this many that sort near it. */
 const MAX_COMPARISONS = 64;
 
-export interface FoldablePages {
-  isLive: Uint8Array;
-  keys: Float64Array;
-  /** `pages` is in rising order. */
-  readSketches(pages: Uint32Array): Uint8Array | Promise<Uint8Array>;
-}
-
 /** For each page, a number from 1 up that it shares with the near-identical pages of its title, or 0. */
-export async function foldGroups(space: FoldablePages, titles: Uint32Array, pacer: Pacer): Promise<Uint32Array> {
-  const pages = pagesWithSharedTitles(space, titles);
-  const sketches = await space.readSketches(pages);
+export async function findDuplicateGroups(pageSet: PageSet, pacer: Pacer): Promise<Uint32Array> {
+  const { keys, titleHashes: titles } = pageSet;
+  const pages = pagesWithSharedTitles(pageSet);
+  const sketches = await pageSet.readSketches(pages);
   const sketchOf = (at: number): Uint8Array => sketches.subarray(at * SKETCH_BYTES, (at + 1) * SKETCH_BYTES);
-  // The order depends on nothing but the pages, so every layout of segments gives the same groups.
+  // The order depends on nothing but the pages, so every layout of segments gives the same groupCount.
   const order = Uint32Array.from(pages.keys()).sort(
-    (a, b) =>
-      titles[pages[a]] - titles[pages[b]] ||
-      compareSketches(sketches, a, b) ||
-      space.keys[pages[a]] - space.keys[pages[b]],
+    (a, b) => titles[pages[a]] - titles[pages[b]] || compareSketches(sketches, a, b) || keys[pages[a]] - keys[pages[b]],
   );
-  const folds = new Uint32Array(titles.length);
-  let groups = 0;
+  const groups = new Uint32Array(titles.length);
+  let groupCount = 0;
   let leaders: number[] = [];
   for (const [step, at] of order.entries()) {
     if (leaders.length > 0 && titles[pages[leaders[0]]] !== titles[pages[at]]) leaders = [];
     const sketch = sketchOf(at);
     const leader = leaders.find((other) => areNearIdentical(sketch, sketchOf(other)));
-    if (leader !== undefined) folds[pages[at]] = folds[pages[leader]] ||= ++groups;
+    if (leader !== undefined) groups[pages[at]] = groups[pages[leader]] ||= ++groupCount;
     else if (leaders.push(at) > MAX_COMPARISONS) leaders.shift();
     if (step % 1024 === 0) await pacer.pause();
   }
-  return folds;
+  return groups;
 }
 
-function pagesWithSharedTitles({ isLive }: FoldablePages, titles: Uint32Array): Uint32Array {
+function pagesWithSharedTitles({ isLive, titleHashes: titles }: PageSet): Uint32Array {
   // A typed array's own `filter` gathers its result on the heap.
   const sorted = titles.map((title, page) => title * isLive[page]).sort();
   const shared: number[] = [];

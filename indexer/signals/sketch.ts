@@ -27,7 +27,7 @@ export class Sketch {
   }
 }
 
-/** Only pages with one title fold. It is 0 for a page without one. */
+/** Only pages with one title can be duplicates. It is 0 for a page without one. */
 export const titleHash = (title: string): number => (title === '' ? 0 : hashText(title) >>> 0 || 1);
 
 export function areNearIdentical(first: Uint8Array, second: Uint8Array): boolean {

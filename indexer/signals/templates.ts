@@ -1,7 +1,6 @@
 import { hashText, type DocumentUnits } from '../../common/index.js';
 import { Lines } from '../support/Lines.js';
 
-export const SAMPLE_SIZE = 32;
 /** A line is part of the template when this share of the sample has it. */
 const LEAST_SHARE = 0.5;
 /** A few pages easily agree by chance. */
@@ -9,7 +8,7 @@ const LEAST_SHARE_OF_FEW = 0.75;
 /** A line of this length is a sentence rather than a label. */
 const PROSE_LENGTH = 40;
 /** Copies of one page repeat their content too, so the pages must have this many titles, or be many. */
-const LEAST_TITLES = 3;
+export const LEAST_TITLES = 3;
 const MANY_PAGES = 12;
 /** Templates lie around the content, so only this many lines at each end of a page are looked at. */
 const EDGE_LINES = 300;
@@ -21,29 +20,6 @@ export interface Template {
   sampleSize: number;
   /** Hashes, in rising order. */
   lines: number[];
-}
-
-/** The pages of a host with the lowest key hashes. It does not depend on the order in which they came. */
-export class Sample {
-  private readonly keys: number[] = [];
-  readonly sequences: number[] = [];
-
-  offer(key: number, sequence: number): void {
-    const { keys, sequences } = this;
-    if (keys.length === SAMPLE_SIZE && key > keys[SAMPLE_SIZE - 1]) return;
-    const at = keys.findLastIndex((other) => other < key) + 1;
-    keys.splice(at, 0, key);
-    sequences.splice(at, 0, sequence);
-    keys.length = sequences.length = Math.min(keys.length, SAMPLE_SIZE);
-  }
-
-  get id(): number {
-    return hashText(this.sequences.join());
-  }
-
-  get canTeach(): boolean {
-    return this.keys.length >= LEAST_TITLES;
-  }
 }
 
 /** All that learning keeps of a sampled page. */

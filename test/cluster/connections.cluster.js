@@ -141,8 +141,10 @@ describe('connections to the services', () => {
     const having = (number) => json(200, { version: { distribution: 'opensearch', number } });
     const clusterOn = async (root) =>
       newCluster({ opensearch: (await serveSite({ '/': root, '/ping': json(200, { ok: true }) })).url() });
+    const old = await clusterOn(having('2.9.0'));
+    await jsonOn(old, 'crawl', (await serveSite({ '/': page('otter') })).url());
     for (const command of [['index'], ['search', 'otter']]) {
-      const { code, stderr } = await startOn(await clusterOn(having('2.9.0')), ...command).finished;
+      const { code, stderr } = await startOn(old, ...command).finished;
       expect([code, stderr]).to.satisfy(
         () => code === 1 && stderr.includes('version 2.9.0, and Dowser needs 2.13 or later'),
         stderr,

@@ -24,6 +24,7 @@ const TABLES = {
   ranks: `id BINARY(16) PRIMARY KEY, page_rank DOUBLE NOT NULL, standing DOUBLE NOT NULL, incoming INT NOT NULL,
     link_texts MEDIUMTEXT NOT NULL, stamp BIGINT NOT NULL, fold BIGINT NOT NULL DEFAULT 0`,
   templates: `id BINARY(16) PRIMARY KEY, sample_id BIGINT NOT NULL, line_hashes MEDIUMTEXT NOT NULL, stamp BIGINT NOT NULL`,
+  signals: 'id BINARY(16) PRIMARY KEY, signal_values TEXT NOT NULL',
 };
 
 /** In `meta`. The id tells this store from another that an index may have been built from. */
@@ -91,5 +92,11 @@ export async function setUpSchema(session: SqlSession, place: string, clusterNam
     throw new InputError(
       `${place} belongs to the cluster "${identity.clusterName}". Give that as --cluster-name, or name another database in --mysql.`,
     );
-  for (const [name, columns] of Object.entries(TABLES)) if (!existing.includes(name)) await create(name, columns);
+  for (const [name, columns] of Object.entries(TABLES)) {
+    if (existing.includes(name)) continue;
+    await create(name, columns).catch((error: Error) => {
+      // A store of an earlier release lacks it. Only indexers need it, so a server that may only read goes on.
+      if (name !== 'signals' || !/command denied/.test(error.message)) throw error;
+    });
+  }
 }

@@ -29,6 +29,8 @@ export interface Manifest {
   sequence: number;
   /** Templates are settled, segments merged, and the link pass has seen every page. */
   isFinished: boolean;
+  /** Names the site-wide signals that a finished index has. */
+  signals?: string;
   pages: number;
   /** Milliseconds since 1970. */
   updatedAt: number;

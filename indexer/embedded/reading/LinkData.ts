@@ -1,5 +1,7 @@
 import type { IndexFile } from '../format/IndexFile.js';
 
+export const signalSection = (name: string): string => `signal.${name}`;
+
 /** What the link pass found for the documents of one segment. The terms of its file are those of incoming link text. */
 export class LinkData {
   constructor(readonly file: IndexFile) {}
@@ -22,6 +24,12 @@ export class LinkData {
   /** Near-identical documents with one title share a number, across segments. The others have 0; here perhaps all. */
   get folds(): Uint32Array | undefined {
     return this.file.hasSection('folds') ? this.file.column('folds', Uint32Array) : undefined;
+  }
+
+  /** The values of a site-wide signal. Undefined if every document has its fallback. */
+  signal(name: string): Float64Array | undefined {
+    const section = signalSection(name);
+    return this.file.hasSection(section) ? this.file.column(section, Float64Array) : undefined;
   }
 
   /** A length code for each document. Link text counts as the body. */

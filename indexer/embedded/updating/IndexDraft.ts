@@ -19,7 +19,7 @@ const FILE_KINDS = ['segment', 'deletions', 'links', 'aliases', 'templates', 'sc
 type FileKind = (typeof FILE_KINDS)[number];
 const OWN_FILE = new RegExp(`^[0-9a-f]{16}\\.(?:${FILE_KINDS.join('|')})$`);
 
-export type ManifestState = Pick<Manifest, 'fingerprint' | 'logId' | 'sequence' | 'isFinished'>;
+export type ManifestState = Pick<Manifest, 'fingerprint' | 'logId' | 'sequence' | 'isFinished' | 'signals'>;
 
 /**
  * The next state of the index. Every file is new and synced before a manifest names it, so readers see nothing

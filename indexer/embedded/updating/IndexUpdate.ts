@@ -9,7 +9,9 @@ import {
 import type { Workers } from '../building/Workers.js';
 import { fingerprintOf, type Manifest, manifestFile } from '../format/manifest.js';
 import { LinkFileWriter } from './LinkFileWriter.js';
-import { LinkPass } from '../../signals/links/LinkPass.js';
+import { signalsFingerprint } from '../../signals/siteSignals.js';
+import { SegmentPages } from './SegmentPages.js';
+import { writeSignals } from './writeSignals.js';
 import { chooseMerge, isLastMerge, type MergeGoal } from '../merging/mergePolicy.js';
 import type { Segment } from '../reading/Segment.js';
 import { IndexDraft } from './IndexDraft.js';
@@ -116,7 +118,7 @@ export class IndexUpdate {
         if (work.isThorough) await this.finish(options.purge || work.erases ? 'purge' : 'finish');
         await this.publish(sequence, work.isThorough);
       } else if (base && sequence > base.sequence) {
-        await this.publish(sequence, base.isFinished);
+        await this.publish(sequence, hasAllSignals(base));
       }
       const counts = { pages: draft.pages, indexed: this.progress.done, removed: this.removed };
       return { ...counts, segments: draft.segments.length, sequence, rebuilt, problems: [...problems] };
@@ -131,7 +133,7 @@ export class IndexUpdate {
     const { log, workers, selectors, position } = this.setting;
     const survey = await LogSurvey.of(this.newRecords(), selectors, pacer);
     const hasDebris = this.options.purge && draft.segments.some((segment) => segment.deletedCount > 0);
-    if (base && survey.isEmpty && !hasDebris && (base.isFinished || !finishes)) return undefined;
+    if (base && survey.isEmpty && !hasDebris && (hasAllSignals(base) || !finishes)) return undefined;
     workers.expect(survey.pageBytes);
 
     const after = base?.sequence ?? 0;
@@ -189,7 +191,14 @@ export class IndexUpdate {
     const last = await this.merge(goal);
     this.report('linking');
     const { draft, pacer, setting } = this;
-    await new LinkPass(draft, new LinkFileWriter(draft, setting.workers, pacer, setting.batchBytes), pacer).run(last);
+    const pages = new SegmentPages([...draft.segments], draft.aliases, setting.log, setting.selectors);
+    await writeSignals(
+      draft,
+      pages,
+      new LinkFileWriter(draft, setting.workers, pacer, setting.batchBytes),
+      last,
+      pacer,
+    );
   }
 
   /** Unless more pages are coming, the last group is left for the link pass, which keeps the threads busy meanwhile. */
@@ -218,7 +227,8 @@ export class IndexUpdate {
   }
 
   private publish(sequence: number, isFinished: boolean): Promise<void> {
-    return this.draft.publish({ fingerprint: this.fingerprint, logId: this.setting.position.id, sequence, isFinished });
+    const state = { fingerprint: this.fingerprint, logId: this.setting.position.id, sequence, isFinished };
+    return this.draft.publish({ ...state, signals: signalsFingerprint() });
   }
 
   private report(step: IndexProgress['step']): void {
@@ -226,6 +236,9 @@ export class IndexUpdate {
     this.options.onProgress?.({ ...this.progress });
   }
 }
+
+const hasAllSignals = ({ isFinished, signals = '' }: Manifest): boolean =>
+  isFinished && signals === signalsFingerprint();
 
 /** Every thread gets as many batches, of one size, so that they finish together. */
 function evenBatchBytes(total: number, most: number, threads: number): number {

@@ -5,19 +5,26 @@ import { renumber } from '../merging/SegmentMerger.js';
 import type { Segment } from '../reading/Segment.js';
 import type { IndexDraft } from './IndexDraft.js';
 import type { Pacer } from '../../support/Pacer.js';
-import { sortByDocument } from '../../signals/links/sortByDocument.js';
-import type { Spill } from '../../support/Spill.js';
+import type { SortedTexts } from '../../signals/links/sortByDocument.js';
+import { SITE_SIGNALS } from '../../signals/siteSignals.js';
+import { signalSection } from '../reading/LinkData.js';
 
 /** Link texts are inverted about this many bytes at a time, since each takes many times its size meanwhile. */
 const MAX_PART_BYTES = 1 << 20;
-const COLUMN_TYPES = { ranks: Float32Array, standings: Float32Array, incoming: Uint32Array, folds: Uint32Array };
 
-/** What the link pass found for one segment. The arrays have a value for each of its documents. */
-export interface LinkFindings extends Record<keyof typeof COLUMN_TYPES, ArrayLike<number>> {
+/** What was found for one segment. The arrays have a value for each of its documents. */
+export interface SegmentFindings {
   segment: Segment;
-  texts: Spill;
+  readTexts(): SortedTexts;
   isFarmed: Uint8Array;
+  ranks: Float32Array;
+  adjustedRanks: Float32Array;
+  incoming: Uint32Array;
+  duplicateGroups: Uint32Array;
+  signals: Map<string, Float64Array>;
 }
+
+type Column = Uint8Array | Uint32Array | Float32Array | Float64Array;
 
 /** Writes link files: incoming link texts are inverted in parts, by the threads, and then merged. */
 export class LinkFileWriter {
@@ -32,13 +39,13 @@ export class LinkFileWriter {
     this.partBytes = Math.min(batchBytes, MAX_PART_BYTES);
   }
 
-  async write(findings: LinkFindings): Promise<void> {
+  async write(findings: SegmentFindings): Promise<void> {
     const newDocs = [new Int32Array(findings.segment.size).map((_, doc) => doc)];
     await this.store(findings.segment, [findings], newDocs, await this.invert([findings], newDocs));
   }
 
   /** Merges the segments while the threads work, and writes the link file of the one that they become. */
-  async writeMerged(sources: LinkFindings[]): Promise<void> {
+  async writeMerged(sources: SegmentFindings[]): Promise<void> {
     const segments = sources.map(({ segment }) => segment);
     const newDocs = renumber(segments);
     const work = [this.invert(sources, newDocs), this.draft.merge(segments, this.pacer)] as const;
@@ -50,17 +57,32 @@ export class LinkFileWriter {
 
   private async store(
     segment: Segment,
-    sources: LinkFindings[],
+    sources: SegmentFindings[],
     newDocs: Int32Array[],
     parts: TermFile[],
   ): Promise<void> {
     const lengths = new Uint8Array(segment.size);
     for (const part of parts) scatter(part.file.section('lengths'), part.newDocs, lengths);
+    const gather = (type: new (length: number) => Column, valuesOf: (source: SegmentFindings) => Column): Column => {
+      const column = new type(segment.size);
+      sources.forEach((source, number) => scatter(valuesOf(source), newDocs[number], column));
+      return column;
+    };
     await this.draft.setLinks(segment, this.pacer, async (target) => {
-      for (const name of Object.keys(COLUMN_TYPES) as (keyof typeof COLUMN_TYPES)[]) {
-        const column = new COLUMN_TYPES[name](segment.size);
-        sources.forEach((source, number) => scatter(source[name], newDocs[number], column));
-        if (name !== 'folds' || column.some((fold) => fold !== 0)) target.section(name, column);
+      const writeUnlessAll = (usual: number, name: string, column: Column): void => {
+        if (column.some((value) => value !== usual)) target.section(name, column);
+      };
+      const columns = {
+        ranks: gather(Float32Array, ({ ranks }) => ranks),
+        standings: gather(Float32Array, ({ adjustedRanks }) => adjustedRanks),
+        incoming: gather(Uint32Array, ({ incoming }) => incoming),
+      };
+      for (const [name, column] of Object.entries(columns)) target.section(name, column);
+      const groups = gather(Uint32Array, ({ duplicateGroups }) => duplicateGroups);
+      writeUnlessAll(0, 'folds', groups);
+      for (const { name, fallback } of SITE_SIGNALS) {
+        const values = gather(Float64Array, ({ signals }) => signals.get(name) as Float64Array);
+        writeUnlessAll(fallback, signalSection(name), values);
       }
       target.section('lengths', lengths);
       await mergeTerms(parts, target, segment.size);
@@ -68,11 +90,12 @@ export class LinkFileWriter {
     for (const { file } of parts) await this.draft.discard(file);
   }
 
-  private async invert(sources: LinkFindings[], newDocs: Int32Array[]): Promise<TermFile[]> {
+  private async invert(sources: SegmentFindings[], newDocs: Int32Array[]): Promise<TermFile[]> {
     // Each thread has its next part at hand.
     const queue = new PQueue({ concurrency: this.workers.threads * 2 });
-    const parts = sources.flatMap(({ segment, texts, isFarmed }, number) => {
-      const { bytes, starts } = sortByDocument(texts, segment.size);
+    const parts = sources.flatMap((source, number) => {
+      const { segment, isFarmed } = source;
+      const { bytes, starts } = source.readTexts();
       const invertPart = async (first: number, end: number): Promise<TermFile> => {
         const chunks = await this.workers.linkTerms({
           texts: bytes.slice(starts[first], starts[end]),
@@ -99,10 +122,6 @@ export class LinkFileWriter {
   }
 }
 
-function scatter(
-  values: ArrayLike<number>,
-  newDocs: Int32Array,
-  target: Uint8Array | Uint32Array | Float32Array,
-): void {
+function scatter(values: ArrayLike<number>, newDocs: Int32Array, target: Column): void {
   for (let doc = 0; doc < newDocs.length; doc++) if (newDocs[doc] >= 0) target[newDocs[doc]] = values[doc];
 }

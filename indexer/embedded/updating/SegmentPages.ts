@@ -1,44 +1,81 @@
+import { type ContentSelectors, FlagBit, type PageLogReader } from '../../../common/index.js';
+import type { DocumentReader, LinkBatch, PageLabel, PageSet } from '../../signals/PageSet.js';
 import { SKETCH_BYTES } from '../../signals/sketch.js';
 import { KeyTable } from '../../support/KeyTable.js';
+import { readDocuments } from '../building/readDocuments.js';
+import type { Aliases } from '../reading/Aliases.js';
 import type { Segment } from '../reading/Segment.js';
 
-/** Numbers the documents of all segments in one run, as pages. */
-export class DocumentSpace {
-  /** The page of each segment's first document. */
-  readonly bases: number[] = [];
+/** Numbers the documents of all segments in one run, as pages. Each segment is a bucket. */
+export class SegmentPages implements PageSet {
+  readonly bucketStarts: number[] = [];
   readonly size: number;
   readonly isLive: Uint8Array;
   readonly keys: Float64Array;
-  private readonly table: KeyTable;
+  readonly isPrivate: Uint8Array;
+  readonly titleHashes: Uint32Array;
+  readonly hosts: Uint32Array;
+  readonly hostNames: string[];
 
-  constructor(readonly segments: readonly Segment[]) {
+  constructor(
+    readonly segments: readonly Segment[],
+    private readonly aliases: Aliases,
+    private readonly log: PageLogReader,
+    private readonly selectors: ContentSelectors,
+  ) {
     this.size = segments.reduce((base, segment) => {
-      this.bases.push(base);
+      this.bucketStarts.push(base);
       return base + segment.size;
     }, 0);
     this.isLive = this.join(Uint8Array, ({ deleted }) => deleted.map((isDeleted) => 1 - isDeleted));
     this.keys = this.join(Float64Array, (segment) => segment.readKeys());
-    this.table = new KeyTable(this.keys, (page) => this.isLive[page] === 1);
+    this.isPrivate = this.join(Uint8Array, ({ flags }) => flags.map((bits) => (bits & FlagBit.private ? 1 : 0)));
+    this.titleHashes = this.join(Uint32Array, (segment) => segment.readTitleHashes());
+    this.hostNames = [...new Set(segments.flatMap(({ hostNames }) => hostNames))];
+    const hostNumbers = new Map(this.hostNames.map((host, number) => [host, number]));
+    this.hosts = this.join(Uint32Array, ({ hosts, hostNames }) => {
+      const numbers = hostNames.map((host) => hostNumbers.get(host) as number);
+      return new Uint32Array(hosts).map((own) => numbers[own]);
+    });
   }
 
-  /** The live page with this key hash, or -1. */
-  find(key: number): number {
-    return this.table.indexOf(key);
+  *labels(): Generator<[number, PageLabel]> {
+    for (const [number, segment] of this.segments.entries()) {
+      const store = segment.pageScanner();
+      for (let doc = 0; doc < segment.size; doc++)
+        if (!segment.deleted[doc]) yield [this.bucketStarts[number] + doc, segment.storedPage(doc, store).head];
+    }
   }
 
-  /** The number of the segment that holds a page. */
-  segmentOf(page: number): number {
-    let number = this.bases.length - 1;
-    while (this.bases[number] > page) number--;
-    return number;
+  readonly documents: DocumentReader = (pages) => {
+    const sequences = this.join(Float64Array, (segment) => segment.readSequences());
+    const bySequence = new Map(pages.map((page) => [sequences[page], page]));
+    const records = this.log.getEach([...bySequence.keys()].sort((a, b) => a - b));
+    return readDocuments(records, this.selectors, ({ sequence }) => bySequence.get(sequence) as number);
+  };
+
+  *linkBatches(): Generator<LinkBatch> {
+    const livePages = new KeyTable(this.keys, (page) => this.isLive[page] === 1);
+    for (const [number, segment] of this.segments.entries()) {
+      const base = this.bucketStarts[number];
+      for (const chunk of segment.linkChunks()) {
+        const targets = new Int32Array(chunk.targets.length);
+        for (let link = 0; link < targets.length; link++)
+          targets[link] = livePages.indexOf(this.aliases.resolve(chunk.targets[link]));
+        yield {
+          targets,
+          forEachPage: (visit) => chunk.forEachDocument((doc, links) => visit(base + doc, links)),
+          writeText: (link, writer) => writer.bytes(chunk.bytes, chunk.textStarts[link], chunk.textEnds[link]),
+        };
+      }
+    }
   }
 
-  /** `pages` is in rising order. */
   readSketches(pages: Uint32Array): Uint8Array {
     const sketches = new Uint8Array(pages.length * SKETCH_BYTES);
     let at = 0;
     this.segments.forEach((segment, number) => {
-      const base = this.bases[number];
+      const base = this.bucketStarts[number];
       let own: Uint8Array | undefined;
       for (; at < pages.length && pages[at] < base + segment.size; at++) {
         own ??= segment.readSketches();
@@ -50,12 +87,12 @@ export class DocumentSpace {
   }
 
   /** One column over all segments. */
-  join<Column extends { set(values: ArrayLike<number>, offset: number): void }>(
+  private join<Column extends { set(values: ArrayLike<number>, offset: number): void }>(
     type: new (length: number) => Column,
     columnOf: (segment: Segment) => ArrayLike<number>,
   ): Column {
     const column = new type(this.size);
-    this.segments.forEach((segment, number) => column.set(columnOf(segment), this.bases[number]));
+    this.segments.forEach((segment, number) => column.set(columnOf(segment), this.bucketStarts[number]));
     return column;
   }
 }

@@ -1,14 +1,10 @@
 import { IntList } from '../../../common/index.js';
 import { bytesOf } from '../../support/bytes.js';
-import { PRIVATE_FLAG } from '../../embedded/format/ColumnWriter.js';
-import type { LinkChunk } from '../../embedded/format/linkChunk.js';
 import type { Pacer } from '../../support/Pacer.js';
-import { type FarmReport, FEEDER_LINKS, findFarms } from './farms.js';
-import { pageRank } from './pageRank.js';
 import type { Spill } from '../../support/Spill.js';
-
-export const EDGE_BUDGET = 16 << 20;
-export const TEXT_BUDGET = 16 << 20;
+import type { LinkBatch, PageSet } from '../PageSet.js';
+import { type FarmReport, FEEDER_LINKS, findFarms } from './farms.js';
+import { type EdgeRuns, pageRank } from './pageRank.js';
 
 /** The links between numbered pages. Memory holds a few numbers a page; the links themselves are streamed. */
 export class LinkGraph {
@@ -17,24 +13,21 @@ export class LinkGraph {
   private readonly lastSources: Int32Array;
 
   constructor(
-    private readonly isLive: Uint8Array,
-    private readonly flags: Uint8Array,
+    private readonly pages: PageSet,
     private readonly edges: Spill,
   ) {
-    this.incoming = new Uint32Array(isLive.length);
-    this.lastSources = new Int32Array(isLive.length).fill(-1);
+    this.incoming = new Uint32Array(pages.size);
+    this.lastSources = new Int32Array(pages.size).fill(-1);
   }
 
-  /**
-   * Takes the links of the pages from `base` on; `targets` has the page of each link, or -1. Gives two counts for each
-   * link: of the pages that vote for its text, and of the feeders among them.
-   */
-  async add(chunk: Pick<LinkChunk, 'forEachDocument'>, base: number, targets: ArrayLike<number>): Promise<Uint32Array> {
-    const { isLive, flags, lastSources } = this;
+  /** Gives two counts for each link: of the pages that vote for its text, and of the feeders among them. */
+  async add(batch: LinkBatch): Promise<Uint32Array> {
+    const { lastSources } = this;
+    const { isLive, isPrivate } = this.pages;
+    const { targets } = batch;
     const votes = new Uint32Array(targets.length * 2);
     const run = new IntList();
-    chunk.forEachDocument((doc, { values: links, length }) => {
-      const source = base + doc;
+    batch.forEachPage((source, { values: links, length }) => {
       if (!isLive[source]) return;
       run.push(source);
       run.push(0);
@@ -50,7 +43,7 @@ export class LinkGraph {
         const link = links[at];
         const target = targets[link];
         // The words of a private page must not be found through a public one.
-        if (target < 0 || target === source || flags[source] & ~flags[target] & PRIVATE_FLAG) continue;
+        if (target < 0 || target === source || isPrivate[source] > isPrivate[target]) continue;
         votes[link * 2]++;
         if (run.length - start <= FEEDER_LINKS) votes[link * 2 + 1]++;
       }
@@ -62,11 +55,14 @@ export class LinkGraph {
   }
 
   async rank(pacer: Pacer): Promise<FarmReport & { ranks: Float32Array }> {
-    const ranks = await pageRank(this.isLive, () => this.edgeRuns(), pacer);
-    return { ranks, ...findFarms(ranks, () => this.edgeRuns()) };
+    const edges = edgeRunsOf(this.edges);
+    const ranks = await pageRank(this.pages.isLive, edges, pacer);
+    return { ranks, ...findFarms(ranks, edges) };
   }
+}
 
-  private *edgeRuns(): Generator<Uint32Array> {
-    for (const bytes of this.edges.chunks()) yield new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-  }
+export function edgeRunsOf(edges: Spill): EdgeRuns {
+  return function* () {
+    for (const bytes of edges.chunks()) yield new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+  };
 }

@@ -10,7 +10,7 @@ const FARM_RANK = 1;
 export interface FarmReport {
   isFarmed: Uint8Array;
   /** PageRank as it counts in a score: for a farmed page, without most of what its feeders gave. */
-  standings: Float32Array;
+  adjustedRanks: Float32Array;
 }
 
 /** Finds the pages that very many pages exist only to link to. Such a page loses nothing that it earned elsewhere. */
@@ -28,6 +28,8 @@ export function findFarms(ranks: Float32Array, edges: EdgeRuns): FarmReport {
     }
   }
   const isFarmed = Uint8Array.from(feeders, (count) => (count > MOST_FEEDERS ? 1 : 0));
-  const standings = ranks.map((rank, page) => (isFarmed[page] ? rank - Math.max(0, fedRanks[page] - FARM_RANK) : rank));
-  return { isFarmed, standings };
+  const adjustedRanks = ranks.map((rank, page) =>
+    isFarmed[page] ? rank - Math.max(0, fedRanks[page] - FARM_RANK) : rank,
+  );
+  return { isFarmed, adjustedRanks };
 }

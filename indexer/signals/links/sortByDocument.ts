@@ -1,7 +1,7 @@
 import { ByteReader } from '../../support/bytes.js';
 import type { Spill } from '../../support/Spill.js';
 
-interface SortedTexts {
+export interface SortedTexts {
   bytes: Uint8Array;
   /** Where the records of each document start, and then where the last ends. */
   starts: Uint32Array;
