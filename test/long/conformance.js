@@ -12,7 +12,6 @@ if (!folder) throw new Error('Name the folder that holds robotstxt-spec and html
 
 /** Each is explained in docs/crawling.md. */
 const ROBOTS_DEPARTURES = ['1.1', '2.1', '3.0'].map((number) => `correctness/non-ascii-paths#${number}`);
-const PRESCAN_BYTES = 1024;
 
 function robotsResults() {
   const cases = JSON.parse(readFileSync(join(folder, 'robotstxt-spec', 'cases.json'), 'utf8'));
@@ -34,8 +33,7 @@ function robotsResults() {
 function encodingResults() {
   return ['tests1.dat', 'tests2.dat', 'test-yahoo-jp.dat'].flatMap((name) => {
     const text = readFileSync(join(folder, 'html5lib-encoding', name), 'latin1');
-    return [...text.matchAll(/^#data\n([^]*?)\n?^#encoding\n(.+)/gm)].flatMap(([, html, label], number) => {
-      if (html.search(/charset/i) > PRESCAN_BYTES) return [];
+    return [...text.matchAll(/^#data\n([^]*?)\n?^#encoding\n(.+)/gm)].map(([, html, label], number) => {
       return {
         id: `${name}#${number}`,
         passes: htmlEncoding(Buffer.from(html, 'latin1')).toLowerCase() === label.trim().toLowerCase(),
