@@ -13,6 +13,11 @@ export class FetchError extends Error {
   }
 }
 
+/** The answer breaks the rules of HTTP. */
+export class MalformedAnswer extends FetchError {}
+
+export const connectionBroken = (): FetchError => new FetchError('connection broken', 'broken');
+
 /** Begins the message for a URL that was not even asked for. */
 export const HOST_IS_DOWN = 'host is down';
 
@@ -32,6 +37,14 @@ const KNOWN_FAILURES: Record<string, [string, FailureKind]> = {
   UND_ERR_SOCKET: ['connection broken', 'broken'],
   UND_ERR_RES_CONTENT_LENGTH_MISMATCH: ['connection broken', 'broken'],
   ERR_SSL_WRONG_VERSION_NUMBER: ['not an https server: try http://', 'final'],
+  // A leaf that comes alone looks the same whether an intermediate or a private root has signed it.
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: [
+    'certificate not trusted: the server sends no intermediate certificate; have it send its full chain, ' +
+      'or name the missing intermediate or private authority with --ca',
+    'final',
+  ],
+  CERT_HAS_EXPIRED: ["certificate not trusted: it has expired; renew it, or check this machine's clock", 'final'],
+  ERR_TLS_CERT_ALTNAME_INVALID: ['certificate not trusted: it is for another host; use a name that it lists', 'final'],
 };
 
 export function asFetchError(error: Error): FetchError | CrawlStopped {
@@ -41,5 +54,9 @@ export function asFetchError(error: Error): FetchError | CrawlStopped {
   if (/CERT|SIGNATURE/.test(code)) {
     return new FetchError(`certificate not trusted: ${code}; name a private authority with --ca`, 'final');
   }
-  return new FetchError(`no valid answer: ${errorMessage(error).slice(0, 200)}`, 'final');
+  const isMalformed = error.name === 'HTTPParserError';
+  return new (isMalformed ? MalformedAnswer : FetchError)(
+    `no valid answer: ${errorMessage(error).slice(0, 200)}`,
+    'final',
+  );
 }

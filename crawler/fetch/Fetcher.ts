@@ -2,6 +2,8 @@ import { MAX_REDIRECT_SECONDS, parseRefresh } from '../../common/index.js';
 
 export type Headers = Record<string, string | string[] | undefined>;
 
+export const MAX_HEADER_BYTES = 64 << 10;
+
 export interface ResponseHead {
   status: number;
   /** With names in lower case. */
@@ -20,6 +22,13 @@ export interface FetchRequest {
   onSent: () => void;
 }
 
+/** A request as it is sent, to a site or to a proxy. */
+export interface HttpRequest {
+  origin: string;
+  path: string;
+  headers: Record<string, string>;
+}
+
 export interface FetchResponse extends ResponseHead {
   /** Still in its Content-Encoding. */
   body: Buffer;
@@ -31,6 +40,13 @@ export interface FetchResponse extends ResponseHead {
 /** Gets one URL, following no redirect. It throws FetchError when no whole answer came. */
 export interface Fetcher {
   fetch(request: FetchRequest): Promise<FetchResponse>;
+}
+
+/** From names and values in turn. */
+export function headersFrom(raw: readonly string[]): Headers {
+  const headers = Object.create(null) as Record<string, string[]>;
+  for (let at = 0; at < raw.length; at += 2) (headers[raw[at].trim().toLowerCase()] ??= []).push(raw[at + 1]);
+  return headers;
 }
 
 /** The last value of a header that should come only once. */

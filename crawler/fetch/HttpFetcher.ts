@@ -1,31 +1,29 @@
-import { isIP } from 'node:net';
+import { isIP, type Socket } from 'node:net';
 import { createSecureContext, rootCertificates } from 'node:tls';
-import type { Dispatcher } from 'undici';
-import { InputError, loadLate, parseWebUrl } from '../../common/index.js';
-import { hostnameOf } from '../frontier/urls/hosts.js';
 import type { AddressGuard } from './AddressGuard.js';
 import { BodyBudget } from './BodyBudget.js';
+import { Connector } from './Connector.js';
 import { asFetchError, CrawlStopped, FetchError } from './FetchError.js';
-import type { Fetcher, FetchRequest, FetchResponse } from './Fetcher.js';
+import type { Fetcher, FetchRequest, FetchResponse, HttpRequest } from './Fetcher.js';
+import { HttpClient } from './HttpClient.js';
+import { Proxies, type Variables, withoutBrackets } from './Proxies.js';
 import { ResponseReader } from './ResponseReader.js';
-
-const CONNECT_TIMEOUT_MS = 10_000;
-const MAX_HEADER_BYTES = 64 << 10;
+import { httpTunnel, proxyLogin, socksTunnel } from './tunnels.js';
 
 export interface HttpOptions {
   timeoutMs: number;
   /** PEM texts of certificate authorities to trust as well. */
   authorities: string[];
-  /** The environment, for http_proxy, https_proxy and no_proxy. */
-  variables: Readonly<Record<string, string | undefined>>;
+  /** The environment, for http_proxy, https_proxy, all_proxy and no_proxy. */
+  variables: Variables;
 }
 
 export class HttpFetcher implements Fetcher {
-  private readonly proxies: { httpProxy: string; httpsProxy: string; noProxy: string };
-  private readonly usesProxy: boolean;
-  /** Two pools, so that a connection made for a trusted request is never lent to a guarded one. */
-  private readonly trusting: Dispatcher;
-  private readonly guarded: Dispatcher;
+  private readonly proxies: Proxies;
+  /** Two clients, so that a connection made for a trusted request is never lent to a guarded one. */
+  private readonly trusting: HttpClient;
+  private readonly guarded: HttpClient;
+  private readonly toProxies: HttpClient;
   private readonly bodyBudget = new BodyBudget();
   private readonly readers = new Set<ResponseReader>();
 
@@ -33,18 +31,23 @@ export class HttpFetcher implements Fetcher {
     private readonly guard: AddressGuard,
     private readonly options: HttpOptions,
   ) {
-    const variable = (name: string): string =>
-      (options.variables[name] || options.variables[name.toUpperCase()] || '').trim();
-    const proxy = (name: string): string => proxyAddress(name, variable(name) || variable('all_proxy'));
-    this.proxies = { httpProxy: proxy('http_proxy'), httpsProxy: proxy('https_proxy'), noProxy: variable('no_proxy') };
-    this.usesProxy = this.proxies.httpProxy !== '' || this.proxies.httpsProxy !== '';
-    this.trusting = this.createDispatcher(true);
-    this.guarded = this.createDispatcher(false);
+    const { authorities, variables } = options;
+    const tls =
+      authorities.length > 0
+        ? { secureContext: createSecureContext({ ca: [...rootCertificates, ...authorities] }) }
+        : {};
+    const client = (mayBePrivate: boolean): HttpClient =>
+      new HttpClient(new Connector({ ...tls, lookup: guard.lookupFunction(mayBePrivate) }, (url) => this.tunnel(url)));
+    this.proxies = new Proxies(variables);
+    this.trusting = client(true);
+    this.guarded = client(false);
+    this.toProxies = new HttpClient(new Connector(tls));
   }
 
   async fetch(request: FetchRequest): Promise<FetchResponse> {
-    const { origin, host, pathname, search } = new URL(request.url);
-    await this.judgeBeforehand(hostnameOf(host), request.mayBePrivate);
+    const url = new URL(request.url);
+    const proxy = this.proxies.proxyFor(url);
+    await this.judgeBeforehand(withoutBrackets(url.hostname), request.mayBePrivate, proxy !== undefined);
     const reader = new ResponseReader(request, this.bodyBudget);
     const { timeoutMs } = this.options;
     const deadline = setTimeout(
@@ -53,9 +56,8 @@ export class HttpFetcher implements Fetcher {
     );
     this.readers.add(reader);
     try {
-      const dispatcher = request.mayBePrivate ? this.trusting : this.guarded;
-      dispatcher.dispatch({ origin, path: pathname + search, method: 'GET', headers: request.headers }, reader);
-      return await reader.response;
+      const [client, message] = this.route(url, request, proxy);
+      return await client.send(message, reader);
     } finally {
       clearTimeout(deadline);
       this.readers.delete(reader);
@@ -65,12 +67,30 @@ export class HttpFetcher implements Fetcher {
   /** Requests under way end with CrawlStopped. */
   async close(): Promise<void> {
     for (const reader of this.readers) reader.cancel(new CrawlStopped());
-    await Promise.all([this.trusting.destroy(), this.guarded.destroy()]);
+    await Promise.all([this.trusting, this.guarded, this.toProxies].map((client) => client.close()));
+  }
+
+  /** A plain proxy is handed a plain request as it is. All else that has a proxy goes through a tunnel. */
+  private route(url: URL, { headers, mayBePrivate }: FetchRequest, proxy?: URL): [HttpClient, HttpRequest] {
+    const { origin, host, protocol } = url;
+    const path = url.pathname + url.search;
+    if (proxy?.protocol !== 'http:' || protocol !== 'http:')
+      return [mayBePrivate ? this.trusting : this.guarded, { origin, path, headers }];
+    return [
+      this.toProxies,
+      { origin: proxy.origin, path: origin + path, headers: { ...headers, ...proxyLogin(proxy), host } },
+    ];
+  }
+
+  private async tunnel(target: URL): Promise<Socket | undefined> {
+    const proxy = this.proxies.proxyFor(target);
+    if (proxy?.protocol.startsWith('socks')) return socksTunnel(proxy, target);
+    return proxy && httpTunnel(proxy, target, this.toProxies.pool, this.options.timeoutMs);
   }
 
   /** A socket looks up neither a numeric address nor a target behind a proxy, so its own check would not see them. */
-  private async judgeBeforehand(hostname: string, mayBePrivate: boolean): Promise<void> {
-    const isNeeded = isIP(hostname) ? !mayBePrivate : this.usesProxy;
+  private async judgeBeforehand(hostname: string, mayBePrivate: boolean, hasProxy: boolean): Promise<void> {
+    const isNeeded = isIP(hostname) ? !mayBePrivate : hasProxy;
     if (!isNeeded) return;
     await this.guard.resolve(hostname, mayBePrivate).catch((error: Error) => {
       if (mayBePrivate) return;
@@ -81,35 +101,4 @@ export class HttpFetcher implements Fetcher {
       );
     });
   }
-
-  private createDispatcher(mayBePrivate: boolean): Dispatcher {
-    const { Agent, EnvHttpProxyAgent } = loadLate<typeof import('undici')>('undici');
-    const { authorities } = this.options;
-    const tls =
-      authorities.length > 0
-        ? { secureContext: createSecureContext({ ca: [...rootCertificates, ...authorities] }) }
-        : {};
-    const options = {
-      // The deadline for the whole request covers these.
-      headersTimeout: 0,
-      bodyTimeout: 0,
-      maxHeaderSize: MAX_HEADER_BYTES,
-      connect: {
-        ...tls,
-        lookup: this.guard.lookupFunction(mayBePrivate),
-        timeout: CONNECT_TIMEOUT_MS,
-        autoSelectFamily: true,
-      },
-    };
-    if (!this.usesProxy) return new Agent(options);
-    return new EnvHttpProxyAgent({ ...options, ...this.proxies, requestTls: tls, proxyTls: tls, proxyTunnel: false });
-  }
-}
-
-function proxyAddress(name: string, value: string): string {
-  const address = value === '' || value.includes('://') ? value : `http://${value}`;
-  if (address === '' || parseWebUrl(address)) return address;
-  throw new InputError(
-    `The proxy in ${name} or all_proxy is not an http or https address. Write it like http://proxy:3128.`,
-  );
 }

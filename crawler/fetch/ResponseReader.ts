@@ -1,18 +1,25 @@
 import type { Dispatcher } from 'undici';
+import { errorCode } from '../../common/index.js';
 import type { BodyBudget } from './BodyBudget.js';
-import { asFetchError } from './FetchError.js';
+import { asFetchError, MalformedAnswer } from './FetchError.js';
 import { type FetchRequest, type FetchResponse, type Headers, headerValue, type ResponseHead } from './Fetcher.js';
 
 /** An unwanted body up to this size is read anyway, which is cheaper than a new connection. */
 const MAX_DRAINED_BYTES = 64 << 10;
 const ENOUGH = new Error('the rest of the body is not wanted');
 
+export interface Controller {
+  abort(reason: Error): void;
+  pause(): void;
+  resume(): void;
+}
+
 /** Collects one response, up to its limit. */
 export class ResponseReader implements Dispatcher.DispatchHandler {
   readonly response: Promise<FetchResponse>;
   private resolve!: (response: FetchResponse) => void;
   private reject!: (error: Error) => void;
-  private controller?: Dispatcher.DispatchController;
+  private controller?: Controller;
   private head?: ResponseHead;
   private readonly chunks: Buffer[] = [];
   private received = 0;
@@ -32,7 +39,7 @@ export class ResponseReader implements Dispatcher.DispatchHandler {
     });
   }
 
-  onRequestStart(controller: Dispatcher.DispatchController): void {
+  onRequestStart(controller: Controller): void {
     this.controller = controller;
     if (this.isDone) return controller.abort(ENOUGH);
     this.sentAt = performance.now();
@@ -40,7 +47,7 @@ export class ResponseReader implements Dispatcher.DispatchHandler {
   }
 
   onResponseStart(_: unknown, status: number, headers: Headers): void {
-    if (status < 200) return;
+    if (status < 200 || this.isDone) return;
     this.waitedMs = performance.now() - this.sentAt;
     this.head = { status, headers };
     this.limit = this.request.bodyLimit(this.head);
@@ -49,7 +56,7 @@ export class ResponseReader implements Dispatcher.DispatchHandler {
     else if (this.limit > 0 && announced > this.limit && !this.request.keepsPrefix) this.cutShort(true);
   }
 
-  onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
+  onResponseData(controller: Controller, chunk: Buffer): void {
     if (this.limit === 0 || this.isDone) return;
     this.chunks.push(chunk);
     this.received += chunk.length;
@@ -68,9 +75,12 @@ export class ResponseReader implements Dispatcher.DispatchHandler {
   }
 
   onResponseError(_: unknown, error: Error): void {
+    if (this.isDone) return;
     if (this.head && this.limit === 0) return this.finish(false);
     this.end();
-    this.reject(asFetchError(error));
+    // Before any body, this is undici's word for a repeated Content-Length.
+    const isRepeated = !this.head && errorCode(error) === 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH';
+    this.reject(isRepeated ? new MalformedAnswer('connection broken', 'broken') : asFetchError(error));
   }
 
   cancel(reason: Error): void {

@@ -1,5 +1,8 @@
-import { brotliDecompressSync, gunzipSync, inflateRawSync, inflateSync } from 'node:zlib';
+import { brotliDecompressSync, inflateRawSync, inflateSync } from 'node:zlib';
 import { errorCode, PageRefusedError } from '../../common/index.js';
+import { allowingFlush, gunzipLeniently, isGzip } from './gzip.js';
+
+export { isGzip };
 
 export const ACCEPTED_CODINGS = 'gzip, br, deflate';
 const MAX_CODINGS = 3;
@@ -8,8 +11,6 @@ export class CorruptBodyError extends Error {}
 
 export const describeSizeLimit = (limit: number): string =>
   `it is larger than ${Number((limit / 2 ** 20).toFixed(3))} MiB`;
-
-export const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 
 /** Undoes a Content-Encoding. Throws PageRefusedError as soon as the result passes `limit` bytes. */
 export function decodeContent(body: Uint8Array, contentEncoding: string, limit: number): Uint8Array {
@@ -32,12 +33,12 @@ function decodeOnce(bytes: Uint8Array, coding: string, options: { maxOutputLengt
   switch (coding) {
     case 'gzip':
     case 'x-gzip':
-      return gunzipSync(bytes, options);
+      return gunzipLeniently(bytes, options.maxOutputLength);
     case 'br':
       return brotliDecompressSync(bytes, options);
     case 'deflate':
       // Servers send it both with and without the zlib header that the standard asks for.
-      return (bytes[0] & 0x0f) === 8 ? inflateSync(bytes, options) : inflateRawSync(bytes, options);
+      return ((bytes[0] & 0x0f) === 8 ? inflateSync : inflateRawSync)(bytes, { ...options, ...allowingFlush(bytes) });
     case 'zstd':
     case 'compress':
       throw new PageRefusedError(`it came compressed with ${coding}, which was not asked for`);
