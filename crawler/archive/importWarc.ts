@@ -46,7 +46,7 @@ export async function importWarc(
   try {
     requireWholeCrawl(store);
     try {
-      for await (const capture of readWarcs(paths)) {
+      for await (const capture of readWarcs(paths, pageBytes)) {
         await importer.add(capture);
         onProgress?.(store.tallies.total.pages);
       }

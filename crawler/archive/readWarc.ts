@@ -1,11 +1,10 @@
-import { open } from 'node:fs/promises';
-import { pipeline, type Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
-import type { WARCRecord } from 'warcio';
-import { cleanUrl, DowserError, errorMessage, InputError, type Mirror, parseWebUrl } from '../../common/index.js';
-import { isGzip } from '../fetch/contentCoding.js';
-import type { ResponseHead } from '../fetch/Fetcher.js';
+import { cleanUrl, type Mirror, parseWebUrl } from '../../common/index.js';
+import { isSuccess, MAX_HEADER_BYTES, type ResponseHead } from '../fetch/Fetcher.js';
+import { type ArchivedResponse, readHead, readResponse } from './archivedResponse.js';
 import { LOGIN_FIELD, SOURCE_FIELD } from './warcFields.js';
+import { readRecords, type WarcRecord } from './warcRecords.js';
+
+export { requireWarc } from './warcRecords.js';
 
 /** One HTTP response in a WARC file. */
 export interface Capture extends ResponseHead {
@@ -16,90 +15,119 @@ export interface Capture extends ResponseHead {
   /** Why the archive cannot give the whole body, if it cannot. */
   flaw?: string;
   bodyBytes: number;
-  /** Still in its Content-Encoding. Call it before asking for the next capture. */
+  /** Still in its Content-Encoding. It is whole only if `bodyBytes` is within the limit. */
   readBody(): Promise<Uint8Array>;
 }
 
-export async function* readWarcs(paths: readonly string[]): AsyncGenerator<Capture> {
-  for (const path of paths) yield* readWarc(path);
+interface Exchange {
+  record: WarcRecord;
+  url: string;
+  hadLogin: boolean;
 }
 
-async function* readWarc(path: string): AsyncGenerator<Capture> {
-  const { AsyncIterReader, WARCParser } = await import('warcio');
-  const damaged = (reason: string): Error =>
-    new InputError(`${path} is not a whole WARC file (${reason}). What came before the fault is stored.`);
-  const stream = await openStream(path);
+const RESPONSE_TYPES = ['response', 'resource', 'revisit'];
+
+/**
+ * The responses in some files. A revisit has its body in another record, in any of the files, so they are read a
+ * second time if there is one: to keep every body for that case would take memory without bound.
+ */
+export async function* readWarcs(paths: readonly string[], maxBodyBytes: number): AsyncGenerator<Capture> {
+  // Chunks take more room than the body that they hold.
+  const exchanges = (): AsyncGenerator<Exchange> => pair(readRecords(paths, 2 * maxBodyBytes + MAX_HEADER_BYTES));
+  const revisits = new Map<string, Exchange[]>();
+  for await (const exchange of exchanges()) {
+    const response = await readResponse(exchange.record);
+    if (isRevisit(exchange) && (isSuccess(response) || saysUnchanged(response))) {
+      const name = originalsName(exchange);
+      if (!revisits.get(name)?.push(exchange)) revisits.set(name, [exchange]);
+    } else yield capture(exchange, response);
+  }
+  if (revisits.size === 0) return;
+  for await (const exchange of exchanges()) {
+    const names = isRevisit(exchange) ? [] : namesOf(exchange).filter((name) => revisits.has(name));
+    const original = names.length > 0 ? await readResponse(exchange.record) : undefined;
+    if (!original) continue;
+    for (const revisit of names.flatMap((name) => revisits.get(name) ?? []))
+      yield await repeat(revisit, exchange, original);
+    for (const name of names) revisits.delete(name);
+  }
+  const flaw = 'it repeats a record that is not in these files';
+  for (const revisit of [...revisits.values()].flat())
+    yield { ...capture(revisit, await readResponse(revisit.record)), flaw };
+}
+
+/** Some writers put the request before its response, and some after. */
+async function* pair(records: AsyncIterable<WarcRecord>): AsyncGenerator<Exchange> {
+  let last: Exchange | undefined;
+  let authorisedUrl: string | undefined;
   try {
-    let authorisedUrl: string | null | undefined;
-    for await (const record of new WARCParser(new AsyncIterReader(stream, null))) {
-      if (!record.warcHeaders.statusline.startsWith('WARC/') || !record.warcHeader('Content-Length'))
-        throw damaged('a record has no proper header');
-      const unread = (): number => (record.reader as { limit?: number }).limit ?? 0;
-      const readBody = async (): Promise<Uint8Array> => {
-        const expected = unread();
-        const body = await record.readFully().catch((error) => Promise.reject(damaged(errorMessage(error))));
-        if (body.length < expected) throw damaged('its last record is cut short');
-        const isChunked = /chunked/i.test(record.httpHeaders?.headers.get('transfer-encoding') ?? '');
-        return isChunked ? new AsyncIterReader([body], null, true).readFully() : body;
-      };
-      if (record.warcType === 'request')
-        authorisedUrl = record.httpHeaders?.headers.has('authorization') ? record.warcTargetURI : undefined;
-      const capture = describe(record, record.warcTargetURI === authorisedUrl);
-      if (capture) yield { ...capture, bodyBytes: unread(), readBody };
-      if (record.consumed) continue;
-      const expected = unread();
-      if (((await record.skipFully()) ?? 0) < expected) throw damaged('its last record is cut short');
+    for await (const record of records) {
+      const type = record.field('WARC-Type') ?? '';
+      const target = parseWebUrl(record.field('WARC-Target-URI') ?? '');
+      const url = target && cleanUrl(target);
+      if (type === 'request') {
+        authorisedUrl = (await readHead(record.block)).headers.authorization ? url : undefined;
+        if (last && last.url === authorisedUrl) last.hadLogin = true;
+      } else if (url !== undefined && RESPONSE_TYPES.includes(type)) {
+        if (last) yield last;
+        last = { record, url, hadLogin: url === authorisedUrl || record.field(LOGIN_FIELD) === 'true' };
+      }
     }
   } catch (error) {
-    throw error instanceof DowserError ? error : damaged(errorMessage(error));
-  } finally {
-    stream.destroy();
+    if (last) yield last;
+    throw error;
   }
+  if (last) yield last;
 }
 
-export async function requireWarc(path: string): Promise<void> {
-  const stream = await openStream(path);
-  const start = await stream[Symbol.asyncIterator]()
-    .next()
-    .catch(() => undefined);
-  stream.destroy();
-  if (!/^WARC\/[01]\./.test(String(start?.value)))
-    throw new InputError(`${path} is not a WARC file. Name a .warc or .warc.gz file.`);
+const isRevisit = ({ record }: Exchange): boolean => record.field('WARC-Type') === 'revisit';
+
+/** A revisit may leave out its HTTP head. */
+const saysUnchanged = ({ status }: ResponseHead): boolean => status === 304 || Number.isNaN(status);
+
+const dated = (url = '', date = ''): string => `${parseWebUrl(url)?.href} ${Math.floor(Date.parse(date) / 1000)}`;
+
+/** What a revisit may call a record by. */
+function namesOf({ record }: Exchange): string[] {
+  const byDate = dated(record.field('WARC-Target-URI'), record.field('WARC-Date'));
+  return [record.field('WARC-Payload-Digest') ?? [], record.field('WARC-Record-ID') ?? [], byDate].flat();
 }
 
-async function openStream(path: string): Promise<Readable> {
-  try {
-    const file = await open(path);
-    const { buffer } = await file.read(Buffer.alloc(2), 0, 2, 0);
-    const stream = file.createReadStream({ start: 0 });
-    // Errors reach the reader of the last stream.
-    return isGzip(buffer) ? pipeline(stream, createGunzip(), () => {}) : stream;
-  } catch (error) {
-    throw new InputError(`Cannot read ${path}: ${errorMessage(error)}. Check the path.`);
-  }
+function originalsName({ record }: Exchange): string {
+  const digest = record.field('WARC-Profile')?.endsWith('server-not-modified')
+    ? undefined
+    : record.field('WARC-Payload-Digest');
+  const date = record.field('WARC-Refers-To-Date');
+  const byDate = date && dated(record.field('WARC-Refers-To-Target-URI') ?? record.field('WARC-Target-URI'), date);
+  return digest ?? record.field('WARC-Refers-To') ?? byDate ?? '';
 }
 
-function describe(record: WARCRecord, wasAuthorised: boolean): Omit<Capture, 'bodyBytes' | 'readBody'> | undefined {
-  const url = parseWebUrl(record.warcTargetURI ?? '');
-  const isResource = record.warcType === 'resource';
-  if (!url || (record.warcType !== 'response' && !isResource)) return undefined;
+async function repeat(revisit: Exchange, origin: Exchange, original: ArchivedResponse): Promise<Capture> {
+  const own = await readResponse(revisit.record);
+  const head = saysUnchanged(own)
+    ? { status: original.status, headers: { ...original.headers, ...own.headers } }
+    : { status: own.status, headers: { ...own.headers } };
+  head.headers['content-encoding'] = original.headers['content-encoding'];
+  const hadLogin = revisit.hadLogin || (origin.hadLogin && saysUnchanged(own));
+  return capture({ ...revisit, hadLogin }, { ...original, ...head });
+}
+
+function capture({ record, url, hadLogin }: Exchange, response: ArchivedResponse): Capture {
+  const { status, headers, body, bodyBytes, isPartial } = response;
   const [source, listedAs] =
     record
-      .warcHeader(SOURCE_FIELD)
+      .field(SOURCE_FIELD)
       ?.split(' ')
       .flatMap((address) => parseWebUrl(address)?.href ?? []) ?? [];
   return {
-    url: cleanUrl(url),
-    status: isResource ? 200 : Number(record.httpHeaders?.statusCode),
-    headers: isResource
-      ? { 'content-type': record.warcContentType ?? undefined }
-      : Object.fromEntries(record.httpHeaders?.headers ?? []),
-    fetchedAt: Date.parse(record.warcDate ?? '') || Date.now(),
-    hadLogin: wasAuthorised || record.warcHeader(LOGIN_FIELD) === 'true',
+    url,
+    status,
+    headers,
+    fetchedAt: Date.parse(record.field('WARC-Date') ?? '') || Date.now(),
+    hadLogin,
     mirror: listedAs === undefined ? undefined : { source, listedAs },
-    flaw:
-      record.warcHeader('WARC-Truncated') && (isResource || Number(record.httpHeaders?.statusCode) === 200)
-        ? 'the archive holds only a part of it'
-        : undefined,
+    flaw: isPartial && isSuccess(response) ? 'the archive holds only a part of it' : undefined,
+    bodyBytes,
+    readBody: () => Promise.resolve(new Uint8Array(body)),
   };
 }
