@@ -1,7 +1,10 @@
 export * from './pipeline/api.js';
 export * from './service/SearchService.js';
 export * from './threads/SearchThreads.js';
-export type * from './retrieval/SearchIndex.js';
+export * from './retrieval/errors.js';
+export type * from './retrieval/FetchedPage.js';
+export * from './retrieval/SearchIndex.js';
+export * from './scoring/rankingSignals.js';
 export type { FolderSourceOptions } from './embedded/FolderIndexSource.js';
 export { OpenSearchSource } from './opensearch/OpenSearchSource.js';
 export { WEIGHING } from './opensearch/weighing.js';

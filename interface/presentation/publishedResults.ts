@@ -3,14 +3,14 @@ import type { Links } from '../http/Links.js';
 
 export type PublishedResult = Omit<SearchResult, 'sequence' | 'fields'>;
 
-export type PublishedResponse = Omit<SearchResponse, 'results'> & { results: PublishedResult[] };
+export type PublishedResponse = Omit<SearchResponse, 'results' | 'counts'> & { results: PublishedResult[] };
 
 /** A response as visitors get it. Fields are named one by one, so that nothing internal is published by accident. */
 export function publish(response: SearchResponse, links: Links): PublishedResponse {
   const { query, total, totalExact, tookMs, page, size, hasMore, isManual } = response;
-  const { correction, suggestion, partial, grouped, cutShort, facets } = response;
+  const { correction, suggestion, notices, partial, grouped, cutShort, facets } = response;
   const results = response.results.map((result) => publishResult(result, (url) => links.opening(url, isManual)));
-  const notes = { correction, suggestion, partial, grouped, cutShort, facets, isManual };
+  const notes = { correction, suggestion, notices, partial, grouped, cutShort, facets, isManual };
   return { query, total, totalExact, tookMs, page, size, hasMore, results, ...notes };
 }
 

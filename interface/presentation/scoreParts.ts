@@ -24,20 +24,23 @@ export interface ScoreParts {
   parts: ScorePart[];
 }
 
-export function scoreParts({ words, proximity, wholeName, pageRank }: Explanation): ScoreParts {
+export function scoreParts({ words, proximity, wholeName, pageRank, signals = [] }: Explanation): ScoreParts {
   const rankDetail = `${pageRank.value.toFixed(2)} times that of the average page`;
   const scored = [
     ...words.map(({ word, score, fields }) => ({ kind: 'word' as const, label: word, detail: sources(fields), score })),
     { kind: 'page' as const, label: 'Closeness', detail: 'the words stand near each other', score: proximity },
     { kind: 'page' as const, label: 'Name', detail: 'a title, heading or link is just the query', score: wholeName },
     { kind: 'page' as const, label: 'PageRank', detail: rankDetail, score: pageRank.score },
-  ].filter(({ score }) => score > 0);
+    ...signals.map(({ name, score }) => ({ kind: 'page' as const, label: name, detail: '', score })),
+  ].filter(({ score }) => score !== 0);
   const total = scored.reduce((sum, { score }) => sum + score, 0);
+  const gained = scored.reduce((sum, { score }) => sum + Math.max(0, score), 0);
   let end = 0;
   const parts = scored.map((part) => {
     const start = end;
-    end += (100 * part.score) / total;
-    return { ...part, start, width: end - start };
+    end += (100 * part.score) / (gained || 1);
+    // The bar of a signal that lowers the score runs back.
+    return { ...part, start: Math.min(start, end), width: Math.abs(end - start) };
   });
   return { total, parts };
 }

@@ -1,23 +1,25 @@
 import { foldCase, foldWord } from '../../common/index.js';
 import { allOf } from '../query/itemMatches.js';
-import { type ParsedQuery, parseQuery } from '../query/parseQuery.js';
-import type { Relaxation, QueryPlanner } from '../query/QueryPlanner.js';
+import { optionName } from '../query/options.js';
+import { type ParsedQuery, parseQuery, type QueryParts } from '../query/parseQuery.js';
+import type { QueryPlanner, Relaxation } from '../query/QueryPlanner.js';
+import type { FetchedPage } from '../retrieval/FetchedPage.js';
 import type {
   Access,
-  Hit,
+  Candidate,
+  FetchRequest,
   IndexQuery,
-  IndexRequest,
-  IndexResponse,
   Match,
+  Retrieval,
+  RetrievalRequest,
   SearchIndex,
 } from '../retrieval/SearchIndex.js';
+import { bestPassage } from '../snippets/bestPassage.js';
 import { QueryMarker } from '../snippets/QueryMarker.js';
 
-export const STRICT: Relaxation = { isPartial: false, withBoilerplate: false };
+const STRICT: Relaxation = { isPartial: false, withBoilerplate: false };
 
 const READ_PAGES = 5;
-
-type Wants = Partial<Omit<IndexRequest, keyof Access | 'query' | 'limit' | 'countUpTo'>>;
 
 /** A query that only selects pages. */
 export function selection(match: Match, withBoilerplate = false): IndexQuery {
@@ -27,6 +29,7 @@ export function selection(match: Match, withBoilerplate = false): IndexQuery {
 /** All that one request asks of the index. Its questions share a snapshot, filters, rights and a budget. */
 export class SearchContext {
   private readonly parsed = new Map<string, ParsedQuery>();
+  private readonly options = new Set<string | undefined>();
 
   constructor(
     readonly index: SearchIndex,
@@ -35,32 +38,50 @@ export class SearchContext {
     readonly filters: Match[],
   ) {}
 
+  get isSpent(): boolean {
+    return this.access.budget.left <= 0;
+  }
+
   /** Each text is parsed once. The result must not be changed. */
   parse(text: string): ParsedQuery {
     let query = this.parsed.get(text);
-    if (!query) this.parsed.set(text, (query = parseQuery(text)));
+    if (!query) this.parsed.set(text, (query = parseQuery(text, (item) => this.options.has(optionName(item)))));
     return query;
   }
 
-  /** Every request has the same fields in the same order, which keeps the code that reads them fast. */
-  search(query: IndexQuery, limit: number, countUpTo: number, wants: Wants = {}): Promise<IndexResponse> {
-    const { seesPrivate, budget } = this.access;
-    const { offset = 0, groupsByHost, wantsFacets, wantsPassages, wantsExplanations } = wants;
-    return this.index.search({
-      seesPrivate,
-      budget,
-      query,
-      offset,
-      limit,
-      countUpTo,
-      groupsByHost,
-      wantsFacets,
-      wantsPassages,
-      wantsExplanations,
-    });
+  /** From now on, a hyphen before this name excludes nothing, in a respelled query too. */
+  readAsOption(name: string): void {
+    this.options.add(name);
+    this.parsed.clear();
   }
 
-  plan(query: ParsedQuery, relaxation: Relaxation): IndexQuery {
+  /** Every request has the same fields in the same order, which keeps the code that reads them fast. */
+  retrieve(
+    query: IndexQuery,
+    limit: number,
+    countUpTo: number,
+    { groupsByHost, countBy, sortBy }: Pick<RetrievalRequest, 'groupsByHost' | 'countBy' | 'sortBy'> = {},
+  ): Promise<Retrieval> {
+    const { seesPrivate, budget } = this.access;
+    return this.index.retrieve({ seesPrivate, budget, query, limit, countUpTo, groupsByHost, countBy, sortBy });
+  }
+
+  fetch(
+    candidates: Candidate[],
+    query: IndexQuery,
+    { wantsText, wantsScores }: Pick<FetchRequest, 'wantsText' | 'wantsScores'>,
+  ): Promise<(FetchedPage | undefined)[]> {
+    const { seesPrivate, budget } = this.access;
+    const ids = candidates.map(({ id }) => id);
+    return this.index.fetch(ids, { seesPrivate, budget, query, wantsText, wantsScores });
+  }
+
+  async bestPages(query: IndexQuery, limit: number, wantsText = false): Promise<FetchedPage[]> {
+    const { candidates } = await this.retrieve(query, limit, 0);
+    return (await this.fetch(candidates, query, { wantsText })).filter((page) => page !== undefined);
+  }
+
+  plan(query: QueryParts, relaxation: Relaxation): IndexQuery {
     const planned = this.planner.plan(query, relaxation);
     if (this.filters.length > 0) planned.match = allOf([planned.match, ...this.filters]);
     return planned;
@@ -86,14 +107,11 @@ export class SearchContext {
     return (await this.countQuery(query, 1)) > 0;
   }
 
-  async first(query: IndexQuery, wants?: Wants): Promise<Hit | undefined> {
-    return (await this.search(query, 1, 0, wants)).hits[0];
-  }
-
   /** The titles and best passages of the first few results, for what the index does not keep, such as punctuation. */
   async textsOf(query: IndexQuery): Promise<string[]> {
-    const { hits } = await this.search(query, READ_PAGES, 0, { wantsPassages: true });
-    return hits.map(({ title, passage }) => `${title}\n${passage?.text ?? ''}`);
+    const marker = new QueryMarker(query);
+    const pages = await this.bestPages(query, READ_PAGES, true);
+    return pages.map((fetched) => `${fetched.page.title}\n${passageOf(fetched, marker)}`);
   }
 
   /** A form as a page spells it, since the index keeps no accents. */
@@ -102,17 +120,20 @@ export class SearchContext {
       ...selection({ kind: 'phrase', forms: [form] }),
       words: [{ word: form, weight: 1, kind: 'word' as const }],
     };
-    const hit = await this.first(query, { wantsPassages: true });
-    const text = hit ? `${hit.title}\n${hit.description}\n${hit.passage?.text ?? ''}` : '';
-    const spellings = new QueryMarker(query)
-      .marks(text, hit?.language ?? '')
-      .map(({ start, end }) => text.slice(start, end));
+    const marker = new QueryMarker(query);
+    const best = (await this.bestPages(query, 1, true)).at(0);
+    const text = best ? `${best.page.title}\n${best.page.description}\n${passageOf(best, marker)}` : '';
+    const spellings = marker.marks(text, best?.page.language ?? '').map(({ start, end }) => text.slice(start, end));
     const spelling = spellings.find((each) => foldWord(each) === form);
     // The lower case of İ is an i with a second dot.
     return spelling === undefined ? form : foldCase(spelling).replaceAll('i\u0307', 'i');
   }
 
   async countQuery(query: IndexQuery, countUpTo: number): Promise<number> {
-    return (await this.search(query, 0, countUpTo)).total;
+    return (await this.retrieve(query, 0, countUpTo)).total;
   }
+}
+
+function passageOf({ page, text }: FetchedPage, marker: QueryMarker): string {
+  return (text && bestPassage(text, page, marker))?.text ?? '';
 }

@@ -3,6 +3,7 @@ import {
   type Bitmap,
   bitmapWords,
   BODY,
+  type DocumentAddress,
   FIELD_COUNT,
   type IndexSnapshot,
   LENGTH_OF_CODE,
@@ -24,11 +25,9 @@ export class Corpus {
   readonly boilerplateModel: FieldModel;
   /** The stemmers that the Latin words of some page went through. */
   readonly latinLanguages: string[];
-  readonly highestFold: number = 0;
-  readonly hosts: GlobalOrdinals;
-  /** Without their regions. */
-  readonly languages: GlobalOrdinals;
+  readonly highestGroup: number = 0;
   readonly scratch = new Scratch();
+  private readonly ordinalsByField = new Map<string, GlobalOrdinals>();
   private readonly marks = new Map<Segment, Marks>();
   private readonly sizes = new Map<boolean, { pages: number; hosts: number }>();
 
@@ -46,14 +45,27 @@ export class Corpus {
     [this.linkModel, this.boilerplateModel] = [models.links, models.boilerplate];
     const languages = segments.flatMap((segment) => segment.languageNames.map(stemmingLanguage));
     this.latinLanguages = [...new Set(['en', ...languages])].sort();
-    this.hosts = new GlobalOrdinals(segments, (segment) => segment.hostNames);
-    this.languages = new GlobalOrdinals(segments, (segment) =>
-      segment.languageNames.map((tag) => tag.split('-', 1)[0]),
-    );
     for (const segment of segments) {
       this.marks.set(segment, marksOf(segment));
-      for (const fold of segment.links?.folds ?? []) if (fold > this.highestFold) this.highestFold = fold;
+      for (const group of segment.links?.duplicateGroups ?? [])
+        if (group > this.highestGroup) this.highestGroup = group;
     }
+  }
+
+  /** Of a keyword field of the schema. */
+  ordinals(field: string): GlobalOrdinals {
+    let ordinals = this.ordinalsByField.get(field);
+    if (!ordinals) this.ordinalsByField.set(field, (ordinals = new GlobalOrdinals(this.segments, field)));
+    return ordinals;
+  }
+
+  idOf(segment: Segment, doc: number): number {
+    return doc * this.segments.length + this.segments.indexOf(segment);
+  }
+
+  addressOf(id: number): DocumentAddress {
+    const { segments } = this;
+    return { segment: segments[id % segments.length], doc: Math.floor(id / segments.length) };
   }
 
   /** The live pages that may be seen. */
@@ -62,9 +74,9 @@ export class Corpus {
     return seesPrivate ? live : open;
   }
 
-  /** The pages that are in a fold group. */
-  folded(segment: Segment): Readonly<Bitmap> {
-    return (this.marks.get(segment) as Marks).folded;
+  /** The pages that are in a duplicate group. */
+  duplicates(segment: Segment): Readonly<Bitmap> {
+    return (this.marks.get(segment) as Marks).duplicates;
   }
 
   hidesPages(segment: Segment, seesPrivate: boolean): boolean {
@@ -96,19 +108,19 @@ interface Marks {
   live: Bitmap;
   /** The same array, unless some of those are private. */
   open: Bitmap;
-  folded: Bitmap;
+  duplicates: Bitmap;
 }
 
 function marksOf({ size, deleted, flags, links }: Segment): Marks {
-  const [live, open, folded] = Array.from({ length: 3 }, () => new Int32Array(bitmapWords(size)));
-  const folds = links?.folds;
+  const [live, open, duplicates] = Array.from({ length: 3 }, () => new Int32Array(bitmapWords(size)));
+  const groups = links?.duplicateGroups;
   for (let doc = 0; doc < size; doc++) {
     if (deleted[doc]) continue;
     live[doc >> 5] |= 1 << doc;
     if (!(flags[doc] & PRIVATE_FLAG)) open[doc >> 5] |= 1 << doc;
-    if (folds?.[doc]) folded[doc >> 5] |= 1 << doc;
+    if (groups?.[doc]) duplicates[doc >> 5] |= 1 << doc;
   }
-  return { live, folded, open: open.every((word, at) => word === live[at]) ? live : open };
+  return { live, duplicates, open: open.every((word, at) => word === live[at]) ? live : open };
 }
 
 /** For each field, over the live pages that have it. The columns hold the fields from `firstField` on. */

@@ -1,27 +1,28 @@
 import { type Bitmap, listDocs, type Segment } from '../../indexer/index.js';
-import type { IndexRequest } from '../retrieval/SearchIndex.js';
+import type { RetrievalRequest } from '../retrieval/SearchIndex.js';
 import type { Corpus } from './Corpus.js';
 import { FacetCollector } from './FacetCollector.js';
 
-/** Counts the matches of one search. Those of a fold group make one result. */
+/** Counts the matches of one search. Those of a duplicate group make one result. */
 export class CountCollector {
   results = 0;
-  /** These are there if the request groups by host or wants facets. */
+  /** There if the request groups or counts by host. */
   readonly hosts?: FacetCollector;
-  readonly languages?: FacetCollector;
-  /** The matches in each fold group. */
-  readonly folds: Int32Array;
+  /** By duplicate group. */
+  readonly groupMatches: Int32Array;
+  private readonly facets = new Map<string, FacetCollector>();
   private readonly countUpTo: number;
 
   constructor(
     private readonly corpus: Corpus,
-    { groupsByHost, wantsFacets, countUpTo }: IndexRequest,
+    { groupsByHost, countBy = [], countUpTo }: RetrievalRequest,
   ) {
     const arena = corpus.scratch.lasting;
-    this.folds = arena.zeros(corpus.highestFold + 1);
-    if (groupsByHost || wantsFacets) this.hosts = new FacetCollector(corpus.hosts, (segment) => segment.hosts, arena);
-    if (wantsFacets) this.languages = new FacetCollector(corpus.languages, (segment) => segment.languages, arena);
-    this.countUpTo = this.hosts ? Infinity : countUpTo;
+    this.groupMatches = arena.zeros(corpus.highestGroup + 1);
+    for (const field of groupsByHost ? ['host', ...countBy] : countBy)
+      if (!this.facets.has(field)) this.facets.set(field, new FacetCollector(corpus.ordinals(field), arena));
+    this.hosts = this.facets.get('host');
+    this.countUpTo = this.facets.size > 0 ? Infinity : countUpTo;
   }
 
   /** While this holds, every match must be counted. */
@@ -34,31 +35,35 @@ export class CountCollector {
     return this.countUpTo - this.results + 1;
   }
 
-  /** Unless hosts are counted, only the folded pages are looked at one by one. */
-  addAll(segment: Segment, matches: Bitmap, count: number): void {
+  /** Unless values are counted, only the pages of duplicate groups are looked at one by one. */
+  collectAll(segment: Segment, matches: Bitmap, count: number): void {
     const { numbers } = this.corpus.scratch;
     let visited = matches;
-    if (!this.hosts) {
-      const folded = this.corpus.folded(segment);
+    if (this.facets.size === 0) {
+      const duplicates = this.corpus.duplicates(segment);
       visited = numbers.take(matches.length);
-      for (let at = 0; at < matches.length; at++) visited[at] = matches[at] & folded[at];
+      for (let at = 0; at < matches.length; at++) visited[at] = matches[at] & duplicates[at];
     }
     const docs = numbers.take(count);
     const listed = listDocs(visited, docs);
     this.results += count - listed;
-    this.add(segment, docs.subarray(0, listed));
+    this.collect(segment, docs.subarray(0, listed));
   }
 
-  add(segment: Segment, docs: Int32Array): void {
-    const column = segment.links?.folds;
-    const { folds } = this;
+  collect(segment: Segment, docs: Int32Array): void {
+    const groups = segment.links?.duplicateGroups;
+    const { groupMatches } = this;
     let repeats = 0;
-    for (let at = 0; column && at < docs.length; at++) {
-      const fold = column[docs[at]];
-      if (fold !== 0 && folds[fold]++ > 0) repeats++;
+    for (let at = 0; groups && at < docs.length; at++) {
+      const group = groups[docs[at]];
+      if (group !== 0 && groupMatches[group]++ > 0) repeats++;
     }
     this.results += docs.length - repeats;
-    this.hosts?.add(segment, docs);
-    this.languages?.add(segment, docs);
+    for (const facet of this.facets.values()) facet.collect(segment, docs);
+  }
+
+  /** Of a field that the request counts by. */
+  byValue(field: string): Map<string, number> {
+    return (this.facets.get(field) as FacetCollector).byValue();
   }
 }

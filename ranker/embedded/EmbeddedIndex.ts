@@ -1,31 +1,33 @@
 import { compareText, exactTerm } from '../../common/index.js';
-import type { IndexSnapshot, Segment } from '../../indexer/index.js';
-import type { Access, Hit, IndexRequest, IndexResponse, KnownWord, SearchIndex } from '../retrieval/SearchIndex.js';
+import type { IndexSnapshot } from '../../indexer/index.js';
+import type { FetchedPage } from '../retrieval/FetchedPage.js';
+import type {
+  Access,
+  Candidate,
+  FetchRequest,
+  KnownWord,
+  PageId,
+  Retrieval,
+  RetrievalRequest,
+  SearchIndex,
+} from '../retrieval/SearchIndex.js';
 import type { Weights } from '../scoring/weights.js';
 import { Corpus } from './Corpus.js';
-import { PageFetcher } from './PageFetcher.js';
-import { MatchCompiler } from './MatchCompiler.js';
-import { NOTHING } from './matchers.js';
-import { PageScorer } from './PageScorer.js';
-import { type Candidate, TopHitsCollector } from './TopHitsCollector.js';
-import { ScoringPlan } from '../scoring/ScoringPlan.js';
-import type { SegmentSearch, SegmentSearchType } from './SegmentSearch.js';
-import { SegmentTerms } from './SegmentTerms.js';
 import { CountCollector } from './CountCollector.js';
-import { TermFinder, type TermGroup } from './TermFinder.js';
+import { NOTHING } from './matchers.js';
+import type { SegmentSearch, SegmentSearchType } from './SegmentSearch.js';
+import { SnapshotQuery } from './SnapshotQuery.js';
+import { SortingCollector } from './SortingCollector.js';
+import { TermFinder } from './TermFinder.js';
+import { type ScoredDocument, TopHitsCollector } from './TopHitsCollector.js';
 import { formsNear, formsStartingWith } from './vocabulary.js';
-
-/** What is kept of a segment's search until the hits are read. */
-interface Searched {
-  search: SegmentSearch;
-  compiler: MatchCompiler;
-  scorer: PageScorer;
-}
 
 /** The search seam over the segments of one snapshot. */
 export class EmbeddedIndex implements SearchIndex {
   private readonly corpus: Corpus;
   private readonly finder: TermFinder;
+  /** A fetch mostly follows its own retrieval, and then finds the postings still open. */
+  private opened?: SnapshotQuery;
 
   constructor(
     snapshot: IndexSnapshot,
@@ -40,38 +42,48 @@ export class EmbeddedIndex implements SearchIndex {
     return Promise.resolve(this.corpus.size(seesPrivate));
   }
 
-  search(request: IndexRequest): Promise<IndexResponse> {
-    const { corpus, finder } = this;
-    const { query, budget, offset, limit, countUpTo, groupsByHost } = request;
-    corpus.scratch.startSearch();
+  retrieve(request: RetrievalRequest): Promise<Retrieval> {
+    const { corpus } = this;
+    const { budget, limit, countUpTo, groupsByHost, sortBy } = request;
+    const opened = (this.opened = new SnapshotQuery(corpus, this.finder, request.query, request));
     const counts = new CountCollector(corpus, request);
-    const topHits = new TopHitsCollector(corpus, request);
-    const searched = new Map<Segment, Searched>();
-    let plan: ScoringPlan<TermGroup> | undefined;
+    const topHits = sortBy ? new SortingCollector(corpus, request, sortBy) : new TopHitsCollector(corpus, request);
+    const searches: SegmentSearch[] = [];
     for (const segment of corpus.segments) {
       if (budget.left <= 0 || (limit === 0 && !counts.isCounting)) break;
       corpus.scratch.startStep();
-      const terms = new SegmentTerms(corpus, finder, segment, query.isSentence, budget);
-      const compiler = new MatchCompiler(terms, query.withBoilerplate);
-      const matcher = compiler.compile(query.match);
-      if (matcher === NOTHING) continue;
-      const search = new this.searchType(terms, matcher, request);
+      const query = opened.in(segment);
+      if (query.matcher === NOTHING) continue;
+      const search = new this.searchType(query.terms, query.matcher, request);
       search.count(counts);
       if (limit === 0) continue;
-      plan ??= new ScoringPlan(query, corpus.weights, finder.groupsFor(request, query.withBoilerplate));
-      const scorer = new PageScorer(plan, terms);
       topHits.enter(segment);
-      search.rank(scorer, topHits);
-      searched.set(segment, { search, compiler, scorer });
+      search.rank(query.scorer, topHits);
+      searches.push(search);
     }
-    const { isCounting, results, hosts, languages } = counts;
-    const hits = this.readHits(topHits.finish().slice(offset), searched, counts, request);
+    const { isCounting, results, hosts } = counts;
     return Promise.resolve({
-      hits,
-      total: groupsByHost && hosts ? topHits.countGroups(hosts) : isCounting ? results : countUpTo,
+      candidates: this.candidatesOf(topHits.finish(), searches, counts),
+      total: groupsByHost && hosts ? topHits.countHosts(hosts) : isCounting ? results : countUpTo,
       totalExact: isCounting && budget.left > 0,
-      facets: hosts && languages && { hosts: hosts.list(), languages: languages.list() },
+      counts: request.countBy?.map((field) => counts.byValue(field)) ?? [],
+      omissions: limit === 0 ? [] : opened.omissions(),
     });
+  }
+
+  fetch(ids: PageId[], request: FetchRequest): Promise<FetchedPage[]> {
+    const { corpus } = this;
+    const { query, budget } = request;
+    const { left } = budget;
+    budget.left = Infinity;
+    const isOpen = this.opened?.query === query && this.opened.access.budget === budget;
+    if (!isOpen) this.opened = new SnapshotQuery(corpus, this.finder, query, request);
+    const pages = ids.map((id) => {
+      const { segment, doc } = corpus.addressOf(id as number);
+      return (this.opened as SnapshotQuery).in(segment).fetch(doc, request);
+    });
+    budget.left = left;
+    return Promise.resolve(pages);
   }
 
   wordsStartingWith(prefix: string, limit: number, access: Access): Promise<KnownWord[]> {
@@ -83,37 +95,28 @@ export class EmbeddedIndex implements SearchIndex {
     return this.visibleWords(forms, limit, access);
   }
 
-  private readHits(
-    shown: Candidate[],
-    searched: Map<Segment, Searched>,
-    counts: CountCollector,
-    request: IndexRequest,
-  ): Hit[] {
-    const folds = new Set<number>();
-    for (const { fold } of shown) if (fold !== 0) folds.add(fold);
-    if (folds.size > 0) for (const { search } of searched.values()) search.countFolds(folds, counts);
-    // The hits are chosen, and what it takes to show them is bounded, so it is not held to the budget.
-    const { budget } = request;
-    const { left } = budget;
-    budget.left = Infinity;
-    const readers = new Map<Segment, PageFetcher>();
-    const hits = shown.map((candidate) => {
-      const { segment, fold, group } = candidate;
-      const { compiler, scorer } = searched.get(segment) as Searched;
-      let reader = readers.get(segment);
-      if (!reader) readers.set(segment, (reader = new PageFetcher(compiler, scorer, request)));
-      const hit = reader.read(candidate);
-      if (fold !== 0) hit.folded = Math.max(0, counts.folds[fold] - 1);
-      if (request.groupsByHost && counts.hosts) hit.moreFromHost = counts.hosts.countOf(group) - 1;
-      return hit;
+  private candidatesOf(best: ScoredDocument[], searches: SegmentSearch[], counts: CountCollector): Candidate[] {
+    const { corpus } = this;
+    const groups = new Set<number>();
+    for (const { duplicateGroup } of best) if (duplicateGroup !== 0) groups.add(duplicateGroup);
+    if (groups.size > 0) for (const search of searches) search.countDuplicates(groups, counts);
+    return best.map(({ segment, doc, score, duplicateGroup }) => {
+      const host = segment.hosts[doc];
+      return {
+        id: corpus.idOf(segment, doc),
+        score,
+        duplicateGroup,
+        groupMatches: duplicateGroup === 0 ? 1 : Math.max(1, counts.groupMatches[duplicateGroup]),
+        host: segment.hostNames[host],
+        hostResults: counts.hosts?.countOf(corpus.ordinals('host').of(segment)[host]) ?? 1,
+      };
     });
-    budget.left = left;
-    return hits;
   }
 
   private visibleWords(forms: string[], limit: number, { seesPrivate }: Access): Promise<KnownWord[]> {
     const words: KnownWord[] = [];
     for (const form of forms) {
+      this.opened = undefined;
       this.corpus.scratch.startSearch();
       const pages = this.finder.term(exactTerm(form)).pages(seesPrivate);
       if (pages > 0 && words.push({ form, pages }) === limit) break;

@@ -1,45 +1,52 @@
-import { compareText } from '../../common/index.js';
-import type { Arena, NumberColumn, Segment } from '../../indexer/index.js';
-import type { FacetCount } from '../retrieval/SearchIndex.js';
+import type { Arena, Segment } from '../../indexer/index.js';
 import type { GlobalOrdinals } from './GlobalOrdinals.js';
 
-/** Counts results by host or language. Folded pages count once under each value, as a filter would show them. */
+/** Counts results by a keyword field. A duplicate group counts once under each value, as a filter would show it. */
 export class FacetCollector {
-  /** By number: the results that are not folded. */
-  readonly unfolded: Int32Array;
-  private readonly folded: Int32Array;
-  private readonly seenFolds = new Set<number>();
+  /** By ordinal: the results that are in no duplicate group. */
+  readonly singles: Int32Array;
+  private readonly groups: Int32Array;
+  private readonly seenGroups = new Set<number>();
 
   constructor(
     private readonly ordinals: GlobalOrdinals,
-    private readonly columnOf: (segment: Segment) => NumberColumn,
     arena: Arena<Int32Array>,
   ) {
-    this.unfolded = arena.zeros(ordinals.names.length);
-    this.folded = arena.zeros(ordinals.names.length);
+    this.singles = arena.zeros(ordinals.names.length);
+    this.groups = arena.zeros(ordinals.names.length);
   }
 
-  add(segment: Segment, docs: Int32Array): void {
-    const { unfolded, folded, seenFolds } = this;
-    const [column, numbers, folds] = [this.columnOf(segment), this.ordinals.of(segment), segment.links?.folds];
+  collect(segment: Segment, docs: Int32Array): void {
+    const { ordinals: local, starts } = segment.keywords(this.ordinals.field);
+    const [global, groups] = [this.ordinals.of(segment), segment.links?.duplicateGroups];
     for (let at = 0; at < docs.length; at++) {
-      const number = numbers[column[docs[at]]];
-      const fold = folds ? folds[docs[at]] : 0;
-      if (fold === 0) unfolded[number]++;
-      else if (seenFolds.size < seenFolds.add(fold * folded.length + number).size) folded[number]++;
+      const doc = docs[at];
+      const group = groups ? groups[doc] : 0;
+      if (!starts) this.add(global[local[doc]], group);
+      else {
+        // Two values of a page may be counted under one name.
+        const own = new Set<number>();
+        for (let value = starts[doc]; value < starts[doc + 1]; value++) own.add(global[local[value]]);
+        for (const ordinal of own) this.add(ordinal, group);
+      }
     }
   }
 
-  countOf(number: number): number {
-    return this.unfolded[number] + this.folded[number];
+  countOf(ordinal: number): number {
+    return this.singles[ordinal] + this.groups[ordinal];
   }
 
-  /** The largest first. */
-  list(): FacetCount[] {
-    const counts: FacetCount[] = [];
-    this.ordinals.names.forEach((value, number) => {
-      if (value !== '' && this.countOf(number) > 0) counts.push({ value, count: this.countOf(number) });
+  byValue(): Map<string, number> {
+    const counts = new Map<string, number>();
+    this.ordinals.names.forEach((value, ordinal) => {
+      if (this.countOf(ordinal) > 0) counts.set(value, this.countOf(ordinal));
     });
-    return counts.sort((a, b) => b.count - a.count || compareText(a.value, b.value));
+    return counts;
+  }
+
+  private add(ordinal: number, group: number): void {
+    const { groups, seenGroups } = this;
+    if (group === 0) this.singles[ordinal]++;
+    else if (seenGroups.size < seenGroups.add(group * groups.length + ordinal).size) groups[ordinal]++;
   }
 }

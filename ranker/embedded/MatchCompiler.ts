@@ -1,10 +1,11 @@
-import { Field, FIELD_COUNT, type FieldName, type NumberColumn, siteTerm, type Zone } from '../../indexer/index.js';
+import { Field, FIELD_COUNT, type FieldName, siteTerm, type Zone } from '../../indexer/index.js';
 import type { Match } from '../retrieval/SearchIndex.js';
+import { ordinalsPassing } from './keywordFilters.js';
 import {
   AllMatcher,
   AnyMatcher,
-  ColumnMatcher,
   DocumentMatcher,
+  KeywordMatcher,
   type Matcher,
   NOTHING,
   NotMatcher,
@@ -23,6 +24,7 @@ const PHRASE_FIELDS = ALL_FIELDS & ~(1 << Field.url);
 export class MatchCompiler {
   /** The phrases and sequences that were looked for in the content, by which a snippet is placed. */
   readonly phrases: PhraseMatcher[] = [];
+  readonly prefixes = new Map<string, TermGroup>();
 
   constructor(
     private readonly terms: SegmentTerms,
@@ -39,12 +41,11 @@ export class MatchCompiler {
     switch (match.kind) {
       case 'word':
         return this.word(finder.loose(match.word), everywhere);
-      case 'prefix':
-        return this.word(
-          finder.prefix(match.form, withBoilerplate, terms.budget),
-          match.field ? own : everywhere,
-          match.field,
-        );
+      case 'prefix': {
+        const group = finder.prefix(match.form, withBoilerplate, terms.budget);
+        this.prefixes.set(match.form, group);
+        return this.word(group, match.field ? own : everywhere, match.field);
+      }
       case 'phrase': {
         const groups = match.forms.map((form) => finder.exact(form));
         return this.phrase(groups, own, maskOf(match.field) ?? PHRASE_FIELDS, 1);
@@ -58,10 +59,8 @@ export class MatchCompiler {
       }
       case 'site':
         return this.site(match.host, match.path);
-      case 'language':
-        return column(terms.segment.languages, terms.segment.languageNames, (tag) =>
-          `${tag}-`.startsWith(`${match.tag}-`),
-        );
+      case 'keyword':
+        return this.keyword(match.name, match.filter);
       case 'page': {
         const address = terms.corpus.snapshot.find(match.key);
         return address?.segment === terms.segment ? new DocumentMatcher(address.doc) : NOTHING;
@@ -93,23 +92,21 @@ export class MatchCompiler {
   }
 
   private site(host: string, path: string): Matcher {
-    const { hosts, hostNames } = this.terms.segment;
-    const isWithin = (name: string): boolean =>
-      [name, name.replace(/:\d+$/, '')].some((spelling) => spelling === host || spelling.endsWith(`.${host}`));
-    if (path === '') return column(hosts, hostNames, isWithin);
-    return anyOf(
-      hostNames.filter(isWithin).map((name) => this.word(this.terms.finder.term(siteTerm(name, path)), ['text'])),
-    );
+    if (path === '') return this.keyword('host', host);
+    const { segment, finder } = this.terms;
+    const hosts = ordinalsPassing(segment, 'host', host).map((ordinal) => segment.hostNames[ordinal]);
+    return anyOf(hosts.map((name) => this.word(finder.term(siteTerm(name, path)), ['text'])));
+  }
+
+  private keyword(field: string, filter: string): Matcher {
+    const { segment } = this.terms;
+    const ordinals = ordinalsPassing(segment, field, filter);
+    return ordinals.length > 0 ? new KeywordMatcher(segment, field, ordinals) : NOTHING;
   }
 }
 
 function maskOf(field?: FieldName): number | undefined {
   return field && 1 << Field[field];
-}
-
-function column(values: NumberColumn, names: string[], isWanted: (name: string) => boolean): Matcher {
-  const wanted = names.map(isWanted);
-  return wanted.includes(true) ? new ColumnMatcher(values, wanted) : NOTHING;
 }
 
 function allOf(parts: Matcher[]): Matcher {

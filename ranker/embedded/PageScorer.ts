@@ -1,5 +1,5 @@
-import { type Bitmap, DEFAULT_RANK, FIELDS } from '../../indexer/index.js';
-import type { Explanation, ScoredWord, ScoreSource } from '../retrieval/SearchIndex.js';
+import { type Bitmap, DEFAULT_RANK, type FieldName, FIELDS } from '../../indexer/index.js';
+import type { ClauseScores } from '../retrieval/FetchedPage.js';
 import type { Weights } from '../scoring/weights.js';
 import { saturate } from '../scoring/FieldModel.js';
 import { pairFrequency } from './proximity.js';
@@ -42,7 +42,7 @@ export class PageScorer {
     private readonly terms: SegmentTerms,
   ) {
     this.weights = terms.corpus.weights;
-    this.ranks = terms.segment.links?.standings;
+    this.ranks = terms.segment.links?.adjustedRanks;
     for (const clause of plan.words) {
       const set = terms.open(clause.group, clause.zone);
       if (set) this.words.push({ clause, set });
@@ -120,38 +120,21 @@ export class PageScorer {
     return score;
   }
 
-  /** A word's score is shared out among the fields by what each adds to its frequency. */
-  explain(doc: number, queryWords: ScoredWord[]): Explanation {
-    const words = queryWords.map(({ word }): Explanation['words'][number] => ({
-      word,
-      score: 0,
-      fields: {},
-      exactForm: 0,
-    }));
-    let wholeName = 0;
+  /** The parts of `score`. */
+  clauseScores(doc: number): ClauseScores {
+    const words: ClauseScores['words'] = [];
     for (const { clause, set } of this.words) {
       const frequency = set.frequency(doc);
       if (frequency === 0) continue;
-      const score = wordScore(clause, frequency);
-      if (clause.word === undefined) {
-        wholeName += score;
-        continue;
-      }
-      const entry = words[clause.word];
-      entry.score += score;
-      entry.exactForm += score * clause.exactShare;
-      set.frequencyByField(doc).forEach((share, field) => {
-        const source: ScoreSource = {
-          text: FIELDS[field],
-          links: 'linkText' as const,
-          boilerplate: 'boilerplate' as const,
-        }[clause.zone];
-        if (share > 0) entry.fields[source] = (entry.fields[source] ?? 0) + (score * share) / frequency;
-      });
+      const byField = clause.zone === 'text' ? set.frequencyByField(doc) : [];
+      const frequencies = byField.flatMap((share, field): [FieldName, number][] =>
+        share > 0 ? [[FIELDS[field], share]] : [],
+      );
+      words.push({ clause, score: wordScore(clause, frequency), frequencies });
     }
     const proximity = this.pairs.reduce((sum, pair) => sum + this.proximityScore(pair, doc, ceilingOf(pair, doc)), 0);
     const value = this.rankOf(doc);
-    return { words, proximity, wholeName, pageRank: { value, score: this.rankScore(value) } };
+    return { words, proximity, pageRank: { value, score: this.rankScore(value) } };
   }
 
   private startEstimates(docs: Int32Array, estimates: Float64Array): void {

@@ -1,5 +1,5 @@
 import { type Bitmap, intersect, listDocs, sizeOf } from '../../indexer/index.js';
-import type { Budget, IndexRequest } from '../retrieval/SearchIndex.js';
+import type { Budget, RetrievalRequest } from '../retrieval/SearchIndex.js';
 import { SingleWordMatches } from './SingleWordMatches.js';
 import type { Matcher } from './matchers.js';
 import { type PageScorer, SLACK } from './PageScorer.js';
@@ -28,7 +28,7 @@ export class PrunedSearch implements SegmentSearch {
   constructor(
     private readonly terms: SegmentTerms,
     private readonly matcher: Matcher,
-    { seesPrivate, budget }: IndexRequest,
+    { seesPrivate, budget }: RetrievalRequest,
   ) {
     this.budget = budget;
     this.candidates = terms.copyOf(matcher.candidates(terms));
@@ -44,7 +44,7 @@ export class PrunedSearch implements SegmentSearch {
     if (size > affordable) this.dropFrom(this.list(candidates)[affordable]);
     budget.left -= size > affordable ? Math.max(0, budget.left) : size >> 2;
     this.checkedUpTo = segment.size;
-    counts.addAll(segment, candidates, Math.min(size, affordable));
+    counts.collectAll(segment, candidates, Math.min(size, affordable));
   }
 
   rank(scorer: PageScorer, topHits: TopHitsCollector): void {
@@ -56,15 +56,15 @@ export class PrunedSearch implements SegmentSearch {
     if (competitive) this.rankAmong(competitive, scorer, topHits);
   }
 
-  countFolds(folds: ReadonlySet<number>, counts: CountCollector): void {
+  countDuplicates(groups: ReadonlySet<number>, counts: CountCollector): void {
     const { segment, corpus } = this.terms;
-    const column = segment.links?.folds;
+    const column = segment.links?.duplicateGroups;
     if (!column || this.checkedUpTo === segment.size) return;
     corpus.scratch.startStep();
-    intersect(this.candidates, corpus.folded(segment));
+    intersect(this.candidates, corpus.duplicates(segment));
     for (const doc of this.list(this.candidates)) {
-      if (doc < this.checkedUpTo || !folds.has(column[doc]) || this.budget.left <= 0) continue;
-      if (this.matcher.matches(doc)) counts.folds[column[doc]]++;
+      if (doc < this.checkedUpTo || !groups.has(column[doc]) || this.budget.left <= 0) continue;
+      if (this.matcher.matches(doc)) counts.groupMatches[column[doc]]++;
     }
   }
 
@@ -81,7 +81,7 @@ export class PrunedSearch implements SegmentSearch {
         if (matcher.matches(doc)) docs[kept++] = doc;
         else candidates[doc >> 5] &= ~(1 << doc);
       }
-      counts.add(segment, docs.subarray(0, kept));
+      counts.collect(segment, docs.subarray(0, kept));
     }
     this.checkedUpTo = at < docs.length ? docs[at] : segment.size;
     if (budget.left <= 0) this.dropFrom(this.checkedUpTo);
@@ -105,7 +105,7 @@ export class PrunedSearch implements SegmentSearch {
         if (budget.left-- <= 0 && topHits.isFull) return;
         if (budget.left < 0 && !isChecked) continue;
         const score = scorer.withProximity(doc, estimates[doc * 2], estimates[doc * 2 + 1], threshold);
-        if (score >= threshold && (isChecked || matcher.matches(doc))) topHits.offer(doc, score);
+        if (score >= threshold && (isChecked || matcher.matches(doc))) topHits.collect(doc, score);
       }
     }
   }

@@ -1,5 +1,5 @@
 import { PRIVATE_FLAG } from '../../indexer/index.js';
-import type { IndexRequest } from '../retrieval/SearchIndex.js';
+import type { RetrievalRequest } from '../retrieval/SearchIndex.js';
 import type { Matcher } from './matchers.js';
 import type { PageScorer } from './PageScorer.js';
 import type { TopHitsCollector } from './TopHitsCollector.js';
@@ -11,11 +11,11 @@ export interface SegmentSearch {
   count(counts: CountCollector): void;
   /** Follows `count`. */
   rank(scorer: PageScorer, topHits: TopHitsCollector): void;
-  /** Adds the matches in these fold groups that `count` left out. */
-  countFolds(folds: ReadonlySet<number>, counts: CountCollector): void;
+  /** Adds the matches in these duplicate groups that `count` left out. */
+  countDuplicates(groups: ReadonlySet<number>, counts: CountCollector): void;
 }
 
-export type SegmentSearchType = new (terms: SegmentTerms, matcher: Matcher, request: IndexRequest) => SegmentSearch;
+export type SegmentSearchType = new (terms: SegmentTerms, matcher: Matcher, request: RetrievalRequest) => SegmentSearch;
 
 /** Asks about every document and scores every match by itself, in full. It is what pruning is tested against. */
 export class ExhaustiveSearch implements SegmentSearch {
@@ -24,7 +24,7 @@ export class ExhaustiveSearch implements SegmentSearch {
   constructor(
     private readonly terms: SegmentTerms,
     matcher: Matcher,
-    { seesPrivate }: IndexRequest,
+    { seesPrivate }: RetrievalRequest,
   ) {
     const { segment } = terms;
     const docs: number[] = [];
@@ -35,12 +35,12 @@ export class ExhaustiveSearch implements SegmentSearch {
   }
 
   count(counts: CountCollector): void {
-    counts.add(this.terms.segment, this.docs);
+    counts.collect(this.terms.segment, this.docs);
   }
 
   rank(scorer: PageScorer, topHits: TopHitsCollector): void {
-    for (const doc of this.docs) topHits.offer(doc, scorer.score(doc));
+    for (const doc of this.docs) topHits.collect(doc, scorer.score(doc));
   }
 
-  countFolds(): void {}
+  countDuplicates(): void {}
 }

@@ -7,7 +7,9 @@ import type { Corpus } from './Corpus.js';
 import { countVisible, formsStartingWith, scannerOf } from './vocabulary.js';
 
 /** A prefix stands for at most this many words, the most common ones. */
-const MAX_EXPANSIONS = 256;
+export const MAX_EXPANSIONS = 256;
+/** This many of the others are remembered, to tell whether a page that may be seen has one. */
+const NOTED_OMISSIONS = 64;
 /** Fewer are kept the more segments there are, since a group has its entries for each. */
 const REMEMBERED_GROUPS = { most: 2000, least: 200 };
 const REMEMBERED_PREFIXES = 20;
@@ -25,6 +27,8 @@ const NONE_FOUND: FoundTerms = { entries: [], docCount: 0, mayOverlap: false };
 
 /** Terms that stand for one word, of which a page needs any. It remembers where their postings are. */
 export class TermGroup {
+  /** Of a prefix: some of the forms that it had no room for. */
+  omittedForms: string[] = [];
   /** By the number of the segment. */
   private readonly found: Record<Zone, FoundTerms[]> = { text: [], links: [], boilerplate: [] };
   private openPages?: number;
@@ -107,11 +111,15 @@ export class TermFinder {
 
   prefix(form: string, withBoilerplate: boolean, budget: Budget): TermGroup {
     const key = `${withBoilerplate} ${form}`;
+    let omitted: string[] | undefined;
     const group = this.remember(this.prefixes, key, () => {
       const marks = withBoilerplate ? ['', BOILERPLATE_MARK] : [''];
       const forms = marks.flatMap((mark) => formsStartingWith(this.corpus.segments, mark, form, budget));
-      return [...new Set(forms)].slice(0, MAX_EXPANSIONS).sort().map(exactTerm);
+      const distinct = [...new Set(forms)];
+      omitted = distinct.slice(MAX_EXPANSIONS, MAX_EXPANSIONS + NOTED_OMISSIONS);
+      return distinct.slice(0, MAX_EXPANSIONS).sort().map(exactTerm);
     });
+    if (omitted) group.omittedForms = omitted;
     // What a spent budget cut short must not be taken for the whole by a later request.
     if (budget.left <= 0) this.prefixes.delete(key);
     return group;

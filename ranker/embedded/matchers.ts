@@ -1,5 +1,5 @@
 import { IntList } from '../../common/index.js';
-import { type Bitmap, intersect, type NumberColumn, POSITION_BITS, unite } from '../../indexer/index.js';
+import { type Bitmap, intersect, type NumberColumn, POSITION_BITS, type Segment, unite } from '../../indexer/index.js';
 import type { SegmentTerms } from './SegmentTerms.js';
 import type { TermSet } from './TermSet.js';
 
@@ -110,27 +110,36 @@ export class NotMatcher implements Matcher {
   }
 }
 
-/** The documents whose host or language is one of those wanted. */
-export class ColumnMatcher implements Matcher {
+/** The documents that have one of some values in a keyword field. */
+export class KeywordMatcher implements Matcher {
   readonly cost: number;
   readonly isExact = true;
+  private readonly ordinals: NumberColumn;
+  private readonly starts?: ArrayLike<number>;
+  private readonly isWanted: Uint8Array;
 
-  constructor(
-    private readonly column: NumberColumn,
-    private readonly isWanted: boolean[],
-  ) {
-    this.cost = column.length;
+  constructor(segment: Segment, field: string, wanted: number[]) {
+    const { names, ordinals, starts } = segment.keywords(field);
+    this.cost = segment.size;
+    this.ordinals = ordinals;
+    this.starts = starts;
+    this.isWanted = new Uint8Array(names.length);
+    for (const ordinal of wanted) this.isWanted[ordinal] = 1;
   }
 
   candidates(terms: SegmentTerms): Bitmap {
     const bitmap = terms.emptyBitmap();
-    for (let doc = 0; doc < this.column.length; doc++) if (this.matches(doc)) bitmap[doc >> 5] |= 1 << doc;
-    terms.budget.left -= this.column.length >> 3;
+    const { size } = terms.segment;
+    for (let doc = 0; doc < size; doc++) if (this.matches(doc)) bitmap[doc >> 5] |= 1 << doc;
+    terms.budget.left -= size >> 3;
     return bitmap;
   }
 
   matches(doc: number): boolean {
-    return this.isWanted[this.column[doc]];
+    const { ordinals, starts, isWanted } = this;
+    if (!starts) return isWanted[ordinals[doc]] === 1;
+    for (let at = starts[doc]; at < starts[doc + 1]; at++) if (isWanted[ordinals[at]] === 1) return true;
+    return false;
   }
 }
 

@@ -1,10 +1,9 @@
-import { exactTerm, foldWord } from '../../common/index.js';
+import { exactTerm, filterTerm, foldWord } from '../../common/index.js';
 import {
   documentId,
   escapeTerm,
   type FieldName,
   filterField,
-  labelTerm,
   type PageIndex,
   PARTS_MARK,
   pathTerm,
@@ -68,11 +67,11 @@ export class MatchTranslator {
         return this.sequence(match.words, own, spans('url'), isNegated);
       case 'site':
         return every(
-          { term: { [filterField('host')]: labelTerm(match.host) } },
+          { term: { [filterField('host')]: filterTerm(match.host) } },
           ...(match.path === '' ? [] : [{ term: { paths: pathTerm(match.path) } }]),
         );
-      case 'language':
-        return { term: { [filterField('language')]: labelTerm(match.tag) } };
+      case 'keyword':
+        return { term: { [filterField(match.name)]: filterTerm(match.filter) } };
       case 'page':
         return { ids: { values: [await this.endOfAliases(documentId(match.key))] } };
       case 'all':

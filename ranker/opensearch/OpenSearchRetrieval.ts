@@ -1,156 +1,112 @@
-import { readHead, type StoredText } from '../../indexer/index.js';
-import type { Hit, IndexRequest, IndexResponse } from '../retrieval/SearchIndex.js';
-import { MAX_RESULTS } from '../pipeline/api.js';
-import { QueryMarker } from '../snippets/QueryMarker.js';
-import type { OpenSearchSession, ReplyHit } from './OpenSearchSession.js';
-import { bestPassage } from '../snippets/bestPassage.js';
-import { MatchTranslator } from './MatchTranslator.js';
-import { planScore } from './planScore.js';
-import { countLeaves, every, MOST_LEAVES, none, type Query } from './queries.js';
-import { ScoreQuery } from './ScoreQuery.js';
-import type { Statistics } from './Statistics.js';
-import { IS_FOLDED, listFacet, type MatchCounts, countMatches } from './countMatches.js';
+import { type Candidate, MAX_RESULTS, type Retrieval, type RetrievalRequest } from '../retrieval/SearchIndex.js';
+import { countMatches, GROUP_FIELD, IS_DUPLICATE, type MatchCounts } from './countMatches.js';
+import { type OpenSearchSession, type ReplyHit, valueOf } from './OpenSearchSession.js';
+import { every, none, type Query } from './queries.js';
+import type { ScoreQuery } from './ScoreQuery.js';
 
-/** The hash of the URL breaks ties, as in the embedded index. */
-const ORDER = [{ _score: 'desc' }, { key: 'asc' }];
+/** However long counting takes, ranking may take this share of the budget, so that there are best results so far. */
+const RANKING_SHARE = 0.5;
 
-const valueOf = <Value>(hit: ReplyHit, field: string): Value | undefined => hit.fields[field]?.[0] as Value | undefined;
+const groupOf = (hit: ReplyHit): number => valueOf<number>(hit, GROUP_FIELD) ?? 0;
+const hostOf = (hit: ReplyHit): string => valueOf(hit, 'host') as string;
 
-/** One search of an index in OpenSearch. */
+/** One retrieval from OpenSearch: it counts the pages that pass a filter, then ranks them. */
 export class OpenSearchRetrieval {
-  private readonly translator: MatchTranslator;
+  private readonly rankingAllowance: number;
 
   constructor(
     private readonly session: OpenSearchSession,
-    private readonly statistics: Statistics,
-    private readonly request: IndexRequest,
+    private readonly request: RetrievalRequest,
+    private readonly filter: Query,
   ) {
-    this.translator = new MatchTranslator(session.index, statistics, request.query.withBoilerplate);
+    this.rankingAllowance = request.budget.left * RANKING_SHARE;
   }
 
-  async run(): Promise<IndexResponse> {
-    const { session, request } = this;
-    const { query, limit, groupsByHost, wantsFacets, budget } = request;
-    if (budget.left <= 0) return { hits: [], total: 0, totalExact: false };
-    const filter = session.visible(await this.translator.translate(query.match));
-    const countUpTo = groupsByHost || wantsFacets ? Infinity : request.countUpTo;
-    const counts = await countMatches(
-      session,
-      filter,
-      wantsFacets ? ['host', 'language'] : groupsByHost ? ['host'] : [],
-      countUpTo,
-    );
-    const response: IndexResponse = {
-      hits: [],
+  /** `planScore` is called only if there are pages to rank. */
+  async run(planScore: () => Promise<ScoreQuery>): Promise<Retrieval> {
+    const { limit, groupsByHost, countBy = [], budget } = this.request;
+    const fields = groupsByHost ? ['host', ...countBy] : countBy;
+    const countUpTo = fields.length > 0 ? Infinity : this.request.countUpTo;
+    const counts = await countMatches(this.session, this.filter, fields, countUpTo);
+    const counted: Retrieval = {
+      candidates: [],
       total: Math.min(counts.results, countUpTo),
       totalExact: counts.isExact && counts.results <= countUpTo,
-      facets: wantsFacets
-        ? { hosts: listFacet(counts.facets.host), languages: listFacet(counts.facets.language) }
-        : undefined,
+      counts: countBy.map((field) => counts.byValue(field)),
+      omissions: [],
     };
-    if (limit === 0 || counts.results === 0) return response;
+    if (limit === 0 || (counts.results === 0 && counts.isWhole)) return counted;
 
-    const score = new ScoreQuery(await planScore(session, this.statistics, query), MOST_LEAVES - countLeaves(filter));
-    const ranked = (narrowed: Query): object => ({
-      query: { bool: { filter: narrowed, should: score.clauses } },
-      sort: ORDER,
-      docvalue_fields: ['fold', 'host'],
-    });
-    let shown = filter;
-    if (groupsByHost) {
-      // A fold's best page stands for it, whatever hosts its other pages are on.
-      const body = {
-        ...ranked(every(filter, IS_FOLDED)),
-        collapse: { field: 'fold' },
-        size: MAX_RESULTS,
-        stored_fields: [],
-      };
-      const best = counts.folds.size === 0 ? [] : (await session.search(body)).hits.hits;
-      const outdone = every(
-        { terms: { fold: best.map((hit) => valueOf(hit, 'fold')) } },
-        none({ ids: { values: best.map((hit) => hit._id) } }),
-      );
-      shown = every(filter, none(outdone));
-      response.total = new Set([...counts.singleHosts, ...best.map((hit) => valueOf(hit, 'host'))]).size;
-      response.totalExact &&= counts.singleHosts.length <= MAX_RESULTS;
-    }
-    const { hits } = await session.search({
-      ...ranked(shown),
-      collapse: { field: groupsByHost ? 'host' : 'group' },
-      from: request.offset,
-      size: limit,
-      stored_fields: request.wantsPassages ? ['head', 'stored'] : ['head'],
-    });
-    response.totalExact &&= budget.left > 0;
-    response.hits = await this.readHits(hits.hits, score, await this.countsFor(hits.hits, filter, counts));
-    return response;
-  }
-
-  /** The first count may have stopped early, or have left out the folds and hosts that are shown. */
-  private async countsFor(
-    hits: ReplyHit[],
-    filter: Query,
-    first: MatchCounts,
-  ): Promise<{ folds: MatchCounts['folds']; hosts: Map<string, number> }> {
-    const { session, request } = this;
-    const folds = hits.flatMap((hit) => valueOf<number>(hit, 'fold') ?? []);
-    const hosts = request.groupsByHost ? hits.flatMap((hit) => valueOf<string>(hit, 'host') ?? []) : [];
-    const hasFolds = folds.length === 0 || (first.isWhole && folds.every((fold) => first.folds.has(fold)));
-    const hasHosts = hosts.length === 0 || first.facets.host.size <= MAX_RESULTS;
+    const score = await planScore();
+    const { hits, results } = groupsByHost
+      ? await this.rankForHosts(score, counts)
+      : await this.rank(score, this.filter, 'group', limit).then((best) => ({
+          hits: best,
+          results: counts.isWhole ? counted.total : Math.max(counted.total, best.length),
+        }));
     return {
-      folds: (hasFolds ? first : await countMatches(session, every(filter, { terms: { fold: folds } }), [], Infinity))
-        .folds,
-      hosts: (hasHosts
-        ? first
-        : await countMatches(session, every(filter, { terms: { host: hosts } }), ['host'], Infinity)
-      ).facets.host,
+      ...counted,
+      candidates: await this.candidatesOf(hits, counts),
+      total: results,
+      totalExact: counted.totalExact && budget.left > 0 && (!groupsByHost || counts.singleHosts.length <= MAX_RESULTS),
+      omissions: score.omissions,
     };
   }
 
-  private async readHits(
-    hits: ReplyHit[],
-    score: ScoreQuery,
-    counts: { folds: MatchCounts['folds']; hosts: Map<string, number> },
-  ): Promise<Hit[]> {
-    const { query, wantsPassages, wantsExplanations, groupsByHost } = this.request;
-    if (hits.length === 0) return [];
-    const heads = hits.map((hit) => readHead(valueOf(hit, 'head') as string));
-    const pages = hits.map(({ _id: id }, at) => ({ id, standing: heads[at].standing }));
-    const explanations = wantsExplanations ? await score.explain(this.session, pages, query.words) : [];
-    const missing = await this.missingWords(pages.map(({ id }) => id));
-    const marker = wantsPassages ? new QueryMarker(query) : undefined;
-    return hits.map((hit, at) => ({
-      ...heads[at],
-      score: hit._score,
-      folded: (counts.folds.get(valueOf(hit, 'fold') ?? 0) ?? 1) - 1,
-      moreFromHost: groupsByHost ? (counts.hosts.get(valueOf(hit, 'host') as string) ?? 1) - 1 : 0,
-      missingWords: missing[at],
-      passage:
-        marker &&
-        bestPassage(
-          JSON.parse(valueOf(hit, 'stored') as string) as StoredText,
-          heads[at],
-          marker,
-          query.withBoilerplate,
-        ),
-      explanation: explanations[at],
-    }));
+  /** OpenSearch collapses by one field at a time. The best of each duplicate group and of each host's other pages suffice. */
+  private async rankForHosts(score: ScoreQuery, counts: MatchCounts): Promise<{ hits: ReplyHit[]; results: number }> {
+    const { filter, request } = this;
+    const hasGroups = counts.groupMatches.size > 0 || !counts.isWhole;
+    const ofGroups = hasGroups ? await this.rank(score, every(filter, IS_DUPLICATE), GROUP_FIELD, MAX_RESULTS) : [];
+    const others = every(filter, none({ terms: { [GROUP_FIELD]: ofGroups.map(groupOf) } }));
+    const hits = [...ofGroups, ...(await this.rank(score, others, 'host', request.limit))];
+    return {
+      hits: hits.sort((a, b) => this.compare(a, b)),
+      results: new Set([...counts.singleHosts, ...hits.map(hostOf)]).size,
+    };
   }
 
-  private async missingWords(ids: string[]): Promise<string[][]> {
-    const { optional } = this.request.query;
-    const parts = await Promise.all(
-      optional.map(async ({ match }, at) => ({
-        bool: { filter: await this.translator.translate(match), _name: String(at) },
-      })),
-    );
-    const had = ids.map(() => new Set<string>());
-    while (parts.length > 0) {
-      let leaves = 0;
-      const fitting = parts.filter((part) => (leaves += countLeaves(part)) <= MOST_LEAVES).length;
-      const matched = await this.session.scoreNamed(ids, parts.splice(0, Math.max(fitting, 1)));
-      ids.forEach((id, page) => Object.keys(matched.get(id) ?? {}).forEach((name) => had[page].add(name)));
-    }
-    return had.map((names) => optional.filter((_, at) => !names.has(String(at))).map(({ label }) => label));
+  private async rank(score: ScoreQuery, filter: Query, collapseBy: string, size: number): Promise<ReplyHit[]> {
+    const body = {
+      query: { bool: { filter, should: score.clauses } },
+      sort: this.order().map(({ field, descending }) => ({ [field]: descending ? 'desc' : 'asc' })),
+      track_scores: true,
+      collapse: { field: collapseBy },
+      size,
+      docvalue_fields: [GROUP_FIELD, 'host'],
+      stored_fields: [],
+    };
+    return (await this.session.search(body, this.rankingAllowance)).hits.hits;
+  }
+
+  /** The hash of the URL breaks ties, as in the embedded index. */
+  private order(): { field: string; descending: boolean }[] {
+    const { sortBy } = this.request;
+    return [...(sortBy ? [sortBy] : []), { field: '_score', descending: true }, { field: 'key', descending: false }];
+  }
+
+  private compare(a: ReplyHit, b: ReplyHit): number {
+    const at = a.sort.findIndex((value, place) => value !== b.sort[place]);
+    return at < 0 ? 0 : (Number(a.sort[at]) - Number(b.sort[at])) * (this.order()[at].descending ? -1 : 1);
+  }
+
+  /** The first count may have stopped early, or have left out these groups and hosts. */
+  private async candidatesOf(hits: ReplyHit[], first: MatchCounts): Promise<Candidate[]> {
+    const recount = (field: string, values: unknown[], fields: string[]): Promise<MatchCounts> =>
+      countMatches(this.session, every(this.filter, { terms: { [field]: values } }), fields, Infinity);
+    const groups = hits.map(groupOf).filter((group) => group !== 0);
+    const hasGroups = groups.every((group) => first.isWhole && first.groupMatches.has(group));
+    const { groupMatches } = hasGroups ? first : await recount(GROUP_FIELD, groups, []);
+    let hosts = first.byValue('host');
+    if (this.request.groupsByHost && hosts.size > MAX_RESULTS)
+      hosts = (await recount('host', hits.map(hostOf), ['host'])).byValue('host');
+    return hits.map((hit) => ({
+      id: hit._id,
+      score: hit._score,
+      duplicateGroup: groupOf(hit),
+      groupMatches: groupMatches.get(groupOf(hit)) ?? 1,
+      host: hostOf(hit),
+      hostResults: hosts.get(hostOf(hit)) ?? 1,
+    }));
   }
 }

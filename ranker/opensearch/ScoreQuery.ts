@@ -1,6 +1,15 @@
-import { escapeTerm, featureField, FIELDS, type Span, type Zone, ZONE_MARKS } from '../../indexer/index.js';
+import {
+  escapeTerm,
+  featureField,
+  type FieldName,
+  FIELDS,
+  type Span,
+  type Zone,
+  ZONE_MARKS,
+} from '../../indexer/index.js';
 import type { PairClause, ScoringPlan, WordClause } from '../scoring/ScoringPlan.js';
-import type { Explanation, ScoredWord, ScoreSource } from '../retrieval/SearchIndex.js';
+import type { ClauseScores } from '../retrieval/FetchedPage.js';
+import type { Omission } from '../retrieval/SearchIndex.js';
 import { WEIGHTS } from '../scoring/weights.js';
 import type { OpenSearchSession } from './OpenSearchSession.js';
 import type { Group } from './planScore.js';
@@ -55,6 +64,7 @@ const named = (name: string, query: Query): Query => ({ bool: { must: query, _na
 
 /** A scoring plan as clauses of OpenSearch. Of a plan with too many, the lightest are left out. */
 export class ScoreQuery {
+  readonly omissions: Omission[];
   private readonly words: { clause: WordClause<Group>; query: Query }[];
   private readonly pairs: Query[];
   private readonly rank: Query;
@@ -68,6 +78,11 @@ export class ScoreQuery {
       .filter(({ group }) => hasTerms(group))
       .map((clause) => ({ clause, query: wordQuery(clause) }))
       .filter(({ query }) => fits(query));
+    const scored = new Set(this.words.map(({ clause }) => clause.word));
+    const unscored = plan.words.flatMap(({ word, group }) =>
+      word === undefined || scored.has(word) || group.pages === 0 ? [] : [word],
+    );
+    this.omissions = unscored.length > 0 ? [{ kind: 'scores', words: [...new Set(unscored)] }] : [];
     this.pairs = plan.pairs
       .filter(({ first, second }) => hasTerms(first, second))
       .sort((a, b) => b.weight - a.weight)
@@ -81,45 +96,30 @@ export class ScoreQuery {
     return [this.rank, ...this.words.map(({ query }) => query), ...this.pairs];
   }
 
-  /** OpenSearch gives the score of each clause. A word's is shared out among the fields by what each adds to its frequency. */
-  async explain(
-    session: OpenSearchSession,
-    pages: { id: string; standing: number }[],
-    queryWords: ScoredWord[],
-  ): Promise<Explanation[]> {
+  /** OpenSearch gives the score of each clause that has a name. */
+  async clauseScores(session: OpenSearchSession, pages: { id: string; pageRank: number }[]): Promise<ClauseScores[]> {
     const ids = pages.map(({ id }) => id);
     const scores = await session.scoreNamed(
       ids,
       this.clauses.map((query, at) => named(String(at), query)),
     );
     const scoreOf = (id: string, clause: number): number => scores.get(id)?.[clause] ?? 0;
-    const explanations = pages.map(({ id, standing }): Explanation => ({
-      words: queryWords.map(({ word }) => ({ word, score: 0, fields: {}, exactForm: 0 })),
+    const all = pages.map(({ id, pageRank }): ClauseScores => ({
+      words: [],
       proximity: this.pairs.reduce((sum, _, at) => sum + scoreOf(id, 1 + this.words.length + at), 0),
-      wholeName: 0,
-      pageRank: { value: standing, score: scoreOf(id, 0) },
+      pageRank: { value: pageRank, score: scoreOf(id, 0) },
     }));
     for (const [at, { clause }] of this.words.entries()) {
-      const { word, zone, group, exactShare } = clause;
+      const { word, zone, group } = clause;
       if (ids.every((id) => scoreOf(id, 1 + at) === 0)) continue;
       const byField = (): Query[] => FIELDS.map((span) => named(span, fieldFrequency(span, wordRule(group.terms))));
-      const frequencies = word !== undefined && zone === 'text' ? await session.scoreNamed(ids, byField()) : undefined;
+      const found = word !== undefined && zone === 'text' ? await session.scoreNamed(ids, byField()) : undefined;
       ids.forEach((id, page) => {
         const score = scoreOf(id, 1 + at);
-        if (word === undefined || score === 0) return void (explanations[page].wholeName += score);
-        const entry = explanations[page].words[word];
-        entry.score += score;
-        entry.exactForm += score * exactShare;
-        const found = Object.entries(frequencies?.get(id) ?? {}) as [ScoreSource, number][];
-        const shares =
-          found.length > 0
-            ? found
-            : [[({ text: 'body', links: 'linkText', boilerplate: 'boilerplate' } as const)[zone], 1] as const];
-        const total = shares.reduce((sum, [, share]) => sum + share, 0);
-        for (const [source, share] of shares)
-          entry.fields[source] = (entry.fields[source] ?? 0) + (score * share) / total;
+        const frequencies = Object.entries(found?.get(id) ?? {}) as [FieldName, number][];
+        if (score > 0) all[page].words.push({ clause, score, frequencies });
       });
     }
-    return explanations;
+    return all;
   }
 }

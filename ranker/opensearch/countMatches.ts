@@ -1,81 +1,72 @@
-import { compareText } from '../../common/index.js';
-import type { FacetCount } from '../retrieval/SearchIndex.js';
-import { MAX_RESULTS } from '../pipeline/api.js';
-import type { OpenSearchSession, Buckets } from './OpenSearchSession.js';
+import { MAX_RESULTS } from '../retrieval/SearchIndex.js';
+import type { Buckets, OpenSearchSession } from './OpenSearchSession.js';
 import { none, type Query } from './queries.js';
 
 const MOST_BUCKETS = MAX_RESULTS + 1;
-/** A count that is wanted only up to some number looks at this many times more pages, since some fold. */
-const FOLDING_ALLOWANCE = 4;
+/** A count that is wanted only up to some number looks at this many times more pages, since some are duplicates. */
+const DUPLICATE_ALLOWANCE = 4;
 
-export const IS_FOLDED: Query = { exists: { field: 'fold' } };
+/** The field with the number of a page's duplicate group. */
+export const GROUP_FIELD = 'fold';
+export const IS_DUPLICATE: Query = { exists: { field: GROUP_FIELD } };
 
-type Facet = 'host' | 'language';
-type Side = { doc_count: number } & Partial<Record<Facet, Buckets<string, { folds?: { value: number } }>>>;
-type Aggregations = { single: Side; folded: Side & { folds: Buckets<number>; distinct: { value: number } } };
+type Facets = { doc_count: number } & Partial<
+  Record<`by_${string}`, Buckets<string, { distinct?: { value: number } }>>
+>;
+type Aggregations = { singles: Facets; duplicates: Facets & { groups: Buckets<number>; distinct: { value: number } } };
 
-/** The matches of one search. Those of a fold group make one result. */
+/** The matches of one search. Those of a duplicate group make one result. */
 export interface MatchCounts {
   results: number;
   /** Every match was looked at, and so the numbers below are whole. */
   isWhole: boolean;
   /** Whether `results` is exact, and not just a lower bound. */
   isExact: boolean;
-  /** The matches of the largest folds. */
-  folds: Map<number, number>;
-  /** Results by the commonest values. Folded pages count once under each value, as a filter would show them. */
-  facets: Record<Facet, Map<string, number>>;
-  /** The hosts that have a match that is not folded. */
+  /** Of the largest duplicate groups. */
+  groupMatches: Map<number, number>;
+  /** Results by a field's commonest values. A duplicate group counts once under each, as a filter would show it. */
+  byValue(field: string): Map<string, number>;
+  /** The hosts that have a match in no duplicate group. */
   singleHosts: string[];
 }
 
 export async function countMatches(
   session: OpenSearchSession,
   filter: Query,
-  facets: Facet[],
+  fields: readonly string[],
   countUpTo: number,
 ): Promise<MatchCounts> {
-  const byFacet = (aggs?: object): object =>
-    Object.fromEntries(facets.map((field) => [field, { terms: { field, size: MOST_BUCKETS }, aggs }]));
-  const distinct = { cardinality: { field: 'fold' } };
+  const byField = (aggs?: object): object =>
+    Object.fromEntries(fields.map((field) => [`by_${field}`, { terms: { field, size: MOST_BUCKETS }, aggs }]));
+  const distinct = { cardinality: { field: GROUP_FIELD } };
+  const groups = { terms: { field: GROUP_FIELD, size: MOST_BUCKETS } };
   const reply = await session.search<Aggregations | undefined>({
     query: filter,
-    ...(countUpTo < Infinity && { terminate_after: (countUpTo + 1) * FOLDING_ALLOWANCE }),
+    ...(countUpTo < Infinity && { terminate_after: (countUpTo + 1) * DUPLICATE_ALLOWANCE }),
     aggs: {
-      single: { filter: none(IS_FOLDED), aggs: byFacet() },
-      folded: {
-        filter: IS_FOLDED,
-        aggs: { folds: { terms: { field: 'fold', size: MOST_BUCKETS } }, distinct, ...byFacet({ folds: distinct }) },
-      },
+      singles: { filter: none(IS_DUPLICATE), aggs: byField() },
+      duplicates: { filter: IS_DUPLICATE, aggs: { groups, distinct, ...byField({ distinct }) } },
     },
   });
-  const { single, folded } = reply.aggregations ?? {};
-  const hasAllFolds = folded?.folds.sum_other_doc_count === 0;
+  const { singles, duplicates } = reply.aggregations ?? {};
+  const listed = duplicates?.groups.buckets ?? [];
+  const hasAllGroups = duplicates?.groups.sum_other_doc_count === 0;
   const results =
-    (single?.doc_count ?? 0) +
-    (hasAllFolds
-      ? folded.folds.buckets.length
-      : Math.max(folded?.distinct.value ?? 0, folded?.folds.buckets.length ?? 0));
-  if (reply.terminated_early && results <= countUpTo) return countMatches(session, filter, facets, Infinity);
-  const countsOf = (facet: Facet): Map<string, number> => {
-    const counts = new Map(single?.[facet]?.buckets.map(({ key, doc_count: count }) => [key, count]));
-    for (const { key, folds } of folded?.[facet]?.buckets ?? [])
-      counts.set(key, (counts.get(key) ?? 0) + (folds?.value ?? 0));
-    return counts;
-  };
+    (singles?.doc_count ?? 0) + Math.max(listed.length, hasAllGroups ? 0 : (duplicates?.distinct.value ?? 0));
+  if (reply.terminated_early && !reply.timed_out && results <= countUpTo)
+    return countMatches(session, filter, fields, Infinity);
   const isWhole = !reply.terminated_early && !reply.timed_out;
   return {
     results,
     isWhole,
-    isExact: isWhole && hasAllFolds,
-    folds: new Map(folded?.folds.buckets.map(({ key, doc_count: count }) => [key, count])),
-    facets: { host: countsOf('host'), language: countsOf('language') },
-    singleHosts: single?.host?.buckets.map(({ key }) => key) ?? [],
+    isExact: isWhole && hasAllGroups,
+    groupMatches: new Map(listed.map(({ key, doc_count: count }) => [key, count])),
+    byValue(field) {
+      const counts = new Map(singles?.[`by_${field}`]?.buckets.map(({ key, doc_count: count }) => [key, count]));
+      for (const bucket of duplicates?.[`by_${field}`]?.buckets ?? [])
+        counts.set(bucket.key, (counts.get(bucket.key) ?? 0) + (bucket.distinct?.value ?? 0));
+      return counts;
+    },
+    singleHosts: singles?.by_host?.buckets.map(({ key }) => key) ?? [],
   };
-}
-
-/** The largest first. */
-export function listFacet(counts: ReadonlyMap<string, number>): FacetCount[] {
-  const list = [...counts].filter(([value]) => value !== '').map(([value, count]) => ({ value, count }));
-  return list.sort((a, b) => b.count - a.count || compareText(a.value, b.value));
 }

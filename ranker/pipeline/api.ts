@@ -1,25 +1,9 @@
-import { DowserError } from '../../common/index.js';
-import type { Explanation, Facets, IndexedPage } from '../retrieval/SearchIndex.js';
+import type { FieldName, IndexedPage } from '../../indexer/index.js';
 import type { Range } from '../snippets/QueryMarker.js';
 import type { Section } from '../snippets/snippet.js';
 
 export const MAX_QUERY_LENGTH = 4096;
 export const MAX_PAGE_SIZE = 100;
-/** Only this many results can be paged through. */
-export const MAX_RESULTS = 1000;
-
-/** There is nothing to search yet. */
-export class NoIndexError extends DowserError {}
-
-/** A part of a request is wrong. `parameter` is its name in the request. */
-export class RequestError extends DowserError {
-  constructor(
-    readonly parameter: string,
-    message: string,
-  ) {
-    super(message);
-  }
-}
 
 export interface Scope {
   /** A host, with its subdomains, and optionally a path: as after `site:`. */
@@ -43,10 +27,66 @@ export interface SearchRequest extends Scope {
   explain?: boolean;
   /** Count the results by host and language. Every match is then visited, and the total is exact. */
   facets?: boolean;
+  /** Count them by these keyword fields of the schema, in the same way. */
+  countBy?: string[];
   /** False searches for the words as they are, even if that finds nothing. */
   correct?: boolean;
   /** False leaves snippets empty, and spares reading the pages' text. */
   snippets?: boolean;
+}
+
+export type ScoreSource = FieldName | 'linkText' | 'boilerplate';
+
+export interface SignalScore {
+  name: string;
+  score: number;
+}
+
+/** The scores of the words, proximity, the whole name, PageRank and the signals add up to the result's score. */
+export interface Explanation {
+  words: {
+    word: string;
+    score: number;
+    /** These add up to the word's score. */
+    fields: Partial<Record<ScoreSource, number>>;
+    /** How much of the word's score is owed to having the very form that was typed. */
+    exactForm: number;
+  }[];
+  proximity: number;
+  /** For a title, heading, defined term or link text that is just the query. */
+  wholeName: number;
+  /** The page's PageRank, where the mean is 1, less what a link farm gave it; and what it adds. */
+  pageRank: { value: number; score: number };
+  /** What each ranking signal added, if the page was rescored. */
+  signals?: SignalScore[];
+}
+
+export interface FacetCount {
+  value: string;
+  count: number;
+}
+
+export interface Facets {
+  hosts: FacetCount[];
+  languages: FacetCount[];
+}
+
+/** A part of the query was read in one of two ways, or was past a limit. */
+export interface Notice {
+  kind:
+    | 'option'
+    | 'negativeNumber'
+    | 'onlyExclusions'
+    | 'wordsLeftOut'
+    | 'prefixesLeftOut'
+    | 'expansionsLeftOut'
+    | 'wordsUnscored';
+  /** For the searcher, in plain text. */
+  message: string;
+  /** The parts of the query that it is about. */
+  words: string[];
+  /** The query that gives the other reading. */
+  alternative?: string;
 }
 
 export interface SearchResult extends Omit<IndexedPage, 'description'> {
@@ -61,7 +101,7 @@ export interface SearchResult extends Omit<IndexedPage, 'description'> {
   section?: Section & { url: string };
   /** The words of the query that the page lacks. */
   missingWords: string[];
-  /** How many near-identical pages are folded into this result. */
+  /** How many near-identical pages are collapsed into this result. */
   folded: number;
   /** When results are grouped: how many more its host has. */
   moreFromHost: number;
@@ -73,7 +113,7 @@ export interface SearchResult extends Omit<IndexedPage, 'description'> {
 export interface SearchResponse {
   /** As it was asked. */
   query: string;
-  /** Of results, after folding and grouping. A lower bound unless `totalExact`. */
+  /** Of results, after collapsing and grouping. A lower bound unless `totalExact`. */
   total: number;
   totalExact: boolean;
   tookMs: number;
@@ -86,12 +126,15 @@ export interface SearchResponse {
   correction?: string;
   /** The results are for the query as asked, but this one may have been meant. */
   suggestion?: string;
+  notices: Notice[];
   /** Results may lack some words. */
   partial: boolean;
   grouped: boolean;
   /** The work budget ran out, so better results may exist. */
   cutShort: boolean;
   facets?: Facets;
+  /** For each field of `countBy`, the largest first. */
+  counts?: Record<string, FacetCount[]>;
   /** The results are from Dowser's own manual, as there is no other crawl yet. */
   isManual: boolean;
 }

@@ -1,21 +1,42 @@
-import { allOf, exclusionMatch, isPlain } from '../query/itemMatches.js';
-import { type ParsedQuery, parseQuery } from '../query/parseQuery.js';
-import { type SearchContext, STRICT } from '../context/SearchContext.js';
+import type { SearchContext } from '../context/SearchContext.js';
+import { allOf, itemMatch } from '../query/itemMatches.js';
+import { optionName, writesOption } from '../query/options.js';
+import { type Item, type ParsedQuery, wordsOf } from '../query/parseQuery.js';
+import type { FetchedPage } from '../retrieval/FetchedPage.js';
 
-/** `java -version` looks like `jaguar -car`. It is a command line if a page with all its words has that hyphen too. */
-export async function readQuery(text: string, context: SearchContext): Promise<ParsedQuery> {
+/** These bound the search for evidence. Without evidence, a hyphen excludes, as it was typed to. */
+const MAX_OPTIONS = 16;
+const READ_PAGES = 10;
+const READ_PASSAGES = 200;
+
+const ANY_WORD = { isPartial: true, withBoilerplate: false };
+
+/**
+ * Reads the query. `java -version` looks just like `jaguar -car`, so a hyphen excludes unless the index shows it to
+ * be an option: one of the best pages for the rest of the query writes that word with the hyphen too.
+ */
+export async function parse(text: string, context: SearchContext): Promise<ParsedQuery> {
   const parsed = context.parse(text);
-  const option = parsed.excluded.find(isPlain);
-  if (!option) return parsed;
-  const literal = parseQuery(text, true);
-  const passages = await context.textsOf({
-    ...context.plan({ clauses: [[option]], excluded: [] }, STRICT),
-    match: allOf([context.plan(literal, STRICT).match, exclusionMatch(option)]),
-  });
-  const [name] = optionsIn(`-${option.text}`);
-  return passages.flatMap(optionsIn).includes(name) ? literal : parsed;
+  const names = [...new Set(parsed.excluded.flatMap((item) => optionName(item) ?? []))];
+  for (const name of names.slice(0, MAX_OPTIONS)) {
+    if (await isOption(name, parsed.clauses, context)) context.readAsOption(name);
+  }
+  return context.parse(text);
 }
 
-function optionsIn(text: string): string[] {
-  return text.match(/(?<![^\s[(|])-[\p{L}\p{N}_-]+/gu) ?? [];
+async function isOption(name: string, others: Item[][], context: SearchContext): Promise<boolean> {
+  const option: Item = { text: name, words: wordsOf(name), isPhrase: true };
+  if (option.words.length === 0) return false;
+  const query = context.plan({ clauses: [...others, [option]], excluded: [] }, ANY_WORD);
+  const isRelated = others.length > 0 ? [context.plan({ clauses: others, excluded: [] }, ANY_WORD).match] : [];
+  const match = allOf([itemMatch(option), ...isRelated, ...context.filters]);
+  const pages = await context.bestPages({ ...query, match, optional: [] }, READ_PAGES, true);
+  return pages.some((page) => hasOption(page, name));
+}
+
+function hasOption({ page, text }: FetchedPage, name: string): boolean {
+  if (writesOption(page.title, name)) return true;
+  for (let number = 0; text && number < Math.min(text.length, READ_PASSAGES); number++)
+    if (writesOption(text.passage(number).text, name)) return true;
+  return false;
 }

@@ -14,7 +14,7 @@ export class Pins {
 
   constructor(urlsByQuery: Readonly<Record<string, readonly string[]>> = {}) {
     for (const [text, urls] of Object.entries(urlsByQuery)) {
-      const query = wordingOf(parseQuery(text));
+      const query = wordingOf(parseQuery(text, () => true));
       const keys = urls.flatMap((url) => keyOfUrl(url) ?? []);
       if (query !== '') this.keysByQuery.set(query, [...(this.keysByQuery.get(query) ?? []), ...keys]);
     }

@@ -1,7 +1,7 @@
 import type { IndexQuery, Match } from '../retrieval/SearchIndex.js';
 import type { Weights } from '../scoring/weights.js';
 import { allOf, anyOf, exclusionMatch, isPlain, itemMatch, partialMatch, unitMatch, unitsOf } from './itemMatches.js';
-import { type Item, type ParsedQuery, type QueryWord, wordsOf } from './parseQuery.js';
+import { type Item, type QueryParts, type QueryWord, wordsOf } from './parseQuery.js';
 import { isSentence } from './queryLength.js';
 import { isStopWord } from './stopWords.js';
 import type { Synonyms } from './Synonyms.js';
@@ -30,7 +30,7 @@ export class QueryPlanner {
     private readonly weights: Weights['query'],
   ) {}
 
-  plan(query: ParsedQuery, relaxation: Relaxation): IndexQuery {
+  plan(query: QueryParts, relaxation: Relaxation): IndexQuery {
     const { isPartial, withBoilerplate } = relaxation;
     const clauses = query.clauses.filter((clause) => !isFilter(clause));
     const dropsStopWords = isPartial && clauses.flat().some((item) => !item.words.every(isStopWord));
@@ -45,6 +45,7 @@ export class QueryPlanner {
     return {
       match: query.clauses.length === 0 ? anyOf([]) : allOf([...needed, ...restrictionsOf(query)]),
       words: list.words,
+      unscored: list.unscored,
       neighbours: list.neighbours,
       name: isName ? clauses.flatMap(([{ words }]) => words.map(({ form }) => form)) : [],
       optional: loose.map(({ label, whole }) => ({ label, match: whole })),
@@ -134,12 +135,12 @@ function synonymMatch(item: Item): Match {
   return unitsOf(item).length > 1 ? { kind: 'sequence', words: item.words.map(({ text }) => text) } : itemMatch(item);
 }
 
-/** The filters and exclusions. A page has one site and one language, so naming several means any of them. */
-export function restrictionsOf({ clauses, excluded }: ParsedQuery): Match[] {
+/** The filters and exclusions. Several filters on one field mean any of them. */
+export function restrictionsOf({ clauses, excluded }: QueryParts): Match[] {
   const filters = clauses.filter(isFilter).flat().map(itemMatch);
-  const byKind = ['site', 'language'].map((kind) => filters.filter((filter) => filter.kind === kind));
+  const fieldOf = (filter: Match): string => (filter.kind === 'keyword' ? filter.name : filter.kind);
   return [
-    ...byKind.filter((same) => same.length > 0).map(anyOf),
+    ...[...new Set(filters.map(fieldOf))].map((field) => anyOf(filters.filter((filter) => fieldOf(filter) === field))),
     ...excluded.map((item): Match => ({ kind: 'not', of: exclusionMatch(item) })),
   ];
 }

@@ -13,6 +13,7 @@ const MAX_IGNORED_BETWEEN = 2;
 export class WordList {
   readonly words: ScoredWord[] = [];
   readonly neighbours: IndexQuery['neighbours'] = [];
+  readonly unscored: string[] = [];
   private readonly numbers = new Map<string, number>();
   private previous?: number;
   private distance = 1;
@@ -59,7 +60,10 @@ export class WordList {
       this.words[known].weight += weight;
       return known;
     }
-    if (this.words.length === MAX_WORDS) return undefined;
+    if (this.words.length === MAX_WORDS) {
+      if (!this.unscored.includes(word)) this.unscored.push(word);
+      return undefined;
+    }
     this.numbers.set(key, this.words.length);
     return this.words.push({ word, weight, kind }) - 1;
   }

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { parseWebUrl } from '../../common/index.js';
+import { parseWebUrl, SCHEMA } from '../../common/index.js';
 import type { Match } from '../retrieval/SearchIndex.js';
 
 /** Reads `example.org`, `.org`, `example.org:8080/docs/` or a whole URL. Undefined for anything else. */
@@ -14,5 +14,20 @@ export function siteMatch(text: string): Match | undefined {
 /** Reads a language tag such as `de` or `pt_BR`. Undefined for anything else. */
 export function languageMatch(text: string): Match | undefined {
   const tag = text.trim().toLowerCase().replaceAll('_', '-');
-  return /^[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,3}$/.test(tag) ? { kind: 'language', tag } : undefined;
+  return /^[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,3}$/.test(tag)
+    ? { kind: 'keyword', name: 'language', filter: tag }
+    : undefined;
+}
+
+/** The operators that filter: `site`, `lang` and those that the schema's keyword fields declare. */
+export function filterOperators(): string[] {
+  return ['site', 'lang', ...SCHEMA.keywords.flatMap(({ operator }) => operator ?? [])];
+}
+
+/** Undefined if the text is no value for this operator. */
+export function filterMatch(operator: string, text: string): Match | undefined {
+  if (operator === 'site') return siteMatch(text);
+  if (operator === 'lang') return languageMatch(text);
+  const field = SCHEMA.keywords.find((each) => each.operator === operator);
+  return field && text.trim() !== '' ? { kind: 'keyword', name: field.name, filter: text.trim() } : undefined;
 }

@@ -1,8 +1,7 @@
 import { foldWord, Tokenizer } from '../../common/index.js';
 import { urlWords } from '../../indexer/index.js';
 import type { Match } from '../retrieval/SearchIndex.js';
-import { looksLikeCommandLine } from './commandLines.js';
-import { languageMatch, siteMatch } from './filters.js';
+import { filterMatch, filterOperators } from './filters.js';
 
 export interface QueryWord {
   text: string;
@@ -25,56 +24,125 @@ export interface Item {
   /** Its last word is the start of a word. */
   isPrefix?: boolean;
   field?: 'title' | 'url';
-  /** For `site:` and `lang:`, which have no words. */
+  /** For `site:`, `lang:` and the like, which have no words. */
   filter?: Match;
+  /** Where the hyphen before it stands in the query. */
+  hyphenAt?: number;
 }
 
-export interface ParsedQuery {
+export interface QueryParts {
   /** A page should have an item of each clause. A clause has several when they are joined by OR. */
   clauses: Item[][];
   excluded: Item[];
 }
 
+/** With all that was not taken as typed, of which the searcher must be told. */
+export interface ParsedQuery extends QueryParts {
+  /** The items that are searched for though a hyphen stands before them. */
+  options: Item[];
+  negativeNumbers: Item[];
+  wordsLeftOut: string[];
+  prefixesLeftOut: string[];
+}
+
 /** Later plain words are left out, and later prefixes are whole words, which bounds the look-ups of any query. */
-const MAX_PLAIN_WORDS = 200;
-const MAX_PREFIXES = 4;
+export const MAX_PLAIN_WORDS = 200;
+export const MAX_PREFIXES = 4;
 
+/** With those that word processors and Asian keyboards put in its place. They are one code unit each. */
+export const HYPHENS = '\\-‐‑–−－';
 const QUOTES = '"“”„‟＂«»';
-/** A quotation mark straight after a digit means inches or seconds, and opens no phrase. */
-const PIECE = new RegExp(
-  `(?<minus>(?<!\\S)-(?=[\\p{L}\\p{N}${QUOTES}]))?(?:(?<operator>site|lang|intitle|inurl):(?=\\S))?` +
-    `(?:(?<!\\d)[${QUOTES}](?<quoted>[^${QUOTES}]*)[${QUOTES}]|(?<bare>[${QUOTES}]?[^\\s${QUOTES}]+))`,
-  'giu',
-);
+const NUMBER = /^[\d.,]+$/;
 
-/** Nothing is a syntax error: what is not an operator is text. With `isCommandLine`, no plain word is excluded. */
-export function parseQuery(query: string, isCommandLine = looksLikeCommandLine(query)): ParsedQuery {
+let pieces: { operators: string; pattern: RegExp } | undefined;
+
+/** `--force` and `->next` exclude nothing. A quotation mark straight after a digit means inches or seconds, and opens no phrase. */
+function piecePattern(): RegExp {
+  const operators = ['intitle', 'inurl', ...filterOperators()].join('|');
+  if (pieces?.operators === operators) return pieces.pattern;
+  const source =
+    `(?<minus>(?<!\\S)[${HYPHENS}](?=[^\\s>${HYPHENS}]))?(?:(?<operator>${operators}):(?=\\S))?` +
+    `(?:(?<!\\d)[${QUOTES}](?<quoted>[^${QUOTES}]*)[${QUOTES}]|(?<bare>[${QUOTES}]?[^\\s${QUOTES}]+))`;
+  return (pieces = { operators, pattern: new RegExp(source, 'giu') }).pattern;
+}
+
+/** Nothing is a syntax error: what is not an operator is text. `isOption` tells which hyphens are part of their word. */
+export function parseQuery(query: string, isOption: (item: Item) => boolean = () => false): ParsedQuery {
+  const parsed: ParsedQuery = {
+    clauses: [],
+    excluded: [],
+    options: [],
+    negativeNumbers: [],
+    wordsLeftOut: [],
+    prefixesLeftOut: [],
+  };
   const wanted: Item[] = [];
-  const excluded: Item[] = [];
-  const room = { words: MAX_PLAIN_WORDS, prefixes: MAX_PREFIXES };
-  PIECE.lastIndex = 0;
-  for (let piece; (piece = PIECE.exec(query));) {
-    const { minus, operator, quoted, bare } = piece.groups as Partial<Record<string, string>>;
+  const pattern = piecePattern();
+  let prefixes = 0;
+  pattern.lastIndex = 0;
+  for (let piece; (piece = pattern.exec(query));) {
+    const { minus, operator, quoted } = piece.groups as Partial<Record<string, string>>;
     const item = readItem(piece, operator?.toLowerCase());
-    const isPlain = operator === undefined && quoted === undefined;
-    if (isPlain && !minus) room.words -= (item.words = item.words.slice(0, room.words)).length;
-    item.isPrefix &&= room.prefixes-- > 0;
     if (item.words.length === 0 && !item.filter) continue;
-    const isLiteral = isPlain && (isCommandLine || /^[\d.,]+$/.test(bare ?? ''));
-    (minus && !isLiteral ? excluded : wanted).push(item);
+    if (item.isPrefix && ++prefixes > MAX_PREFIXES) {
+      item.isPrefix = false;
+      parsed.prefixesLeftOut.push(item.text);
+    }
+    if (minus) {
+      item.hyphenAt = piece.index;
+      const isPlain = operator === undefined && quoted === undefined;
+      if (isPlain && NUMBER.test(item.text)) parsed.negativeNumbers.push(item);
+      else if (isPlain && isOption(item)) parsed.options.push(item);
+      else {
+        parsed.excluded.push(item);
+        continue;
+      }
+    }
+    wanted.push(item);
   }
-  // With nothing to exclude from, a hyphen must have been part of the text.
-  if (wanted.length === 0)
-    return { clauses: excluded.filter((item) => !item.filter).map((item) => [item]), excluded: [] };
-  return { clauses: joinAlternatives(withoutAnd(wanted)), excluded };
+  parsed.clauses = withinWordLimit(joinAlternatives(withoutAnd(wanted)), parsed.wordsLeftOut);
+  return parsed;
+}
+
+/** It follows the reading of OR and AND, so that these neither count as words nor get lost. */
+function withinWordLimit(clauses: Item[][], leftOut: string[]): Item[][] {
+  let room = MAX_PLAIN_WORDS;
+  for (const clause of clauses) {
+    for (const item of clause) {
+      if (item.isPhrase || item.field) continue;
+      if (item.words.length > room) {
+        leftOut.push(...item.words.splice(room).map(({ text }) => text));
+        item.isPrefix = false;
+      }
+      room -= item.words.length;
+    }
+  }
+  if (leftOut.length === 0) return clauses;
+  const kept = clauses.map((clause) => clause.filter(({ words, filter }) => words.length > 0 || filter));
+  return kept.filter((clause) => clause.length > 0);
 }
 
 /** The query with its phrases as plain words. Those of operators and exclusions stay. */
 export function withoutQuotes(query: string): string {
-  const unquoted = query.replace(PIECE, (piece, minus?: string, operator?: string, quoted?: string) =>
+  const unquoted = query.replace(piecePattern(), (piece, minus?: string, operator?: string, quoted?: string) =>
     quoted === undefined || minus || operator ? piece : ` ${quoted} `,
   );
   return unquoted.replace(/\s+/g, ' ').trim();
+}
+
+/** The query with these hyphenated plain items in quotation marks, after which a hyphen always excludes. */
+export const asExclusions = (query: string, items: Item[]): string =>
+  rewriteHyphenated(query, items, (text) => `-"${text}"`);
+
+/** The query with these hyphenated plain items as words to search for. */
+export const withoutHyphens = (query: string, items: Item[]): string => rewriteHyphenated(query, items, (text) => text);
+
+function rewriteHyphenated(query: string, items: Item[], rewrite: (text: string) => string): string {
+  // From the right, so that the places of the others hold.
+  return items.reduceRight(
+    (rest, { text, hyphenAt = 0 }) => rest.slice(0, hyphenAt) + rewrite(text) + rest.slice(hyphenAt + 1 + text.length),
+    query,
+  );
 }
 
 const tokenizer = new Tokenizer();
@@ -101,9 +169,12 @@ function readItem(piece: RegExpExecArray, operator?: string): Item {
   const { quoted, bare = '' } = piece.groups as Partial<Record<string, string>>;
   const text = quoted ?? bare;
   const start = piece.index + piece[0].length - text.length - (quoted === undefined ? 0 : 1);
-  if (operator === 'site' || operator === 'lang') {
-    const filter = operator === 'site' ? siteMatch(text) : languageMatch(text);
-    return filter ? { text, words: [], filter } : { text: piece[0], words: wordsOf(piece[0], piece.index) };
+  if (operator !== undefined && operator !== 'intitle' && operator !== 'inurl') {
+    const filter = filterMatch(operator, text);
+    if (filter) return { text: `${operator}:${text}`, words: [], filter };
+    const hyphen = piece.groups?.minus ? 1 : 0;
+    const typed = piece[0].slice(hyphen);
+    return { text: typed, words: wordsOf(typed, piece.index + hyphen) };
   }
   const field = operator === undefined ? undefined : operator === 'intitle' ? 'title' : 'url';
   const words = wordsOf(field === 'url' ? urlWords(text) : text, start);
@@ -114,7 +185,7 @@ function readItem(piece: RegExpExecArray, operator?: string): Item {
 }
 
 function isKeyword(keyword: string, item?: Item): boolean {
-  return item?.text === keyword && !item.isPhrase && !item.field && !item.filter;
+  return item?.text === keyword && item.hyphenAt === undefined && !item.isPhrase && !item.field && !item.filter;
 }
 
 /** Between two items, AND says only what a space does. */

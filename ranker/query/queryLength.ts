@@ -1,5 +1,5 @@
 import { isIdeograph, isPlain } from './itemMatches.js';
-import type { Item, ParsedQuery, QueryWord } from './parseQuery.js';
+import type { Item, QueryParts, QueryWord } from './parseQuery.js';
 
 const SENTENCE_WORDS = 5;
 /** In unspaced scripts a word has about this many ideographs, or this many letters or syllables. */
@@ -7,11 +7,11 @@ const IDEOGRAPHS_PER_WORD = 1.5;
 const LETTERS_PER_WORD = 4;
 
 /** Nobody expects a page to have every word of it. */
-export function isSentence(query: ParsedQuery): boolean {
+export function isSentence(query: QueryParts): boolean {
   return plainWordCount(query) >= SENTENCE_WORDS;
 }
 
-function plainWordCount({ clauses }: ParsedQuery): number {
+function plainWordCount({ clauses }: QueryParts): number {
   const shareOf = ({ form, isUnspaced }: QueryWord): number =>
     isUnspaced ? 1 / (isIdeograph(form) ? IDEOGRAPHS_PER_WORD : LETTERS_PER_WORD) : 0;
   const countOf = ({ words }: Item): number =>

@@ -1,5 +1,9 @@
-/** The search seam: a query tree goes in, and ranked hits come out. Nothing here knows of files or cursors. */
-import type { FieldName, IndexedPage, Passage } from '../../indexer/index.js';
+/** The search seam: an index retrieves the best candidates for a query tree, and fetches the pages that are asked for. */
+import type { FieldName, IndexedPage } from '../../indexer/index.js';
+import type { FetchedPage } from './FetchedPage.js';
+
+/** Only this many results can be paged through. */
+export const MAX_RESULTS = 1000;
 
 export type { IndexedPage };
 
@@ -14,7 +18,8 @@ export type Match =
   | { kind: 'sequence'; words: string[]; field?: FieldName }
   /** Subdomains count. The path has no slash at its end, and is empty for a whole host. */
   | { kind: 'site'; host: string; path: string }
-  | { kind: 'language'; tag: string }
+  /** A value of the keyword field with this name passes the filter. */
+  | { kind: 'keyword'; name: string; filter: string }
   /** The page with this URL key, or the page that it is an alias of. */
   | { kind: 'page'; key: string }
   | { kind: 'all' | 'any'; of: Match[] }
@@ -31,6 +36,8 @@ export interface IndexQuery {
   match: Match;
   /** What orders the matching pages. */
   words: ScoredWord[];
+  /** Words past the most that are scored. They still match. */
+  unscored?: string[];
   /** Numbers in `words` of those that follow each other in the query, and how far apart they stand there. */
   neighbours: [first: number, second: number, distance: number][];
   /** The forms of all its words in order, which a title, heading, defined term or link text may equal. */
@@ -52,67 +59,63 @@ export interface Access {
   budget: Budget;
 }
 
-export interface IndexRequest extends Access {
+/** By a number or date field of the schema. Pages without a value come last. */
+export interface Sort {
+  field: string;
+  descending: boolean;
+}
+
+export interface RetrievalRequest extends Access {
   query: IndexQuery;
-  offset: number;
-  /** With 0, pages are only counted. */
+  /** How many candidates must be left after collapsing. With 0, pages are only counted. */
   limit: number;
-  /** Results are counted exactly up to here. Past it, pages that cannot reach the hits are skipped. */
+  /** Results are counted exactly up to here. Past it, pages that cannot be among the best are skipped. */
   countUpTo: number;
-  /** These two count every result. */
+  /** The candidates will be collapsed by host too. With this or `countBy`, every result is counted. */
   groupsByHost?: boolean;
-  wantsFacets?: boolean;
-  wantsPassages?: boolean;
-  wantsExplanations?: boolean;
+  /** Keyword fields of the schema. */
+  countBy?: readonly string[];
+  /** Default: by score. */
+  sortBy?: Sort;
 }
 
-export type ScoreSource = FieldName | 'linkText' | 'boilerplate';
+/** Names a page to the index that gave it, for as long as that is leased. */
+export type PageId = number | string;
 
-/** The scores of the words, proximity, the whole name and PageRank add up to the result's score. */
-export interface Explanation {
-  words: {
-    word: string;
-    score: number;
-    /** These add up to the word's score. */
-    fields: Partial<Record<ScoreSource, number>>;
-    /** How much of the word's score is owed to having the very form that was typed. */
-    exactForm: number;
-  }[];
-  proximity: number;
-  /** For a title, heading, defined term or link text that is just the query. */
-  wholeName: number;
-  /** The page's PageRank, where the mean is 1, less what a link farm gave it; and what it adds. */
-  pageRank: { value: number; score: number };
-}
-
-export interface Hit extends IndexedPage {
+export interface Candidate {
+  id: PageId;
   score: number;
-  /** The stretch of text that best covers the query, or else the page's first. */
-  passage?: Passage;
-  missingWords: string[];
-  /** How many near-identical pages that match too are folded into this one. */
-  folded: number;
-  /** When grouping by host: how many other results its host has. */
-  moreFromHost: number;
-  explanation?: Explanation;
+  /** Near-identical pages share it. A page without duplicates has 0. */
+  duplicateGroup: number;
+  /** How many pages of that group match, itself included. */
+  groupMatches: number;
+  host: string;
+  /** When grouping by host: how many results its host has. */
+  hostResults: number;
 }
 
-export interface FacetCount {
-  value: string;
-  count: number;
-}
+/** A part of a query that was past a limit of the index. */
+export type Omission =
+  /** A prefix stands only for so many of its words. */
+  | { kind: 'expansions'; prefix: string; kept: number }
+  /** The query's words with these numbers are not scored. */
+  | { kind: 'scores'; words: number[] };
 
-export interface Facets {
-  hosts: FacetCount[];
-  languages: FacetCount[];
-}
-
-export interface IndexResponse {
-  hits: Hit[];
-  /** A lower bound unless `totalExact`. */
+export interface Retrieval {
+  /** The best first. Those that collapsing would drop may be missing. */
+  candidates: Candidate[];
+  /** Of the results that collapsing leaves. A lower bound unless `totalExact`. */
   total: number;
   totalExact: boolean;
-  facets?: Facets;
+  /** For each field of `countBy`: the results by value. */
+  counts: Map<string, number>[];
+  omissions: Omission[];
+}
+
+export interface FetchRequest extends Access {
+  query: IndexQuery;
+  wantsText?: boolean;
+  wantsScores?: boolean;
 }
 
 export interface KnownWord {
@@ -124,7 +127,9 @@ export interface KnownWord {
 export interface SearchIndex {
   /** Of the pages that may be seen. */
   size(seesPrivate: boolean): Promise<{ pages: number; hosts: number }>;
-  search(request: IndexRequest): Promise<IndexResponse>;
+  retrieve(request: RetrievalRequest): Promise<Retrieval>;
+  /** Its work is bounded, and so is not held to the budget. A page that has gone since it was retrieved is undefined. */
+  fetch(ids: PageId[], request: FetchRequest): Promise<(FetchedPage | undefined)[]>;
   /** The most common first. */
   wordsStartingWith(prefix: string, limit: number, access: Access): Promise<KnownWord[]>;
   /** The words within so many edits, the form itself included. The most common first. */

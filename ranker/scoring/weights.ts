@@ -1,25 +1,13 @@
+import { SCHEMA, type TextField } from '../../common/index.js';
 import type { FieldName } from '../../indexer/index.js';
 
-export interface FieldWeight {
-  /** What one occurrence is worth in a field of average length. */
-  weight: number;
-  /** BM25's b: 0 ignores the field's length, and 1 divides by it. */
-  b: number;
-  /** Occurrences past this many add nothing, so that repeating a word in one field cannot stand in for the others. */
-  maxCount: number;
-}
+export type FieldWeight = Pick<TextField, 'weight' | 'b' | 'maxCount'>;
 
-/** Every number that decides the order of results. docs/ranking.md says what each signal adds. */
+/** Every number that retrieval scores by. Those of the fields are in the schema. docs/ranking.md says what each signal adds. */
 export const WEIGHTS = {
-  fields: {
-    title: { weight: 4, b: 0.6, maxCount: 2 },
-    description: { weight: 1, b: 0.5, maxCount: 2 },
-    url: { weight: 2, b: 0.5, maxCount: 1.5 },
-    headings: { weight: 2, b: 0.3, maxCount: 4 },
-    definitions: { weight: 6, b: 0.1, maxCount: 2 },
-    emphasis: { weight: 1, b: 0.2, maxCount: 3 },
-    body: { weight: 1, b: 0.45, maxCount: 8 },
-  } satisfies Record<FieldName, FieldWeight>,
+  fields: Object.fromEntries(
+    SCHEMA.text.map(({ name, weight, b, maxCount }) => [name, { weight, b, maxCount }]),
+  ) as Record<FieldName, FieldWeight>,
   /** The body's `b` for a sentence, as a long page has many of a sentence's words by chance. */
   sentenceB: 0.55,
   /** BM25's k1: the weighted count at which a word earns half of what it can. */

@@ -1,30 +1,28 @@
-import { indexedPage } from '../../indexer/index.js';
-import { type DataFolder, DEFAULT_QUERY_BUDGET, flagsOf } from '../../common/index.js';
+import { type DataFolder, DEFAULT_QUERY_BUDGET } from '../../common/index.js';
+import { SearchContext, selection } from '../context/SearchContext.js';
 import { FolderIndexSource, type FolderSourceOptions } from '../embedded/FolderIndexSource.js';
-import { parseQuery } from '../query/parseQuery.js';
-import { isSentence } from '../query/queryLength.js';
-import { QueryPlanner } from '../query/QueryPlanner.js';
-import { Synonyms } from '../query/Synonyms.js';
-import type { Hit, IndexedPage, IndexSource } from '../retrieval/SearchIndex.js';
-import { QueryMarker, type Range, rangesOf } from '../snippets/QueryMarker.js';
-import { makeSnippet } from '../snippets/snippet.js';
-import { complete } from '../suggestions/complete.js';
-import { WEIGHTS, type Weights } from '../scoring/weights.js';
 import {
   type CompletionRequest,
   MAX_PAGE_SIZE,
-  MAX_RESULTS,
-  NoIndexError,
   type Scope,
   type SearchRequest,
   type SearchResponse,
-  type SearchResult,
   type SearchSettings,
 } from '../pipeline/api.js';
-import { SearchContext, selection } from '../context/SearchContext.js';
+import { runSearch } from '../pipeline/runSearch.js';
+import { optionName, writesOption } from '../query/options.js';
+import { type ParsedQuery, parseQuery } from '../query/parseQuery.js';
 import { keyOfUrl, Pins } from '../query/Pins.js';
-import { Search } from '../pipeline/retrieve.js';
-import { checkQuery, checkWholeNumber, filtersOf } from './validation.js';
+import { isSentence } from '../query/queryLength.js';
+import { QueryPlanner } from '../query/QueryPlanner.js';
+import { Synonyms } from '../query/Synonyms.js';
+import { NoIndexError } from '../retrieval/errors.js';
+import { type IndexedPage, type IndexSource, MAX_RESULTS } from '../retrieval/SearchIndex.js';
+import { RANKING_SIGNALS } from '../scoring/rankingSignals.js';
+import { WEIGHTS, type Weights } from '../scoring/weights.js';
+import { QueryMarker, type Range, rangesOf } from '../snippets/QueryMarker.js';
+import { complete } from '../suggestions/complete.js';
+import { checkCountBy, checkQuery, checkWholeNumber, filtersOf } from './validation.js';
 
 /** With more hosts than this, results are grouped by host unless the request says otherwise. */
 const FEW_HOSTS = 20;
@@ -72,36 +70,20 @@ export class SearchService {
 
   async search(request: SearchRequest): Promise<SearchResponse> {
     const startedAt = performance.now();
-    const { query, page = 1, size = 10, snippets = true } = request;
+    const { query, page = 1, size = 10, correct = true, snippets = true, explain, facets, countBy } = request;
     checkQuery(query);
     checkWholeNumber('size', size, MAX_PAGE_SIZE);
     checkWholeNumber('page', page, Math.ceil(MAX_RESULTS / size));
+    checkCountBy(countBy);
     return this.withContext(request, async (context, isManual) => {
       const group = request.group ?? (await groupsByDefault(context, query));
-      const findings = await new Search(context, this.pins, request, { page, size, group }).run();
-      const { total, totalExact, correction, suggestion, partial, facets } = findings;
-      const marker = snippets ? new QueryMarker(findings.query) : undefined;
-      const results = findings.hits.map((hit, at) => resultOf(hit, at < findings.pinnedHits, marker));
-      const hasMore = page * size < Math.min(total, MAX_RESULTS);
-      const cutShort = context.access.budget.left <= 0;
-      const tookMs = Math.round((performance.now() - startedAt) * 100) / 100;
-      return {
-        query,
-        total,
-        totalExact,
-        tookMs,
-        page,
-        size,
-        hasMore,
-        results,
-        correction,
-        suggestion,
-        partial,
-        grouped: group,
-        cutShort,
-        facets,
-        isManual,
-      };
+      const response = await runSearch({
+        request: { query, page, size, group, correct, snippets, explain, facets, countBy },
+        context,
+        pins: this.pins,
+        signals: RANKING_SIGNALS,
+      });
+      return Object.assign(response, { tookMs: Math.round((performance.now() - startedAt) * 100) / 100, isManual });
     });
   }
 
@@ -117,23 +99,28 @@ export class SearchService {
   page(url: string, seesPrivate = false): Promise<(IndexedPage & { isManual: boolean }) | undefined> {
     return this.withContext({ seesPrivate }, async (context, isManual) => {
       const key = keyOfUrl(url);
-      const hit = key === undefined ? undefined : await context.first(selection({ kind: 'page', key }));
+      const hit =
+        key === undefined ? undefined : (await context.bestPages(selection({ kind: 'page', key }), 1)).at(0)?.page;
       // Whether an alias was fetched with a login is not recorded, so where any page was, visitors may not follow one.
       const hidesAliases = (await context.index.size(true)).pages > (await context.index.size(seesPrivate)).pages;
       if (hit && hidesAliases && keyOfUrl(hit.url) !== key) return undefined;
       if (!hit) return undefined;
-      return { ...indexedPage(hit, flagsOf(hit), hit.fields), isManual };
+      return { ...hit, isManual };
     });
   }
 
   /** A function that gives the ranges that a query matches in any text of a page in this language. It needs no index. */
   highlighter(query: string, language = ''): (text: string) => Range[] {
     checkQuery(query);
+    const markerFor = (parsed: ParsedQuery): QueryMarker =>
+      new QueryMarker(this.planner.plan(parsed, { isPartial: isSentence(parsed), withBoilerplate: false }));
     const parsed = parseQuery(query);
-    const marker = new QueryMarker(
-      this.planner.plan(parsed, { isPartial: isSentence(parsed), withBoilerplate: false }),
-    );
-    return (text) => rangesOf(marker.marks(text, language));
+    const marker = markerFor(parsed);
+    const names = parsed.excluded.flatMap((item) => optionName(item) ?? []);
+    // Here the text itself is the evidence that a hyphen starts an option.
+    const withOptions = markerFor(parseQuery(query, () => true));
+    return (text) =>
+      rangesOf((names.some((name) => writesOption(text, name)) ? withOptions : marker).marks(text, language));
   }
 
   close(): void {
@@ -162,31 +149,4 @@ async function groupsByDefault(context: SearchContext, query: string): Promise<b
   if ((await index.size(access.seesPrivate)).hosts <= FEW_HOSTS) return false;
   const named = context.parse(query).clauses.flatMap((clause) => clause.map(({ filter }) => filter));
   return ![...filters, ...named].some((filter) => filter?.kind === 'site');
-}
-
-/** Its fields are named one by one, since spreading them takes ten times as long. */
-function resultOf(hit: Hit, pinned: boolean, marker?: QueryMarker): SearchResult {
-  const { url, title, host, language, sequence, fetchedAt, fields } = hit;
-  const { score, missingWords, folded, moreFromHost, explanation } = hit;
-  const { snippet = '', highlights = [], section } = marker ? makeSnippet(hit, marker) : {};
-  return {
-    url,
-    title,
-    host,
-    language,
-    sequence,
-    fetchedAt,
-    fields,
-    ...flagsOf(hit),
-    snippet,
-    highlights,
-    titleHighlights: marker ? rangesOf(marker.marks(hit.title, hit.language)) : [],
-    score,
-    section: section && { ...section, url: `${hit.url}#${encodeURI(section.anchor.toWellFormed())}` },
-    missingWords,
-    folded,
-    moreFromHost,
-    pinned,
-    explanation,
-  };
 }

@@ -1,6 +1,8 @@
+import { SCHEMA } from '../../common/index.js';
 import { languageMatch, siteMatch } from '../query/filters.js';
 import type { Match } from '../retrieval/SearchIndex.js';
-import { MAX_QUERY_LENGTH, RequestError, type Scope } from '../pipeline/api.js';
+import { RequestError } from '../retrieval/errors.js';
+import { MAX_QUERY_LENGTH, type Scope } from '../pipeline/api.js';
 
 export function checkQuery(query: string): void {
   if (typeof query !== 'string') throw new RequestError('query', 'The query must be text.');
@@ -14,6 +16,14 @@ export function checkQuery(query: string): void {
 export function checkWholeNumber(parameter: string, value: number, most: number): void {
   if (Number.isInteger(value) && value >= 1 && value <= most) return;
   throw new RequestError(parameter, `${parameter} must be a whole number from 1 to ${most}.`);
+}
+
+export function checkCountBy(fields: string[] = []): void {
+  if (Array.isArray(fields) && fields.every((field) => SCHEMA.keyword(field))) return;
+  throw new RequestError(
+    'countBy',
+    `countBy must be a list of: ${SCHEMA.keywords.map(({ name }) => name).join(', ')}.`,
+  );
 }
 
 export function filtersOf({ site, language }: Scope): Match[] {

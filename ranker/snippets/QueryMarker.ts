@@ -38,10 +38,12 @@ let lexiconAge = 0;
 
 /** Finds what a query matches in any text, with the analyzer that built the index. */
 export class QueryMarker {
+  readonly withBoilerplate: boolean;
   private readonly patterns: Pattern[];
   private readonly matchers = new Map<string, StepMatcher>();
 
-  constructor({ match, optional }: IndexQuery) {
+  constructor({ match, optional, withBoilerplate }: IndexQuery) {
+    this.withBoilerplate = withBoilerplate;
     const patterns = [match, ...optional.map((part) => part.match)].flatMap(patternsOf);
     this.patterns = [...new Map(patterns.map((pattern) => [JSON.stringify(pattern), pattern])).values()];
   }

@@ -1,6 +1,5 @@
 import { clip } from '../../common/index.js';
-import type { Passage } from '../../indexer/index.js';
-import type { Hit } from '../retrieval/SearchIndex.js';
+import type { IndexedPage, Passage } from '../../indexer/index.js';
 import { type Mark, type QueryMarker, type Range, rangesOf } from './QueryMarker.js';
 
 const SNIPPET_LENGTH = 260;
@@ -27,7 +26,11 @@ export interface Snippet {
 }
 
 /** The passages that best cover the query. The description stands in when the body has no match. */
-export function makeSnippet({ passage, description, language }: Hit, marker: QueryMarker): Snippet {
+export function makeSnippet(
+  { description, language }: IndexedPage,
+  passage: Passage | undefined,
+  marker: QueryMarker,
+): Snippet {
   const marks = passage ? marker.marks(passage.text, language, MAX_MARKED_WORDS) : [];
   if (passage && marks.length > 0) return quote(passage, marks);
   if (description !== '') return quote({ text: description, sections: [] }, marker.marks(description, language));

@@ -3,6 +3,9 @@ import { type ParsedQuery, type QueryWord, wordsOf } from '../query/parseQuery.j
 import { isStopForm } from '../query/stopWords.js';
 import { type SearchContext, selection } from '../context/SearchContext.js';
 
+/** So few pages may all share the searcher's misspelling. */
+export const FEW_MATCHES = 2;
+
 const LEAST_LENGTH = 3;
 /** A shorter word is near too many others to be doubted while it finds something. */
 const LEAST_UNWRITTEN_LENGTH = 6;
@@ -18,6 +21,11 @@ const COMPOUND = /(?<![\p{L}\p{N}])[\p{L}\p{N}]+['’‐‑-][\p{L}\p{N}]+/gu;
 /** Respells a query with the index's own words. */
 export class Speller {
   constructor(private readonly context: SearchContext) {}
+
+  /** For a query that finds nothing. */
+  async correct(text: string): Promise<string | undefined> {
+    return (await this.replaceUnknownWords(text, false)) ?? this.replaceRareWord(text);
+  }
 
   /** Replaces the words that no page has. Undefined if there are none, or nothing is near them. */
   async replaceUnknownWords(text: string, withPhrases: boolean): Promise<string | undefined> {

@@ -1,5 +1,6 @@
 import { DamagedDataError, DowserError, ThreadPool, UnknownFormatError } from '../../common/index.js';
-import { NoIndexError, RequestError, type SearchSettings } from '../pipeline/api.js';
+import type { SearchSettings } from '../pipeline/api.js';
+import { NoIndexError, RequestError } from '../retrieval/errors.js';
 import type { SearchService } from '../service/SearchService.js';
 import type { Call, Reply, ThreadMethod, ThreadSetup } from './searchThread.js';
 

@@ -24,7 +24,16 @@ export interface Reply {
 const { root, settings } = workerData as ThreadSetup;
 const service = SearchService.over(new DataFolder(root), settings);
 
-export default async function answer({ method, parameters }: Call): Promise<Reply> {
+let previous: Promise<unknown> = Promise.resolve();
+
+/** One call at a time: none waits for anything, and a fetch is quickest straight after its own retrieval. */
+export default function answerInTurn(call: Call): Promise<Reply> {
+  const reply = previous.then(() => answer(call));
+  previous = reply.catch(() => {});
+  return reply;
+}
+
+async function answer({ method, parameters }: Call): Promise<Reply> {
   try {
     return { value: await (service[method] as (...given: unknown[]) => Promise<unknown>)(...parameters) };
   } catch (error) {

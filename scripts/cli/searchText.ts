@@ -12,6 +12,9 @@ export function describeResponse(response: SearchResponse): string[] {
     correction !== undefined && `Nothing was found as typed. Showing results for: ${correction}`,
     total === 0 ? `No results for: ${query}` : `${count} in ${formatNumber(tookMs)} ms`,
     suggestion !== undefined && `Did you mean: ${suggestion}`,
+    ...response.notices.map(({ message, alternative }) =>
+      alternative === undefined ? message : `${message} To exclude, search for: ${alternative}`,
+    ),
     partial && results.some(({ missingWords }) => missingWords.length > 0) && 'Some results lack some of the words.',
     cutShort && 'The search ran out of its budget, so better results may exist. Raise --query-budget.',
     total > 0 && results.length === 0 && `Page ${page} is past the last result.`,
@@ -43,7 +46,10 @@ function markedSnippet({ snippet, highlights }: SearchResult): string {
   );
 }
 
-function describeExplanation(score: number, { words, proximity, wholeName, pageRank }: Explanation): string[] {
+function describeExplanation(
+  score: number,
+  { words, proximity, wholeName, pageRank, signals = [] }: Explanation,
+): string[] {
   const wordLines = words
     .filter((word) => word.score > 0)
     .map(({ word, score: wordScore, fields, exactForm }) => {
@@ -56,5 +62,6 @@ function describeExplanation(score: number, { words, proximity, wholeName, pageR
     ...(proximity > 0 ? [`  ${formatScore(proximity)} proximity`] : []),
     ...(wholeName > 0 ? [`  ${formatScore(wholeName)} the whole query as a name`] : []),
     `  ${formatScore(pageRank.score)} PageRank of ${pageRank.value.toFixed(2)}`,
+    ...signals.map((signal) => `  ${formatScore(signal.score)} ${signal.name}`),
   ];
 }

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { collapse } from '#dist/ranker/pipeline/collapse.js';
 import { aliasEntry, deletionEntry } from '../support/pageLog.js';
 import { nameOf, page, urlOf } from '../support/searching.js';
 import { stage } from '../support/stage.js';
@@ -23,7 +24,14 @@ describe('the search index seam', () => {
       withBoilerplate: false,
       ...more.query,
     };
-    return index.search({ ...access(), offset: 0, limit: 100, countUpTo: 100, ...more, query });
+    const request = { ...access(), limit: 100, countUpTo: 100, ...more, query };
+    const { candidates, ...rest } = await index.retrieve(request);
+    const kept = collapse(candidates, more.groupsByHost);
+    const pages = await index.fetch(
+      kept.map(({ id }) => id),
+      request,
+    );
+    return { ...rest, hits: kept.map((hit, at) => ({ ...hit, ...pages[at], ...pages[at].page })) };
   }
   const found = async (match, more) => (await search(match, more)).hits.map(({ url }) => nameOf(url)).sort();
   const otters = { query: { words: [{ word: 'otters', weight: 1, kind: 'word' }] } };
@@ -64,7 +72,8 @@ describe('the search index seam', () => {
     'a sequence in the URL': [{ kind: 'sequence', words: ['docs', 'linked'], field: 'url' }, ['docs/linked']],
     'a site with its subdomains': [{ kind: 'site', host: 'other.test', path: '' }, [other]],
     'a path': [{ kind: 'site', host: 's.test', path: '/docs' }, ['docs/linked']],
-    'a language with its regions': [{ kind: 'language', tag: 'de' }, ['docs/linked']],
+    'a language with its regions': [{ kind: 'keyword', name: 'language', filter: 'de' }, ['docs/linked']],
+    'no page by a value that none has': [{ kind: 'keyword', name: 'type', filter: 'pdf' }, []],
     'a page through its alias': [{ kind: 'page', key: urlOf('old') }, ['body']],
     'no page that is gone': [{ kind: 'page', key: urlOf('gone') }, []],
     'all of some': [{ kind: 'all', of: [word('otter'), word('sand')] }, ['body']],
@@ -82,12 +91,14 @@ describe('the search index seam', () => {
     expect(await found(word('sitemenu'), { query: { withBoilerplate: true } })).to.eql(['body']);
   });
 
-  it('ranks a title first, pages through the hits, and folds near-identical pages', async () => {
+  it('ranks a title first, stops at the limit, and groups near-identical pages', async () => {
     const { hits, total, totalExact } = await search(word('otter'), otters);
     expect([nameOf(hits[0].url), total, totalExact]).to.eql(['title', 4, true]);
     expect(hits.map(({ score }) => score)).to.eql(hits.map(({ score }) => score).sort((a, b) => b - a));
-    expect(hits.filter(({ folded }) => folded > 0).map(({ title, folded }) => [title, folded])).to.eql([['Twin', 1]]);
-    expect((await search(word('otter'), { ...otters, offset: 1, limit: 2 })).hits).to.eql(hits.slice(1, 3));
+    expect(hits.filter((hit) => hit.duplicateGroup !== 0).map((hit) => [hit.title, hit.groupMatches])).to.eql([
+      ['Twin', 2],
+    ]);
+    expect((await search(word('otter'), { ...otters, limit: 2 })).hits).to.eql(hits.slice(0, 2));
   });
 
   it('counts up to a limit, by facet, and by host', async () => {
@@ -96,28 +107,42 @@ describe('the search index seam', () => {
       total: 2,
       totalExact: false,
     });
-    const { hits, total, facets } = await search(word('otter'), { ...otters, groupsByHost: true, wantsFacets: true });
+    const { hits, total, counts } = await search(word('otter'), {
+      ...otters,
+      groupsByHost: true,
+      countBy: ['host', 'type'],
+    });
     expect(hits.map(({ host, moreFromHost }) => [host, moreFromHost])).to.eql([
       ['s.test', 2],
       ['sub.other.test:81', 0],
     ]);
-    expect([total, facets.hosts]).to.eql([
+    expect([total, ...counts.map(Object.fromEntries)]).to.eql([
       2,
-      [
-        { value: 's.test', count: 3 },
-        { value: 'sub.other.test:81', count: 1 },
-      ],
+      { 's.test': 3, 'sub.other.test:81': 1 },
+      { html: 4 },
     ]);
   });
 
-  it('gives the passage, the missing words and the explanation of a hit', async () => {
+  it('fetches the text, the missing words and the scores of a candidate', async () => {
     const optional = ['sand', 'mink'].map((label) => ({ label, match: word(label) }));
-    const wants = { query: { ...otters.query, optional }, wantsPassages: true, wantsExplanations: true };
-    const [{ passage, missingWords, explanation, score, sequence }] = (await search(word('runs'), wants)).hits;
-    expect([missingWords, sequence]).to.eql([['mink'], 2]);
-    expect(passage.text).to.equal('An otter runs to the river\nbank of sand, with open_socket\n');
-    expect(explanation.words[0].fields).to.have.keys('body');
-    expect(explanation.words[0].score + explanation.pageRank.score).to.be.closeTo(score, stage.scorePrecision);
+    const wants = { query: { ...otters.query, optional }, wantsText: true, wantsScores: true };
+    const [{ text, missingWords, scores, score, sequence }] = (await search(word('runs'), wants)).hits;
+    expect([missingWords, sequence, text.length]).to.eql([['mink'], 2, 1]);
+    expect(text.passage(0).text).to.equal('An otter runs to the river\nbank of sand, with open_socket\n');
+    expect(text.boilerplate().text).to.equal('sitemenu\n');
+    expect(scores.words[0].frequencies.map(([field]) => field)).to.eql(['body']);
+    expect(scores.words[0].score + scores.pageRank.score).to.be.closeTo(score, stage.scorePrecision);
+  });
+
+  it('fetches the same after other retrievals', async () => {
+    const query = { match: word('otter'), ...otters.query, neighbours: [], name: [], optional: [] };
+    const request = { ...access(), query, limit: 10, countUpTo: 10, wantsScores: true };
+    const ids = (await index.retrieve(request)).candidates.map(({ id }) => id);
+    const atOnce = await index.fetch(ids, request);
+    await search(word('river'), { query: { words: [{ word: 'river', weight: 1, kind: 'word' }] } });
+    expect(await index.fetch(ids, request))
+      .to.have.length(4)
+      .and.eql(atOnce);
   });
 
   it('shows private pages, and their words, only to those who may see them', async () => {

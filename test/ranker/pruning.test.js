@@ -51,7 +51,6 @@ describe('pruned search', () => {
     query: planner.plan(parseQuery(text), { isPartial, withBoilerplate: false }),
     budget: { left: AMPLE },
     seesPrivate: false,
-    offset: 0,
     limit: 10,
     countUpTo: 0,
     ...more,
@@ -66,16 +65,15 @@ describe('pruned search', () => {
     );
     const query = fc.array(item, { minLength: 1, maxLength: 4 }).map((items) => items.join(' '));
     const options = fc.record({
-      offset: fc.constantFrom(0, 0, 7),
-      limit: fc.constantFrom(1, 3, 10, 50),
+      limit: fc.constantFrom(1, 3, 10, 17, 50),
       countUpTo: fc.constantFrom(0, 0, 100, 5000),
       seesPrivate: fc.boolean(),
-      wantsFacets: fc.constantFrom(false, false, true),
+      countBy: fc.constantFrom([], [], ['host', 'language']),
       groupsByHost: fc.constantFrom(false, false, false, true),
     });
     const property = fc.asyncProperty(query, fc.boolean(), options, async (text, isPartial, more) => {
-      expect(await pruned.search(request(text, isPartial, more))).to.deep.equal(
-        await exhaustive.search(request(text, isPartial, more)),
+      expect(await pruned.retrieve(request(text, isPartial, more))).to.deep.equal(
+        await exhaustive.retrieve(request(text, isPartial, more)),
       );
     });
     await fc.assert(property, { seed: 5, numRuns: 400 });
@@ -84,7 +82,7 @@ describe('pruned search', () => {
   it('does less work than a search that must visit every match', async () => {
     const work = async (countUpTo) => {
       const asked = request('walk OR sort_x OR melting', false, { countUpTo, limit: 3 });
-      await pruned.search(asked);
+      await pruned.retrieve(asked);
       return AMPLE - asked.budget.left;
     };
     expect(await work(0)).to.be.below(await work(Infinity));
@@ -92,8 +90,8 @@ describe('pruned search', () => {
 
   it('stops when the budget is spent, and says that the count is not exact', async () => {
     const asked = request('walk', false, { countUpTo: 5000, budget: { left: 2000 } });
-    const { hits, total, totalExact } = await pruned.search(asked);
-    expect(hits).to.have.length(10);
+    const { candidates, total, totalExact } = await pruned.retrieve(asked);
+    expect(candidates).to.have.length(10);
     expect(total).to.be.within(10, 2000);
     expect(totalExact).to.equal(false);
   });

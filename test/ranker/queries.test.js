@@ -48,7 +48,7 @@ describe('the query language', () => {
     'ls -la': ['tools/ls'],
     'tar -xvf': ['tools/ls'],
     'run --force': ['tools/ls'],
-    '-voles': ['stoat'],
+    '-voles': [],
     '"eat fish': ['otter'],
     'otter AND fish': ['otter'],
     'a-float': ['otter'],

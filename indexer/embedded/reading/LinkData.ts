@@ -12,7 +12,7 @@ export class LinkData {
   }
 
   /** PageRank as it counts in a score, which is less for a page that a farm links to. */
-  get standings(): Float32Array {
+  get adjustedRanks(): Float32Array {
     return this.file.column('standings', Float32Array);
   }
 
@@ -22,7 +22,7 @@ export class LinkData {
   }
 
   /** Near-identical documents with one title share a number, across segments. The others have 0; here perhaps all. */
-  get folds(): Uint32Array | undefined {
+  get duplicateGroups(): Uint32Array | undefined {
     return this.file.hasSection('folds') ? this.file.column('folds', Uint32Array) : undefined;
   }
 

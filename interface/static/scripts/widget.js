@@ -25,9 +25,10 @@ export function mountWidget(script) {
   new Combobox(input, list, {
     async load(text, signal) {
       try {
-        const { results, query, correction: searched = query } = await client.searchAsTyped(text, signal);
+        const { results, notices, query, correction: searched = query } = await client.searchAsTyped(text, signal);
         const note = searched === text ? '' : `Results for “${searched}”`;
-        status.textContent = results.length === 0 ? 'No page matches.' : note;
+        const notes = [results.length === 0 ? 'No page matches.' : note, ...notices.map(({ message }) => message)];
+        status.textContent = notes.join(' ').trim();
         const all = element('a', { class: 'all', href: client.pageFor(searched), tabindex: -1 }, 'See all results');
         return results.length > 0 ? [...results.map(optionFor), all] : [];
       } catch (error) {

@@ -1,0 +1,23 @@
+import type { SearchContext } from '../context/SearchContext.js';
+import type { Pins } from '../query/Pins.js';
+import type { Candidate } from '../retrieval/SearchIndex.js';
+import type { RankingSignal } from '../scoring/rankingSignals.js';
+import type { SearchRequest, SignalScore } from './api.js';
+
+/** What every stage may read: the request with its defaults filled in, and the means to answer it. */
+export interface Search {
+  request: SearchRequest & Required<Pick<SearchRequest, 'page' | 'size' | 'group' | 'correct' | 'snippets'>>;
+  context: SearchContext;
+  pins: Pins;
+  signals: readonly RankingSignal[];
+}
+
+/** A candidate on its way to being a result. Each stage adds what it found. */
+export interface Hit extends Candidate {
+  /** What rescoring added to its score. */
+  signals?: SignalScore[];
+  /** How many more pages of its duplicate group, and more results of its host, it stands for. */
+  duplicates?: number;
+  moreFromHost?: number;
+  isPinned?: boolean;
+}
