@@ -11,11 +11,13 @@ import {
   type IndexFile,
   lowestBit,
   PostingList,
+  type Segment,
   unite,
   type Zone,
 } from '../../indexer/index.js';
+import type { Budget } from '../retrieval/SearchIndex.js';
 import { CODES, type FieldModel } from '../scoring/FieldModel.js';
-import type { SegmentTerms } from './SegmentTerms.js';
+import type { Corpus } from './Corpus.js';
 import type { FoundTerms } from './TermFinder.js';
 
 /** What opening a list costs, in units of the budget, and how many of its documents make one more. */
@@ -29,6 +31,15 @@ export interface Frequencies {
   length: number;
   /** The candidates that were looked for. */
   among: Bitmap;
+}
+
+/** What the term sets of one search in one segment share. */
+export interface TermSetOwner {
+  corpus: Corpus;
+  segment: Segment;
+  budget: Budget;
+  emptyBitmap(): Bitmap;
+  stemOf(term: string, zone: Zone): TermSet;
 }
 
 /** The postings of one word in one zone of a segment. Where a document has several of its terms, the one that counts most stands for them. */
@@ -51,7 +62,7 @@ export class TermSet {
   private stem?: { list: number; set: TermSet };
 
   constructor(
-    private readonly terms: SegmentTerms,
+    private readonly terms: TermSetOwner,
     private readonly found: FoundTerms,
     private readonly zone: Zone,
     private readonly file: IndexFile,

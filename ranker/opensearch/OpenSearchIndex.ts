@@ -1,4 +1,4 @@
-import type { PageHead, StoredText } from '../../indexer/index.js';
+import { readHead, type StoredText } from '../../indexer/index.js';
 import type { FetchedPage, PageText } from '../retrieval/FetchedPage.js';
 import type {
   Access,
@@ -59,7 +59,7 @@ export class OpenSearchIndex implements SearchIndex {
       this.missingWords(session, query, wanted),
     ]);
     const found = hits.hits.map((hit) => {
-      const { standing: pageRank, ...page } = JSON.parse(valueOf(hit, 'head') as string) as PageHead;
+      const { standing: pageRank, ...page } = readHead(valueOf(hit, 'head') as string);
       return { id: hit._id, pageRank, page };
     });
     const score = wantsScores

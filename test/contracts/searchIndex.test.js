@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { SCHEMA } from '#dist/common/index.js';
 import { collapse } from '#dist/ranker/pipeline/collapse.js';
 import { aliasEntry, deletionEntry } from '../support/pageLog.js';
 import { nameOf, page, urlOf } from '../support/searching.js';
@@ -160,6 +161,25 @@ describe('the search index seam', () => {
     expect(await index.wordsNear('otetr', 1, 10, access())).to.eql(visible.slice(0, 1));
     expect(await index.wordsNear('otter', 1, 10, access())).to.eql(visible);
     expect(await index.wordsNear('ottomen', 2, 10, access())).to.eql([]);
+  });
+
+  it('sorts by a date field, with undated pages last', async () => {
+    const date = SCHEMA.numbers.find(({ name }) => name === 'date');
+    const { value } = date;
+    const dated = stage.searchPlace();
+    date.value = ({ document }) => Date.parse(document.title);
+    const titles = { a: '2021-01-01', b: 'otter', c: '2023-01-01', d: '1960-01-01' };
+    await dated
+      .index(Object.entries(titles).map(([name, title]) => page(name, `<title>${title}</title><p>otter ${name}`)))
+      .finally(() => (date.value = value));
+    const { index: sorting } = await dated.source.acquire();
+    const sorted = async (descending, limit) => {
+      const query = { match: word('otter'), ...otters.query, neighbours: [], name: [], optional: [] };
+      const request = { ...access(), query, limit, countUpTo: 0, sortBy: { field: 'date', descending } };
+      const ids = (await sorting.retrieve(request)).candidates.map(({ id }) => id);
+      return (await sorting.fetch(ids, request)).map((fetched) => nameOf(fetched.page.url)).join('');
+    };
+    expect([await sorted(true, 4), await sorted(false, 4), await sorted(true, 1)]).to.eql(['cadb', 'dacb', 'c']);
   });
 
   it('answers nothing once the budget is spent', async () => {

@@ -39,6 +39,12 @@ async function documented(app, address, status, headers) {
 describe('the API, held to its OpenAPI document', () => {
   afterEach(closeApps);
 
+  it('tells of what it reread or left out of a query', async () => {
+    const q = encodeURIComponent('lantern -5 l* la* lan* lant* lante*');
+    const { notices } = await documented(await serveApp(PAGES), `/api/search?q=${q}`, 200);
+    expect(notices.map(({ kind }) => kind)).to.eql(['negativeNumber', 'prefixesLeftOut']);
+  });
+
   it('searches, ten results a page', async () => {
     const app = await serveApp(PAGES);
     const first = await documented(app, '/api/search?q=lantern', 200);

@@ -43,6 +43,14 @@ describe('the search page', () => {
     expect(textsOf(document, '.snippet *')).to.eql(['mark', 'amp']);
   });
 
+  it('says that it read a hyphen as an option, and links to the exclusion', async () => {
+    const app = await serveApp([page('a', article('Tool', 'Run java -version')), page('b', article('Isle', 'Java'))]);
+    const document = await app.page('/searchPage.html?q=java+-version');
+    expect(titles(document)).to.eql(['Tool']);
+    expect(textsOf(document, '.note').join()).to.include('“-version”');
+    expect(titles(await follow(linkNamed(document, 'java -"version"')))).to.eql(['Isle']);
+  });
+
   it('gives a query and its filters back as text', async () => {
     const app = await serveApp(lanternPages(1));
     const q = `"><img src=x onerror=alert(1)></title>'`;
