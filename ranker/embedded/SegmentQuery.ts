@@ -1,4 +1,4 @@
-import type { StoredPage } from '../../indexer/index.js';
+import { signalValues, type StoredPage } from '../../indexer/index.js';
 import type { FetchedPage, PageText } from '../retrieval/FetchedPage.js';
 import type { FetchRequest, IndexQuery } from '../retrieval/SearchIndex.js';
 import type { ScoringPlan } from '../scoring/ScoringPlan.js';
@@ -36,6 +36,7 @@ export class SegmentQuery {
     this.optional ??= this.query.optional.map(({ label, match }) => ({ label, matcher: this.compiler.compile(match) }));
     return {
       page: segment.page(doc, stored),
+      signals: signalValues((name) => segment.links?.signal(name)?.[doc]),
       missingWords: this.optional.filter(({ matcher }) => !matcher.matches(doc)).map(({ label }) => label),
       text: wantsText ? this.textOf(doc, stored) : undefined,
       scores: wantsScores ? this.scorer.clauseScores(doc) : undefined,

@@ -1,4 +1,4 @@
-import { readHead, type StoredText } from '../../indexer/index.js';
+import { readHead, signalValues, type StoredText } from '../../indexer/index.js';
 import type { FetchedPage, PageText } from '../retrieval/FetchedPage.js';
 import type {
   Access,
@@ -59,8 +59,8 @@ export class OpenSearchIndex implements SearchIndex {
       this.missingWords(session, query, wanted),
     ]);
     const found = hits.hits.map((hit) => {
-      const { standing: pageRank, ...page } = readHead(valueOf(hit, 'head') as string);
-      return { id: hit._id, pageRank, page };
+      const { standing: pageRank, signals, ...page } = readHead(valueOf(hit, 'head') as string);
+      return { id: hit._id, pageRank, page, signals: signalValues((name) => signals?.[name]) };
     });
     const score = wantsScores
       ? (this.scoreQueries.get(query) ?? (await this.scoreQuery(session, query, {})))
@@ -71,6 +71,7 @@ export class OpenSearchIndex implements SearchIndex {
       if (at < 0) return undefined;
       return {
         page: found[at].page,
+        signals: found[at].signals,
         missingWords: missingWords[place],
         text: wantsText ? textOf(JSON.parse(valueOf(hits.hits[at], 'stored') as string) as StoredText) : undefined,
         scores: scores?.[at],

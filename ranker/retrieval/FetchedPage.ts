@@ -1,8 +1,10 @@
 /** What an index tells of a candidate. It states facts; the pipeline makes passages and explanations of them. */
-import type { FieldName, IndexedPage, Passage, Zone } from '../../indexer/index.js';
+import type { FieldName, IndexedPage, Passage, SignalValues, Zone } from '../../indexer/index.js';
 
 export interface FetchedPage {
   page: IndexedPage;
+  /** Its value of each site-wide signal. */
+  signals: SignalValues;
   /** The labels of the query's optional parts that the page lacks. */
   missingWords: string[];
   text?: PageText;

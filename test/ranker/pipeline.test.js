@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { SITE_SIGNALS } from '#dist/indexer/index.js';
 import { RANKING_SIGNALS } from '#dist/ranker/index.js';
 import { collapse } from '#dist/ranker/pipeline/collapse.js';
 import { fuse } from '#dist/ranker/pipeline/fuse.js';
@@ -28,6 +29,29 @@ describe('a new ranking signal', () => {
     const { score: added } = signals.find(({ name }) => name === 'drafts');
     expect(added).to.be.below(0);
     expect(words[0].score + proximity + wholeName + pageRank.score + added).to.be.closeTo(score, stage.scorePrecision);
+  });
+
+  it('can score by what a site-wide signal found for the page', async () => {
+    const depth = {
+      name: 'depth',
+      version: 1,
+      fallback: 0,
+      async compute(site) {
+        const depths = new Float64Array(site.pages.size);
+        for await (const [number, { url }] of site.pages.labels()) depths[number] = url.split('/').length - 4;
+        return depths;
+      },
+    };
+    SITE_SIGNALS.push(depth);
+    RANKING_SIGNALS.push({ name: 'shallow', score: ({ signals }) => -10 * signals.depth });
+    try {
+      const { search } = await searchable({ 'a/b/c': 'otter otter otter', 'a/b': 'otter otter', a: 'An otter swims' });
+      const { results } = await search('otter', { explain: true });
+      expect(results.map(({ explanation }) => Math.abs(explanation.signals.at(-1).score))).to.eql([0, 10, 20]);
+    } finally {
+      SITE_SIGNALS.pop();
+      RANKING_SIGNALS.pop();
+    }
   });
 
   it('lets paging neither repeat nor skip a result', async () => {
