@@ -36,6 +36,8 @@ export interface Extractor {
   readonly version: number;
   /** The usual one first. */
   readonly mediaTypes: readonly string[];
+  /** In lower case. They tell the type of a file in a local folder. */
+  readonly fileExtensions: readonly string[];
   /** The owner's `keep` and `drop` change what it gives. */
   readonly takesSelectors?: boolean;
   /** A WHATWG label. Without this method, it is the declared charset or else UTF-8. */

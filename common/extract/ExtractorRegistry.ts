@@ -19,6 +19,11 @@ export class ExtractorRegistry {
     return this.extractors.find(({ mediaTypes }) => mediaTypes.includes(mediaType));
   }
 
+  forFile(name: string): Extractor | undefined {
+    const lowerCase = name.toLowerCase();
+    return this.extractors.find(({ fileExtensions }) => fileExtensions.some((end) => lowerCase.endsWith(end)));
+  }
+
   forPage({ type = 'html' }: PageHeader): Extractor | undefined {
     return this.extractors.find((extractor) => extractor.type === type);
   }

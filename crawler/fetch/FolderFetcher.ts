@@ -1,11 +1,10 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { unescape } from 'node:querystring';
-import { errorCode, errorMessage } from '../../common/index.js';
+import { errorCode, errorMessage, EXTRACTORS } from '../../common/index.js';
 import { FetchError } from './FetchError.js';
 import type { Fetcher, FetchRequest, FetchResponse, Headers } from './Fetcher.js';
 
-const HTML_FILE = /\.x?html?$/i;
 const INDEX_FILES = ['index.html', 'index.htm'];
 const ABSENT = ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'];
 
@@ -16,12 +15,12 @@ export class FolderFetcher implements Fetcher {
     private readonly baseUrl: string,
   ) {}
 
-  /** The URL of every HTML file, linked or not. */
+  /** The URL of every file that an extractor reads, linked or not. */
   async *pageUrls(path: string[] = []): AsyncGenerator<string> {
     const entries = await readdir(join(this.folder, ...path), { withFileTypes: true });
     for (const entry of entries.filter(({ name }) => !name.startsWith('.'))) {
       if (entry.isDirectory()) yield* this.pageUrls([...path, entry.name]);
-      else if (HTML_FILE.test(entry.name))
+      else if (EXTRACTORS.forFile(entry.name))
         yield this.urlOf([...path, INDEX_FILES.includes(entry.name) ? '' : entry.name]);
     }
   }
@@ -43,7 +42,7 @@ export class FolderFetcher implements Fetcher {
       );
       if (!file)
         return (await this.find([`${name}/index.html`])) ? answer(301, { location: `${address}/` }) : answer(404);
-      const response = answer(200, { 'content-type': HTML_FILE.test(file.name) ? 'text/html' : 'text/plain' });
+      const response = answer(200, { 'content-type': EXTRACTORS.forFile(file.name)?.mediaTypes[0] ?? 'text/plain' });
       const limit = bodyLimit(response);
       response.isOverLimit = limit > 0 && file.size > limit;
       if (limit > 0 && (!response.isOverLimit || keepsPrefix))

@@ -23,6 +23,7 @@ export const ZONE_MARKS: Record<Zone, string> = { text: '', links: '>', boilerpl
 export const PARTS_MARK = '&';
 
 export interface PageHead extends IndexedPage {
+  /** The adjusted PageRank. Stored names are those of format 1. */
   standing: number;
   /** Without those that have their fallback. */
   signals?: SignalValues;
@@ -118,10 +119,12 @@ export const MAPPINGS = {
     stemmer: { type: 'keyword' },
     /** The hash of the URL key, which breaks ties. */
     key: valuesOnly('long'),
+    /** Its duplicate group. */
     fold: { type: 'long' },
-    /** Its fold or, without one, its key. */
+    /** The same or, without one, its key. */
     group: valuesOnly('long'),
     sketch: valuesOnly('keyword'),
+    /** The adjusted PageRank. */
     standing: { type: 'rank_feature' },
     signals: { type: 'object', dynamic: true },
     terms: FILTER,

@@ -1,5 +1,6 @@
+import ejs from 'ejs';
 import PQueue from 'p-queue';
-import { errorCode, JobTimeoutError, ThreadPool } from '../../common/index.js';
+import { decodeDocument, errorCode, JobTimeoutError, type PageRecord, ThreadPool } from '../../common/index.js';
 import { HttpError, overloaded } from '../http/HttpError.js';
 import type { Options } from '../config/options.js';
 import type { ArchivedPage } from './Archive.js';
@@ -25,9 +26,7 @@ export class CopyBuilder {
     if (record.rawLength > maxCachedSize * 2 ** 20) throw tooCostly(`is larger than ${maxCachedSize} MiB`);
     const job: CopyJob = {
       url: page.url,
-      // A view would take the whole buffer behind it across.
-      html: new Uint8Array(record.raw),
-      encoding: record.header.encoding,
+      ...markupOf(record),
       language: page.language,
       query,
       synonyms,
@@ -58,6 +57,18 @@ export class CopyBuilder {
       throw error;
     }
   }
+}
+
+/** A document of another type than HTML is shown as its text. */
+function markupOf({
+  header: { type = 'html', encoding },
+  raw,
+  parsed,
+}: PageRecord): Pick<CopyJob, 'html' | 'encoding'> {
+  // A view would take the whole buffer behind it across.
+  if (type === 'html') return { html: new Uint8Array(raw), encoding };
+  const lines = ejs.escapeXML(decodeDocument(parsed).blocks.text);
+  return { html: new TextEncoder().encode(`<p>${lines.replaceAll('\n', '<p>')}`), encoding: 'UTF-8' };
 }
 
 function tooCostly(reason: string): HttpError {

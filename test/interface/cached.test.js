@@ -35,6 +35,12 @@ describe('cached copies', () => {
     expect(remote.requests).to.eql([]);
   });
 
+  it('show the text of a document that is not HTML', async () => {
+    const entry = page('a', article('A', 'A &lt;b>lantern<p>Wick'));
+    const app = await serveApp([{ ...entry, header: { ...entry.header, type: 'other' }, raw: Buffer.from('\0bytes') }]);
+    expect(textsOf(await app.page(cached('a')), '.copy p')).to.eql(['A <b>lantern', 'Wick']);
+  });
+
   it('keep links to their own parts working', async () => {
     const app = await serveApp([page('a', '<title>A</title><p><a href="#end">Down</a><section id="end">The end')]);
     const document = await app.page(cached('a'));

@@ -10,9 +10,9 @@ export const killCommands = () => running.forEach((child) => child.kill('SIGKILL
 process.on('exit', killCommands);
 
 /** Starts the real command, away from the developer's own settings, seeds and proxies. */
-export function startDowser(args, { cwd = temporaryFolder(), env = {} } = {}) {
+export function startDowser(args, { cwd = temporaryFolder(), env = {}, program = DOWSER } = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^dowser_|_proxy$/i.test(name));
-  const child = spawn(process.execPath, [DOWSER, ...args.map(String)], {
+  const child = spawn(process.execPath, [program, ...args.map(String)], {
     cwd,
     env: { ...Object.fromEntries(inherited), ...env },
   });

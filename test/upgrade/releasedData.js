@@ -67,7 +67,7 @@ export async function expectServed(pages, options) {
     }, 60_000);
 
     for (const { url, word, isPrivate, isNoarchive } of pages) {
-      expect(await found(word, TOKEN), word).to.eql([url]);
+      expect(await found(`${word} site:${new URL(url).host}`, TOKEN), word).to.eql([url]);
       expect(await found(word), word).to.eql(isPrivate ? [] : [url]);
       const text = await get('/api/page', { url }, TOKEN);
       if (isNoarchive) expect(text.status).to.equal(403);

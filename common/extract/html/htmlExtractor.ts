@@ -11,6 +11,7 @@ export const htmlExtractor: Extractor = {
   type: 'html',
   version: 3,
   mediaTypes: ['text/html', XHTML],
+  fileExtensions: ['.html', '.htm', '.xhtml', '.xhtm'],
   takesSelectors: true,
 
   encodingOf: (bytes, { mediaType, charset, defaultEncoding }) =>

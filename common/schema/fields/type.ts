@@ -1,3 +1,8 @@
 import type { KeywordField } from '../Field.js';
 
-export const typeField: KeywordField = { kind: 'keyword', name: 'type', values: ({ document }) => [document.type] };
+export const typeField: KeywordField = {
+  kind: 'keyword',
+  name: 'type',
+  operator: 'filetype',
+  values: ({ document }) => [document.type],
+};

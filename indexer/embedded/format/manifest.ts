@@ -14,7 +14,7 @@ import { INDEX_VERSION, OLDEST_INDEX_VERSION } from './IndexFileWriter.js';
 export interface SegmentFiles {
   file: string;
   deletions?: string;
-  /** PageRank, link text and fold groups, from the last link pass. A newer segment has none yet. */
+  /** PageRank, link text and duplicate groups, from the last link pass. A newer segment has none yet. */
   links?: string;
 }
 
