@@ -2,7 +2,15 @@
 export { Dowser } from './app/Dowser.js';
 export type * from './app/libraryOptions.js';
 
-export { BusyError, DamagedDataError, DowserError, InputError, UnknownFormatError } from '../common/index.js';
+export {
+  BusyError,
+  DamagedDataError,
+  DiskError,
+  DowserError,
+  InputError,
+  ServiceError,
+  UnknownFormatError,
+} from '../common/index.js';
 export type { CrawlProgress, Status, UrlStory } from '../common/index.js';
 export type { CrawlSummary } from '../crawler/index.js';
 export type { IndexProgress, IndexReport } from '../indexer/index.js';

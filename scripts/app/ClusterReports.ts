@@ -8,18 +8,18 @@ import {
 } from '../../common/index.js';
 import { RedisBackend, UrlNarrator } from '../../crawler/index.js';
 import { readClusterIndexStatus, readClusterPageFacts } from '../../indexer/index.js';
-import { indexTeller } from './tellIndex.js';
+import { indexTeller } from './describeIndexed.js';
 
 /** Joins what the services of a cluster know. A status is needed most when one is down, so it tells what it can. */
 export class ClusterReports implements OperatorReports {
-  private readonly home: RedisBackend;
+  private readonly backend: RedisBackend;
 
   constructor(private readonly cluster: Cluster) {
-    this.home = new RedisBackend(cluster);
+    this.backend = new RedisBackend(cluster);
   }
 
   async status(): Promise<Status> {
-    const { cluster, home } = this;
+    const { cluster, backend } = this;
     // By service, which the message begins with.
     const problems = new Map<string, string>();
     const ifUp = <Value>(asked: Promise<Value>): Promise<Value | undefined> =>
@@ -28,10 +28,10 @@ export class ClusterReports implements OperatorReports {
         return void problems.set(error.message.split(' ', 1)[0], error.message);
       });
     const [published, hosts, workers, storeBytes, lags, index] = await Promise.all([
-      ifUp(home.readStatus()),
-      ifUp(home.countHosts()),
+      ifUp(backend.readStatus()),
+      ifUp(backend.countHosts()),
       ifUp(cluster.workers.list()),
-      ifUp(home.pages.bytes()),
+      ifUp(backend.pages.bytes()),
       ifUp(Promise.all(QUEUES.map(async (name) => [name, await cluster.rabbit.lag(name)] as const))),
       ifUp(readClusterIndexStatus(cluster)),
     ]);
@@ -47,7 +47,7 @@ export class ClusterReports implements OperatorReports {
 
   why(url: string): Promise<UrlStory> {
     return new UrlNarrator(
-      this.home,
+      this.backend,
       indexTeller((key) => readClusterPageFacts(this.cluster, key)),
     ).tell(url);
   }

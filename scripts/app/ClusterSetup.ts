@@ -1,27 +1,29 @@
 import {
   allOver,
   type Cluster,
+  type ContentSelectors,
   DamagedDataError,
+  type OperatorReports,
   retry,
+  type RetryOptions,
   ServiceError,
   SqlPageStore,
   StorageService,
   urlKey,
   type WorkerStatus,
 } from '../../common/index.js';
-import { type CrawlBackend, RedisBackend } from '../../crawler/index.js';
-import { ClusterIndexer, PageIndex, type UpdateOptions } from '../../indexer/index.js';
+import type { CrawlBackend, RedisBackend } from '../../crawler/index.js';
+import type { UpdateOptions } from '../../indexer/index.js';
 import type { PageSource } from '../../interface/index.js';
-import { OpenSearchSource, SearchService, type SearchSettings, WEIGHING } from '../../ranker/index.js';
-import { checkCluster } from './checkCluster.js';
-import { ClusterReports } from './ClusterReports.js';
+import type { SearchService, SearchSettings } from '../../ranker/index.js';
+import { crawler, indexer, ranker } from './layers.js';
 import type { ChangeOptions, IndexerSettings, OpenIndexer, Setup } from './Setup.js';
 
-/** The frontier in Redis, the page topic in RabbitMQ, the page store in MySQL and the index in OpenSearch. */
+/** The crawl's state in Redis, the page topic in RabbitMQ, the page store in MySQL and the index in OpenSearch. */
 export class ClusterSetup implements Setup {
   readonly label: string;
   readonly holdsManual = false;
-  readonly reports: ClusterReports;
+  readonly reports: OperatorReports;
   readonly pages: PageSource;
   private readonly store: SqlPageStore;
   private readonly signOuts = new Map<WorkerStatus['role'], () => Promise<void>>();
@@ -33,7 +35,9 @@ export class ClusterSetup implements Setup {
     const store = (this.store = new SqlPageStore(cluster.sql));
     this.label = `the cluster "${cluster.settings.clusterName}"`;
     if (notify) for (const { address } of [cluster.rabbit, cluster.sql]) address.notify = notify;
-    this.reports = new ClusterReports(cluster);
+    const reports = async (): Promise<OperatorReports> =>
+      new (await import('./ClusterReports.js')).ClusterReports(cluster);
+    this.reports = { status: async () => (await reports()).status(), why: async (url) => (await reports()).why(url) };
     this.pages = { read: ({ url, sequence }) => store.page({ key: urlKey(url), sequence }) };
   }
 
@@ -46,28 +50,32 @@ export class ClusterSetup implements Setup {
   }
 
   async hasCrawl(): Promise<boolean> {
-    return (await new RedisBackend(this.cluster).hasCrawl()) || !(await this.store.isEmpty());
+    return (await (await this.redisBackend()).hasCrawl()) || !(await this.store.isEmpty());
   }
 
-  async home(signal?: AbortSignal): Promise<CrawlBackend> {
-    const home = new RedisBackend(this.cluster, { signal, notify: this.notify });
-    await home.requireOwnStore();
-    return home;
+  loss(): undefined {
+    return undefined;
+  }
+
+  async backend(signal?: AbortSignal): Promise<CrawlBackend> {
+    const backend = await this.redisBackend({ signal, notify: this.notify });
+    await backend.requireOwnStore();
+    return backend;
   }
 
   /** This process takes its part in storing the pages meanwhile. */
   async change<Result>(
-    work: (home: CrawlBackend) => Promise<Result>,
+    work: (backend: CrawlBackend) => Promise<Result>,
     { signal, isImport }: ChangeOptions = {},
   ): Promise<Result> {
     const { cluster, notify } = this;
     const storage = new StorageService(cluster, notify);
     const isStored = async (): Promise<boolean> =>
       (await retry(() => cluster.rabbit.lag('store'), { signal, notify })) === 0;
-    const home = await this.home(signal);
+    const backend = await this.backend(signal);
     const [isEmpty] = await allOver([this.store.isEmpty(), cluster.rabbit.lag('store')]);
-    // No refresh or removal would ever reach pages that the frontier does not know.
-    if (!isEmpty && !isImport && !(await home.hasCrawl())) {
+    // No refresh or removal would ever reach pages that the state store does not know.
+    if (!isEmpty && !isImport && !(await backend.hasCrawl())) {
       throw new DamagedDataError(
         `The database has pages that ${cluster.redis.address.label} knows nothing of. Check --redis; if it has lost its data, export the pages and import them.`,
       );
@@ -75,7 +83,7 @@ export class ClusterSetup implements Setup {
     // A refresh takes a page that the store lacks for lost.
     await storage.drain(signal);
     const ended = new AbortController();
-    const working = work(home).finally(() => ended.abort());
+    const working = work(backend).finally(() => ended.abort());
     const storing = async (): Promise<void> => {
       await storage.follow(ended.signal, signal);
       const hasFailed = await working.then(
@@ -88,25 +96,32 @@ export class ClusterSetup implements Setup {
   }
 
   async openIndexer(settings: IndexerSettings): Promise<OpenIndexer> {
-    const indexer = await ClusterIndexer.open(this.cluster, settings, WEIGHING, this.notify);
+    const [{ ClusterIndexer }, { WEIGHING }] = await Promise.all([indexer(), ranker()]);
+    const own = await ClusterIndexer.open(this.cluster, settings, WEIGHING, this.notify);
     // It is listed only once it has reached every service, and would wait for one that fails.
     const checked = async ({ rebuild }: UpdateOptions = {}): Promise<void> => {
-      await new RedisBackend(this.cluster).requireOwnStore(rebuild);
+      await (await this.redisBackend()).requireOwnStore(rebuild);
       this.announce('indexer');
     };
     return {
-      update: (options) => checked(options).then(() => indexer.update(options)),
-      follow: (options) => checked(options).then(() => indexer.follow(options)),
+      update: (options) => checked(options).then(() => own.update(options)),
+      follow: (options) => checked(options).then(() => own.follow(options)),
       close: () => this.signOut('indexer'),
     };
   }
 
+  /** Its documents are served as they are, until the next `index` writes them again in place. */
+  outdatedIndex(): Promise<ContentSelectors | undefined> {
+    return Promise.resolve(undefined);
+  }
+
   /** The ranking job also takes the text of the removed pages' links out of other pages. */
   async purgeIndex(openIndexer: () => Promise<OpenIndexer>): Promise<void> {
+    const { PageIndex } = await indexer();
     try {
       if (!(await new PageIndex(this.cluster).identity())) return;
-      const indexer = await openIndexer();
-      await indexer.update().finally(() => indexer.close());
+      const own = await openIndexer();
+      await own.update().finally(() => own.close());
     } catch (error) {
       if (!(error instanceof ServiceError)) throw error;
       throw new ServiceError(
@@ -115,16 +130,17 @@ export class ClusterSetup implements Setup {
     }
   }
 
-  openSearch(settings: SearchSettings): Promise<SearchService> {
-    return Promise.resolve(new SearchService(new OpenSearchSource(this.cluster), settings));
+  async openSearch(settings: SearchSettings): Promise<SearchService> {
+    const { OpenSearchSource, SearchService } = await ranker();
+    return new SearchService(new OpenSearchSource(this.cluster), settings);
   }
 
   openServerSearch(settings: SearchSettings): Promise<SearchService> {
     return this.openSearch(settings);
   }
 
-  check(): ReturnType<Setup['check']> {
-    return checkCluster(this.cluster);
+  async check(): ReturnType<Setup['check']> {
+    return (await import('./checkCluster.js')).checkCluster(this.cluster);
   }
 
   announce(role: WorkerStatus['role']): void {
@@ -134,6 +150,10 @@ export class ClusterSetup implements Setup {
   async close(): Promise<void> {
     await Promise.all([...this.signOuts.keys()].map((role) => this.signOut(role)));
     await this.cluster.close();
+  }
+
+  private async redisBackend(patience?: RetryOptions): Promise<RedisBackend> {
+    return new (await crawler()).RedisBackend(this.cluster, patience);
   }
 
   private async signOut(role: WorkerStatus['role']): Promise<void> {

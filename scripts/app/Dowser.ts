@@ -1,70 +1,59 @@
 import type Koa from 'koa';
 import {
   crawlSettings,
-  DataFolder,
-  generalSettings,
   indexSettings,
-  MemoryFileSystem,
+  InputError,
   pageLimitSettings,
   searchSettings,
-  type SettingGroup,
-  type SettingsOf,
   SettingSources,
   type Status,
   threadSettings,
   type UrlStory,
 } from '../../common/index.js';
-import { crawl, type CrawlSummary, FolderBackend, parseSeeds } from '../../crawler/index.js';
-import { Indexer, type IndexReport, lockIndex } from '../../indexer/index.js';
-import { type AppOptions, createApp } from '../../interface/index.js';
-import { type CompletionRequest, type SearchRequest, type SearchResponse, SearchService } from '../../ranker/index.js';
-import { FolderPages } from './FolderPages.js';
-import { FolderReports } from './FolderReports.js';
+import { type CrawlSummary, parseSeeds } from '../../crawler/index.js';
+import type { IndexReport } from '../../indexer/index.js';
+import type { AppOptions } from '../../interface/index.js';
+import type { CompletionRequest, SearchRequest, SearchResponse } from '../../ranker/index.js';
+import { Application } from './Application.js';
+import { createWebApp } from './createWebApp.js';
+import { LazySearcher } from './LazySearcher.js';
 import type { CrawlOptions, DowserOptions, IndexOptions } from './libraryOptions.js';
 
-function checked<Group extends SettingGroup>(options: object, group: Group): SettingsOf<Group> {
-  return new SettingSources({}, {}, { path: 'the options', values: { ...options } }).read(group);
+function sourcesOf(options: object): SettingSources {
+  return new SettingSources({}, {}, { path: 'the options', values: { ...options } });
 }
 
-/** One search engine on one data folder. It reads no settings file or DOWSER_ variable. */
+/** One search engine, on a data folder or a cluster. It reads no settings file or DOWSER_ variable. */
 export class Dowser {
-  private readonly data: DataFolder;
-  private readonly settings: SettingsOf<typeof indexSettings & typeof searchSettings & typeof threadSettings>;
-  private readonly searcher: SearchService;
-  private readonly reports: FolderReports;
+  private readonly application: Application;
+  private readonly searcher = new LazySearcher(() => this.application.openSearch());
 
   constructor(options: DowserOptions = {}) {
-    this.settings = checked(options, { ...indexSettings, ...searchSettings, ...threadSettings });
-    this.data = new DataFolder(
-      checked(options, generalSettings).data,
-      options.memory ? new MemoryFileSystem() : undefined,
-    );
-    this.searcher = SearchService.over(this.data, this.settings);
-    this.reports = new FolderReports(this.data);
+    const settings = sourcesOf(options);
+    // Read here, so that a wrong option is refused at once.
+    settings.read({ ...indexSettings, ...searchSettings, ...threadSettings });
+    this.application = new Application(settings, { memory: options.memory, notify: options.onNotice });
+    if (this.application.setup.cluster && options.data !== undefined)
+      throw new InputError('The options name both a data folder and a cluster. Leave out one of the two.');
   }
 
-  /** Adds the seeds to the folder's crawl, and carries it on. Pages that fail are in the summary, and throw nothing. */
+  /** Adds the seeds to the crawl, and carries it on. Pages that fail are in the summary, and throw nothing. */
   async crawl(seeds: string | readonly string[] = [], options: CrawlOptions = {}): Promise<CrawlSummary> {
+    const { crawls, setup } = this.application;
     const settings = {
-      ...checked(options, { ...crawlSettings, ...pageLimitSettings }),
-      threads: this.settings.threads,
+      ...sourcesOf(options).read({ ...crawlSettings, ...pageLimitSettings }),
+      ...this.application.settings.read(threadSettings),
     };
     const texts = [seeds].flat().map((text) => ({ text, source: 'seed', relativeTo: '.' }));
-    const { signal } = options;
-    return crawl({
-      backend: new FolderBackend(this.data),
-      settings,
-      seeds: parseSeeds(texts, settings.baseUrl),
-      signal,
-      listener: options,
-      variables: process.env,
-    });
+    return crawls.crawl(
+      { setup, settings, seeds: parseSeeds(texts, settings.baseUrl), listener: options, variables: process.env },
+      options.signal,
+    );
   }
 
   /** Makes what has been crawled searchable. */
-  async index({ rebuild, signal, onProgress }: IndexOptions = {}): Promise<IndexReport> {
-    const lock = await lockIndex(this.data);
-    return new Indexer(this.data, this.settings).update({ rebuild, signal, onProgress }).finally(() => lock.close());
+  index({ rebuild, signal, onProgress }: IndexOptions = {}): Promise<IndexReport> {
+    return this.application.index({ rebuild, signal, onProgress });
   }
 
   search(query: string, options: Omit<SearchRequest, 'query'> = {}): Promise<SearchResponse> {
@@ -77,21 +66,21 @@ export class Dowser {
   }
 
   status(): Promise<Status> {
-    return this.reports.status();
+    return this.application.setup.reports.status();
   }
 
   why(url: string): Promise<UrlStory> {
-    return this.reports.why(url);
+    return this.application.setup.reports.why(url);
   }
 
   /** The search page and the API, to listen with or to mount in another server. */
   app(options: AppOptions = {}): Koa {
-    const { searcher, reports, data, settings } = this;
-    return createApp({ searcher, reports, pages: new FolderPages(data) }, { synonyms: settings.synonyms, ...options });
+    return createWebApp(this.application, { searcher: this.searcher }, options);
   }
 
-  /** Closes the index files that searches keep open. */
-  close(): void {
-    this.searcher.close();
+  /** Stops a running crawl, and closes the index files and a cluster's connections. */
+  close(): Promise<void> {
+    this.searcher.reset();
+    return this.application.close();
   }
 }

@@ -7,7 +7,7 @@ import {
 } from '../../common/index.js';
 import { FolderBackend, readCrawlStatus, UrlNarrator } from '../../crawler/index.js';
 import { readIndexFacts, readPageFacts } from '../../indexer/index.js';
-import { indexTeller } from './tellIndex.js';
+import { indexTeller } from './describeIndexed.js';
 
 /** Joins what the crawler and the indexer know of a data folder. */
 export class FolderReports implements OperatorReports {

@@ -1,16 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BusyError, type DataFolder, DiskFileSystem, type OperatorReports, PageLogReader } from '../../common/index.js';
+import {
+  BusyError,
+  type ContentSelectors,
+  type DataFolder,
+  DiskFileSystem,
+  type OperatorReports,
+  PageLogReader,
+} from '../../common/index.js';
 import type { CrawlBackend } from '../../crawler/index.js';
 import type { SearchService, SearchSettings, SearchThreads } from '../../ranker/index.js';
 import { FolderPages } from './FolderPages.js';
-import type { IndexerSettings, OpenIndexer, Setup } from './Setup.js';
+import { crawler, indexer, ranker } from './layers.js';
+import type { IndexerSettings, Loss, OpenIndexer, Setup } from './Setup.js';
 
 const POLL_MS = 200;
-
-// Each command loads only the layers that it uses, since each takes as long as crawling fifty pages.
-const crawler = (): Promise<typeof import('../../crawler/index.js')> => import('../../crawler/index.js');
-const indexer = (): Promise<typeof import('../../indexer/index.js')> => import('../../indexer/index.js');
-const ranker = (): Promise<typeof import('../../ranker/index.js')> => import('../../ranker/index.js');
 
 /** The embedded set-up: everything in one data folder. */
 export class FolderSetup implements Setup {
@@ -42,12 +45,31 @@ export class FolderSetup implements Setup {
     return Promise.resolve(this.data.hasCrawl());
   }
 
-  async home(): Promise<CrawlBackend> {
+  loss(): Loss | undefined {
+    const { data } = this;
+    const parts = data.missingParts();
+    if (parts.length === 0) return undefined;
+    const remedy = !parts.includes('pages')
+      ? 'export the pages and import them into a new --data folder'
+      : parts.includes('crawl')
+        ? 'run crawl with the URLs to start from'
+        : 'run crawl --refresh to fetch the pages again';
+    const [names, are, them] = [
+      parts.map((part) => data[part]).join(' and '),
+      ...(parts.length > 1 ? ['are', 'them'] : ['is', 'it']),
+    ];
+    return {
+      parts,
+      message: `${names} ${are} missing or empty, though ${data.root} was in use. Restore ${them} from a backup, or ${remedy}.`,
+    };
+  }
+
+  async backend(): Promise<CrawlBackend> {
     return new (await crawler()).FolderBackend(this.data);
   }
 
-  async change<Result>(work: (home: CrawlBackend) => Promise<Result>): Promise<Result> {
-    return work(await this.home());
+  async change<Result>(work: (backend: CrawlBackend) => Promise<Result>): Promise<Result> {
+    return work(await this.backend());
   }
 
   async openIndexer(settings: IndexerSettings): Promise<OpenIndexer> {
@@ -59,6 +81,10 @@ export class FolderSetup implements Setup {
       follow: (options) => own.follow(options),
       close: () => lock.close(),
     };
+  }
+
+  async outdatedIndex(): Promise<ContentSelectors | undefined> {
+    return (await indexer()).outdatedIndex(this.data);
   }
 
   /** This process indexes, or waits for the one that does. */
@@ -94,10 +120,10 @@ export class FolderSetup implements Setup {
   }
 
   async check(): ReturnType<Setup['check']> {
-    return {
-      store: await (await crawler()).checkStore(this.data),
-      indexProblems: (await indexer()).checkIndex(this.data),
-    };
+    const loss = this.loss();
+    const store = await (await crawler()).checkStore(this.data);
+    if (loss) store.problems.unshift(loss.message);
+    return { store, indexProblems: (await indexer()).checkIndex(this.data) };
   }
 
   announce(): void {}

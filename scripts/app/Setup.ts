@@ -12,13 +12,22 @@ export interface OpenIndexer {
 
 export interface ChangeOptions {
   signal?: AbortSignal;
-  /** The work is how a lost frontier comes to know the stored pages again. */
+  /** The work is how a lost state store comes to know the stored pages again. */
   isImport?: boolean;
 }
 
 export type IndexerSettings = ContentSelectors & { threads: number };
 
-/** What the commands work on: a data folder or a cluster. */
+export type OpenSearcher = Searcher & { close(): Promise<void> | void };
+
+/** What a data folder that was in use no longer has. */
+export interface Loss {
+  parts: ('pages' | 'crawl')[];
+  /** Names the parts and the remedy. */
+  message: string;
+}
+
+/** Where a search engine keeps its data: a data folder or a cluster. */
 export interface Setup {
   /** For messages, such as `./data`. */
   readonly label: string;
@@ -32,15 +41,19 @@ export interface Setup {
   /** Where the manual is crawled into. A cluster has no such place. */
   manual(): Setup | undefined;
   hasCrawl(): Promise<boolean>;
-  home(signal?: AbortSignal): Promise<CrawlBackend>;
+  /** A cluster tells of its own losses when it is changed. */
+  loss(): Loss | undefined;
+  backend(signal?: AbortSignal): Promise<CrawlBackend>;
   /** For work that changes the crawl. When it resolves, the page store has what the work did. */
-  change<Result>(work: (home: CrawlBackend) => Promise<Result>, options?: ChangeOptions): Promise<Result>;
+  change<Result>(work: (backend: CrawlBackend) => Promise<Result>, options?: ChangeOptions): Promise<Result>;
   /** Throws BusyError if it admits one indexer, and has one. */
   openIndexer(settings: IndexerSettings): Promise<OpenIndexer>;
+  /** If an earlier release made the index and it must be built anew: the selectors that it was built with. */
+  outdatedIndex(): Promise<ContentSelectors | undefined>;
   /** Resolves when searches no longer find the pages that were just removed. */
   purgeIndex(openIndexer: () => Promise<OpenIndexer>): Promise<void>;
   openSearch(settings: SearchSettings): Promise<SearchService>;
-  openServerSearch(settings: SearchSettings, threads: number): Promise<Searcher & { close(): Promise<void> | void }>;
+  openServerSearch(settings: SearchSettings, threads: number): Promise<OpenSearcher>;
   check(): Promise<{ store: StoreCheck; indexProblems: string[] }>;
   /** Lists this process in `status` until the set-up is closed. */
   announce(role: 'crawler' | 'indexer' | 'server'): void;

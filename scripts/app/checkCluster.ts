@@ -2,7 +2,7 @@ import { type Cluster, SqlPageStore } from '../../common/index.js';
 import { RedisBackend } from '../../crawler/index.js';
 import { countUnindexed } from '../../indexer/index.js';
 import { WEIGHING } from '../../ranker/index.js';
-import { formatCount, formatNumber } from '../cli/format.js';
+import { formatCount, formatNumber } from './counts.js';
 import type { Setup } from './Setup.js';
 
 /** The services verify their own bytes, so this checks that they agree. What is still on its way is no damage. */

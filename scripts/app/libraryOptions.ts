@@ -1,15 +1,19 @@
-import type { CrawlSettings, SettingsOf, indexSettings } from '../../common/index.js';
+import type { ClusterSettings, CrawlSettings, SettingsOf, indexSettings } from '../../common/index.js';
 import type { CrawlListener } from '../../crawler/index.js';
 import type { IndexProgress } from '../../indexer/index.js';
 import type { SearchSettings } from '../../ranker/index.js';
 
-export interface DowserOptions extends SearchSettings, Partial<SettingsOf<typeof indexSettings>> {
+/** With `redis`, `rabbitmq`, `mysql` and `opensearch` it works on a cluster, and not on a data folder. */
+export interface DowserOptions
+  extends SearchSettings, Partial<ClusterSettings>, Partial<SettingsOf<typeof indexSettings>> {
   /** The data folder. Default: `./data`. */
   data?: string;
   /** Keep everything in memory, and write no file. */
   memory?: boolean;
   /** Worker threads for parsing and indexing. Default: one for each core, up to 8. */
   threads?: number;
+  /** Hears why a call takes long, as when a service is down or an outdated index is rebuilt. */
+  onNotice?: (notice: string) => void;
 }
 
 /** Each has the default, and passes the checks, of the flag of the same name. */

@@ -1,9 +1,12 @@
 import type { DataFolder, SettingSources } from '../../common/index.js';
+import type { Application } from '../app/Application.js';
 import type { Setup } from '../app/Setup.js';
 import type { Terminal } from './Terminal.js';
 
 export interface CommandContext {
   operands: string[];
+  application: Application;
+  /** The application's, as are `data` and `setup`. */
   settings: SettingSources;
   /** The folder given by --data. */
   data: DataFolder;

@@ -1,9 +1,12 @@
 import { type CrawlProgress, DowserError, type UrlStatus } from '../../common/index.js';
 import type { CrawlPlan, CrawlSummary, HeldBack, Seed, Skipped } from '../../crawler/index.js';
 import { formatBytes, formatCommand, formatCount, formatNumber } from './format.js';
+import { remedyFor } from './remedies.js';
 
 const MAX_LISTED = 10;
 const MAX_URL_SHOWN = 120;
+/** Every crawl has URLs like these, so they do not tell why one has no page. */
+const SIDE_EFFECTS: readonly UrlStatus[] = ['out-of-scope', 'redirect', 'duplicate', 'nofollow'];
 
 export const STATUS_LABELS: Record<UrlStatus, string> = {
   queued: 'queued',
@@ -87,7 +90,15 @@ export function describeSummary(summary: CrawlSummary, maxPages: number): string
     `The store holds ${formatCount(pages, 'page')} (${added < 0 ? '-' : '+'}${formatNumber(Math.abs(added))}), after ${formatCount(requests, 'request')} and ${formatBytes(bytes)} in ${formatNumber(seconds)} s.`,
     ...describeSkipped(summary.skipped),
     ...(failedSeeds.length > 0
-      ? ['Seeds that failed:', ...firstFew(failedSeeds.map(({ url, reason }) => `  ${url} (${reason})`))]
+      ? [
+          'Seeds that failed:',
+          ...firstFew(
+            failedSeeds.map(
+              ({ url, reason }) =>
+                `  ${url} (${reason})${summary.seedsFailed && failedSeeds.length === 1 ? '' : `. ${remedyFor(reason)}`}`,
+            ),
+          ),
+        ]
       : []),
     ...endings[end],
   ];
@@ -115,16 +126,14 @@ export function crawlFailure(summary: CrawlSummary): DowserError | undefined {
       `The refresh reached no page (${unreached.url}: ${unreached.detail}). ${remedyFor(unreached.detail)}`,
     );
   if (pages > 0 || end === 'stopped') return undefined;
-  const example = (skipped.find(({ status }) => status !== 'out-of-scope') ?? skipped.at(0))?.examples[0];
+  // A page that says noindex is no failed seed, since its links are followed.
+  const example = (
+    skipped.find(({ status }) => status === 'noindex') ??
+    skipped.find(({ status }) => !SIDE_EFFECTS.includes(status)) ??
+    skipped.at(0)
+  )?.examples[0];
   const cause = example ? `${example.url}: ${example.detail}` : 'the seeds lead to no HTML page';
   return new DowserError(`No page was stored (${cause}). ${remedyFor(example?.detail ?? '')}`);
-}
-
-function remedyFor(reason: string): string {
-  if (reason.includes('robots.txt')) return 'If the site is yours, change that, or use --ignore-robots with its host.';
-  if (reason.includes('JavaScript')) return 'Crawl a pre-rendered build of the site instead.';
-  if (reason.startsWith('it redirects')) return 'Name the address that it redirects to as the seed.';
-  return 'Check the address and that the site is up, then run the same command again.';
 }
 
 function describeHeldBack(heldBack: HeldBack[]): string {

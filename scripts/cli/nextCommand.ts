@@ -1,4 +1,4 @@
-import { InputError, generalSettings } from '../../common/index.js';
+import { DamagedDataError, InputError, generalSettings } from '../../common/index.js';
 import type { Setup } from '../app/Setup.js';
 import type { CommandContext } from './CommandContext.js';
 import { formatCommand } from './format.js';
@@ -13,8 +13,22 @@ export function formatNextCommand({ settings, setup }: CommandContext, name: str
   return formatCommand(name, ...parameters, ...given.flatMap(([flag, path]) => [`--${flag}`, quoted(path as string)]));
 }
 
-/** The set-up to read, for a command that makes no sense before the first crawl. */
+/** For a command that can do its work with a part of the data folder missing. */
+export function warnOfLoss({ setup, terminal }: CommandContext): void {
+  const loss = setup.current().loss();
+  if (loss) terminal.log(loss.message);
+}
+
+/** The set-up to read, for a command that needs the stored pages. */
 export async function crawledSetup(context: CommandContext): Promise<Setup> {
+  const setup = await usedSetup(context);
+  const loss = setup.loss();
+  if (loss?.parts.includes('pages')) throw new DamagedDataError(loss.message);
+  return setup;
+}
+
+/** The set-up to read, for a command that makes no sense before the first crawl. */
+export async function usedSetup(context: CommandContext): Promise<Setup> {
   const setup = context.setup.current();
   if (await setup.hasCrawl()) return setup;
   throw new InputError(

@@ -1,22 +1,21 @@
 import { existsSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import {
-  Cluster,
   clusterSettings,
-  DataFolder,
   DEFAULT_SETTINGS_FILE,
   flagName,
   generalSettings,
   InputError,
-  readClusterSettings,
   readSettingsFile,
   type Setting,
   SettingSources,
+  startSettings,
   VERSION,
 } from '../../common/index.js';
-import type { Setup } from '../app/Setup.js';
+import { Application } from '../app/Application.js';
 import type { CommandModule } from './CommandContext.js';
 import { COMMANDS } from './commandTable.js';
+import { showingProgress } from './indexing.js';
 import { stopSignal, stopSignalWithLimit } from './stopSignal.js';
 import type { Terminal } from './Terminal.js';
 
@@ -41,27 +40,33 @@ export function createProgram(terminal: Terminal): Command {
       command.addOption(optionFor(settingName, setting).helpGroup('On a cluster:'));
     command.action(async () => {
       const sources = settingSources(command.opts());
-      const data = new DataFolder(sources.read(generalSettings).data);
       const module = (await import(`./commands/${name}Command.js`)) as CommandModule;
-      const setup = await setupFor(sources, data, (notice) => terminal.log(notice));
+      const application = new Application(sources, {
+        memory: 'memory' in settings && sources.read(startSettings).memory,
+        notify: (notice) => terminal.log(notice),
+        watchIndexer: (indexer) => showingProgress(indexer, terminal),
+      });
+      const { data, setup } = application;
       if (setup.cluster && name !== 'migrate' && sources.overridesFile('data'))
         throw new InputError('--data names a folder, but the settings name a cluster. Leave out one of the two.');
       const giveUp = (): void => terminal.log('Stopped without waiting longer for the services. Nothing is lost.');
       const stop = setup.cluster ? () => stopSignalWithLimit(giveUp) : stopSignal;
       try {
-        await module.run({ operands: command.args, settings: sources, data, setup, terminal, stopSignal: stop });
+        await module.run({
+          operands: command.args,
+          application,
+          settings: sources,
+          data,
+          setup,
+          terminal,
+          stopSignal: stop,
+        });
       } finally {
-        await setup.close();
+        await application.close();
       }
     });
   }
   return program;
-}
-
-async function setupFor(sources: SettingSources, data: DataFolder, notify: (notice: string) => void): Promise<Setup> {
-  const settings = readClusterSettings(sources);
-  if (!settings) return new (await import('../app/FolderSetup.js')).FolderSetup(data, notify);
-  return new (await import('../app/ClusterSetup.js')).ClusterSetup(new Cluster(settings), notify);
 }
 
 function optionFor(name: string, { form, placeholder, help, fallback }: Setting): Option {

@@ -1,13 +1,13 @@
 import { DamagedDataError, reportSettings } from '../../../common/index.js';
 import type { CommandContext } from '../CommandContext.js';
 import { formatCount } from '../format.js';
-import { crawledSetup } from '../nextCommand.js';
+import { usedSetup } from '../nextCommand.js';
 
 const MAX_SHOWN = 20;
 
 export async function run(context: CommandContext): Promise<void> {
   const { json } = context.settings.read(reportSettings);
-  const { store, indexProblems } = await (await crawledSetup(context)).check();
+  const { store, indexProblems } = await (await usedSetup(context)).check();
   const { pages, records, databaseChecked, diskFault, problems: storeProblems } = store;
   const problems = [...new Set([...storeProblems, ...indexProblems])];
   const verdict = (found: string[]): string => (found.length === 0 ? 'no damage' : 'DAMAGED');

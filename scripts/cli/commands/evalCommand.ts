@@ -2,7 +2,7 @@ import { DowserError, evalSettings, reportSettings } from '../../../common/index
 import { evaluate, type Evaluation, type QueryScore, readJudgedQueries } from '../../../ranker/index.js';
 import type { CommandContext } from '../CommandContext.js';
 import { formatCount } from '../format.js';
-import { withSearchService } from '../../app/searching.js';
+import { withSearchService } from '../searching.js';
 
 const formatFigure = (value: number): string => value.toFixed(3);
 const formatShare = (share: number): string => `${Math.round(share * 100)}%`;

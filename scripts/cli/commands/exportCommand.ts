@@ -12,7 +12,7 @@ export async function run(context: CommandContext): Promise<void> {
   const [path] = context.operands;
   const { json, format = formatOf(path) } = context.settings.read({ ...exportSettings, ...reportSettings });
   if (json && path === '-') throw new InputError('--json and the file - both need standard output. Name a file.');
-  const { pages } = await (await crawledSetup(context)).home();
+  const { pages } = await (await crawledSetup(context)).backend();
   const exporter = new Exporter(pages);
   const gzipped = /\.gz$/i.test(path);
   const write = (target: NodeJS.WritableStream): Promise<void> => {

@@ -10,7 +10,7 @@ export async function run(context: CommandContext): Promise<void> {
   const settings = context.settings.read({ ...pageLimitSettings, ...threadSettings, ...reportSettings });
   const showProgress = (pages: number): void => terminal.progress('import', formatCount(pages, 'page'));
   const summary = await setup
-    .change((home) => importWarc(home, operands, settings, showProgress), { isImport: true })
+    .change((backend) => importWarc(backend, operands, settings, showProgress), { isImport: true })
     .finally(() => terminal.endProgress('import'));
   terminal.report(settings.json, summary, [
     `The store holds ${formatCount(summary.pages, 'page')} (+${formatNumber(summary.added)}).`,

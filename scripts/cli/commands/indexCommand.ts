@@ -4,9 +4,7 @@ import type { CommandContext } from '../CommandContext.js';
 import { ownSiteHint } from '../crawlText.js';
 import { formatCount } from '../format.js';
 import { describeIndexReport } from '../indexText.js';
-import { crawledSetup, formatNextCommand } from '../nextCommand.js';
-import { openIndexer } from '../../app/indexing.js';
-import type { OpenIndexer, Setup } from '../../app/Setup.js';
+import { crawledSetup, formatNextCommand, warnOfLoss } from '../nextCommand.js';
 
 const INTERRUPTED = 130;
 const FOLDER_POLL_MS = 250;
@@ -29,7 +27,7 @@ async function indexOnce(context: CommandContext, rebuild: boolean): Promise<Ind
   const setup = await crawledSetup(context);
   const signal = context.stopSignal();
   try {
-    const report = await withIndexer(context, setup, (indexer) => indexer.update({ rebuild, signal }));
+    const report = await context.application.index({ rebuild, signal }, setup);
     terminal.log(describeIndexReport(report), `Next: ${formatNextCommand(context, 'serve')}`);
     if (setup.holdsManual) terminal.log(ownSiteHint('crawl'));
     return report;
@@ -50,6 +48,7 @@ async function keepIndexing(context: CommandContext, rebuild: boolean): Promise<
     if (!report || update.indexed + update.removed > 0) terminal.log(describeIndexReport(update));
     report = update;
   };
+  warnOfLoss(context);
   terminal.log(`Indexing pages as they are crawled into ${context.setup.label}. Press Ctrl-C to stop.`);
   while (!stop.aborted) {
     const setup = context.setup.current();
@@ -57,19 +56,11 @@ async function keepIndexing(context: CommandContext, rebuild: boolean): Promise<
     const watch = setInterval(() => context.setup.current().label !== setup.label && moved.abort(), FOLDER_POLL_MS);
     const signal = AbortSignal.any([stop, moved.signal]);
     try {
-      await withIndexer(context, setup, (indexer) => indexer.follow({ rebuild, signal, onUpdate }));
+      const indexer = await context.application.openIndexer(setup);
+      await indexer.follow({ rebuild, signal, onUpdate }).finally(() => indexer.close());
     } finally {
       clearInterval(watch);
     }
   }
   return report;
-}
-
-async function withIndexer<Result>(
-  context: CommandContext,
-  setup: Setup,
-  use: (indexer: OpenIndexer) => Promise<Result>,
-): Promise<Result> {
-  const indexer = await openIndexer(context, setup);
-  return use(indexer).finally(() => indexer.close());
 }

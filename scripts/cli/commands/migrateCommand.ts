@@ -10,11 +10,11 @@ import {
   SqlPageWriter,
 } from '../../../common/index.js';
 import { copyCrawl, FolderBackend, type MoveSteps } from '../../../crawler/index.js';
+import { FolderSetup } from '../../app/FolderSetup.js';
 import type { CommandContext } from '../CommandContext.js';
 import { formatCount } from '../format.js';
 import { describeIndexReport } from '../indexText.js';
 import { formatNextCommand } from '../nextCommand.js';
-import { openIndexer } from '../../app/indexing.js';
 
 const INTERRUPTED = 130;
 
@@ -25,14 +25,16 @@ export async function run(context: CommandContext): Promise<void> {
     throw new InputError('There is no cluster to move into. Give --redis, --rabbitmq, --mysql and --opensearch.');
   if (!data.hasCrawl())
     throw new InputError(`Nothing has been crawled into ${data.root}. Name the folder to move with --data.`);
+  const loss = new FolderSetup(data).loss();
+  if (loss) throw new DamagedDataError(loss.message);
   const signal = context.stopSignal();
   const damage: LogDamage[] = [];
   // First, so that no service turns out to be down when the copying is done.
-  const indexer = await openIndexer(context, setup);
+  const indexer = await context.application.openIndexer(setup);
   try {
     const pages = await copyCrawl(
       new FolderBackend(data),
-      await setup.home(signal),
+      await setup.backend(signal),
       moveSteps(context, setup.cluster, damage, signal),
       signal,
     );

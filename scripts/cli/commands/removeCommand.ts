@@ -3,14 +3,13 @@ import { describeRemoval, parseRemoval, type RemovalResult, removePages } from '
 import type { CommandContext } from '../CommandContext.js';
 import { formatCount } from '../format.js';
 import { crawledSetup, formatNextCommand } from '../nextCommand.js';
-import { openIndexer } from '../../app/indexing.js';
 
 export async function run(context: CommandContext): Promise<void> {
   const { json, prefix, undo } = context.settings.read({ ...removeSettings, ...reportSettings });
   const removals = context.operands.map((target) => parseRemoval(target, prefix));
   const setup = await crawledSetup(context);
-  const result = await setup.change((home) => removePages(home, { removals, undo }));
-  if (!undo) await setup.purgeIndex(() => openIndexer(context, setup));
+  const result = await setup.change((backend) => removePages(backend, { removals, undo }));
+  if (!undo) await setup.purgeIndex(() => context.application.openIndexer(setup));
   context.terminal.report(json, result, undo ? describeUndoing(context, result) : describeRemoving(context, result));
 }
 

@@ -2,7 +2,7 @@ import { InputError, querySettings, reportSettings } from '../../../common/index
 import type { CommandContext } from '../CommandContext.js';
 import { ownSiteHint } from '../crawlText.js';
 import { describeResponse } from '../searchText.js';
-import { withSearchService } from '../../app/searching.js';
+import { withSearchService } from '../searching.js';
 
 export async function run(context: CommandContext): Promise<void> {
   const { operands, settings, terminal } = context;

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { CommandContext } from '../CommandContext.js';
-import { startServing } from '../../app/serving.js';
+import { startServing } from '../serving.js';
 
 export async function run(context: CommandContext): Promise<void> {
   const stop = context.stopSignal();

@@ -11,19 +11,22 @@ import { describeCluster } from '../clusterText.js';
 import type { CommandContext } from '../CommandContext.js';
 import { ownSiteHint, STATUS_LABELS } from '../crawlText.js';
 import { formatBytes, formatCount, formatNumber, formatTable } from '../format.js';
-import { formatNextCommand } from '../nextCommand.js';
+import { formatNextCommand, warnOfLoss } from '../nextCommand.js';
 
 const MAX_HOST_ROWS = 30;
 const NOT_SKIPPED: readonly string[] = ['stored', 'queued', 'sitemap', 'failed'];
 
 export async function run(context: CommandContext): Promise<void> {
   const { json } = context.settings.read(reportSettings);
+  warnOfLoss(context);
   const status = await context.setup.reports.status();
   const { crawl, index, cluster } = status;
   const problems = cluster?.problems ?? [];
   // What a service that is down would have told is not known to be missing.
   const noCrawl =
-    problems.length > 0 ? [] : [`Crawl: none yet. Run: ${formatNextCommand(context, 'crawl', 'https://example.org')}`];
+    problems.length > 0 || context.setup.loss()
+      ? []
+      : [`Crawl: none yet. Run: ${formatNextCommand(context, 'crawl', 'https://example.org')}`];
   const lines = [
     ...(crawl ? describeCrawl(crawl, status.storeBytes) : noCrawl),
     ...(index || problems.length === 0 ? [describeIndex(index, formatNextCommand(context, 'index'))] : []),

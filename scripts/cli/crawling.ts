@@ -1,41 +1,19 @@
 import { existsSync } from 'node:fs';
-import {
-  type CrawlSettings,
-  crawlSettings,
-  InputError,
-  pageLimitSettings,
-  threadSettings,
-} from '../../common/index.js';
-import {
-  crawl,
-  type CrawlListener,
-  type CrawlOptions,
-  type CrawlSummary,
-  parseSeeds,
-  readSeedsFile,
-  type SeedText,
-} from '../../crawler/index.js';
-import type { CommandContext } from '../cli/CommandContext.js';
-import { describePlan, describeProgress } from '../cli/crawlText.js';
-import { crawlManual } from './manual.js';
-import type { Setup } from './Setup.js';
+import { crawlSettings, InputError, pageLimitSettings, threadSettings } from '../../common/index.js';
+import { type CrawlListener, parseSeeds, readSeedsFile, type SeedText } from '../../crawler/index.js';
+import type { CrawlJob } from '../app/CrawlController.js';
+import type { CommandContext } from './CommandContext.js';
+import { describePlan, describeProgress } from './crawlText.js';
 
 const DEFAULT_SEEDS_FILE = 'seeds.txt';
 
-export interface PreparedCrawl {
-  /** The user's or, with no seeds at all, the manual's. */
-  setup: Setup;
-  settings: CrawlSettings;
-  run(signal: AbortSignal, overrides?: Pick<CrawlOptions, 'settings'>): Promise<CrawlSummary>;
-}
-
-/** Reads and checks the settings and seeds, before anything is written. */
+/** Reads and checks the settings and seeds, before anything is written. With no seeds at all, the job is the manual. */
 export async function prepareCrawl({
   operands,
   settings: sources,
   setup: own,
   terminal,
-}: CommandContext): Promise<PreparedCrawl> {
+}: CommandContext): Promise<CrawlJob> {
   const settings = sources.read({ ...crawlSettings, ...pageLimitSettings, ...threadSettings });
   const seeds = parseSeeds(seedTexts(operands, settings.seeds), settings.baseUrl);
   const setup = (seeds.seeds.length === 0 && !(await own.hasCrawl()) ? own.manual() : own) ?? own;
@@ -46,22 +24,8 @@ export async function prepareCrawl({
     onNotice: (notice) => terminal.log(notice),
     onProgress: (progress) => terminal.progress('crawl', ...describeProgress(progress)),
   };
-  const run: PreparedCrawl['run'] = (signal, overrides) => {
-    const options = {
-      settings,
-      seeds,
-      signal,
-      listener,
-      overridesSites: (name: string) => sources.overridesFile(name),
-      variables: process.env,
-      ...overrides,
-    };
-    setup.announce('crawler');
-    return setup
-      .change((home) => (isManual ? crawlManual : crawl)({ backend: home, ...options }), { signal })
-      .finally(() => terminal.endProgress('crawl'));
-  };
-  return { setup, settings, run };
+  const overridesSites = (name: string): boolean => sources.overridesFile(name);
+  return { setup, settings, seeds, listener, overridesSites, variables: process.env };
 }
 
 /** The default seeds file counts only when no seed is named in another way. */

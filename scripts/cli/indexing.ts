@@ -1,17 +1,15 @@
-import { indexSettings, threadSettings } from '../../common/index.js';
 import type { IndexProgress, IndexReport } from '../../indexer/index.js';
-import type { CommandContext } from '../cli/CommandContext.js';
-import { describeIndexProgress } from '../cli/indexText.js';
-import type { OpenIndexer, Setup } from './Setup.js';
+import type { OpenIndexer } from '../app/Setup.js';
+import { describeIndexProgress } from './indexText.js';
+import type { Terminal } from './Terminal.js';
 
 const TASK = 'index';
 
 /** While following, progress is shown only for work that takes a while, since there is some every moment. */
 const QUIET_FOLLOW_PAGES = 2000;
 
-/** An indexer with its progress and skipped pages shown on the terminal. Throws BusyError if another has a folder's lock. */
-export async function openIndexer({ settings, terminal }: CommandContext, setup: Setup): Promise<OpenIndexer> {
-  const indexer = await setup.openIndexer(settings.read({ ...indexSettings, ...threadSettings }));
+/** The indexer, with its progress and skipped pages shown on the terminal. */
+export function showingProgress(indexer: OpenIndexer, terminal: Terminal): OpenIndexer {
   const showProgress = (progress: IndexProgress): void => terminal.progress(TASK, describeIndexProgress(progress));
   const showProblems = (report: IndexReport): IndexReport => {
     terminal.endProgress(TASK);

@@ -1,7 +1,7 @@
 import { DamagedDataError, ServiceError } from '../../common/index.js';
 import type { IndexTeller } from '../../crawler/index.js';
 import type { PageFacts } from '../../indexer/index.js';
-import { formatCount, formatNumber } from '../cli/format.js';
+import { formatCount, formatNumber } from './counts.js';
 
 /** Puts what an index knows of a page into the words of `why`. */
 export function indexTeller(

@@ -1,8 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { lookup } from 'node:dns/promises';
-import { searchSettings, serveSettings, threadSettings } from '../../common/index.js';
+import { serveSettings } from '../../common/index.js';
 import {
-  createApp,
   createLogger,
   type Hints,
   isLoopback,
@@ -12,10 +11,11 @@ import {
   readLogo,
   type Searcher,
 } from '../../interface/index.js';
-import type { CommandContext } from '../cli/CommandContext.js';
-import { ownSiteHint } from '../cli/crawlText.js';
-import { describeFailure } from '../cli/describeFailure.js';
-import { formatNextCommand } from '../cli/nextCommand.js';
+import { createWebApp } from '../app/createWebApp.js';
+import type { CommandContext } from './CommandContext.js';
+import { ownSiteHint } from './crawlText.js';
+import { describeFailure } from './describeFailure.js';
+import { formatNextCommand, warnOfLoss } from './nextCommand.js';
 
 /**
  * Checks the settings, listens, and prints the links.
@@ -25,19 +25,16 @@ export async function startServing(
   context: CommandContext,
   command: 'serve' | 'start' = 'serve',
 ): Promise<ListeningServer & { searchPage: string }> {
-  const { settings, setup, terminal } = context;
+  const { application, settings, setup, terminal } = context;
   const { host, port, logo, logRequests, ...site } = settings.read(serveSettings);
-  const searching = settings.read(searchSettings);
   const token = site.token ?? randomBytes(24).toString('base64url');
   const hints = hintsFor(context, command);
   const logoImage = logo === undefined ? undefined : readLogo(logo);
-  const { threads } = settings.read(threadSettings);
-  const searcher = await setup.openServerSearch(searching, threads);
-  const app = createApp(
+  const searcher = await application.openServerSearch();
+  const app = createWebApp(
+    application,
     {
       searcher,
-      pages: setup.pages,
-      reports: setup.reports,
       logger: createLogger((line) => terminal.log(line), logRequests || site.logQueries),
       registry: processRegistry(),
     },
@@ -45,7 +42,6 @@ export async function startServing(
       ...site,
       token,
       hints,
-      synonyms: searching.synonyms,
       logo: logoImage,
       hostNames: (await isLocalOnly(host)) ? [host] : 'any',
     },
@@ -61,8 +57,12 @@ export async function startServing(
     // A token that the owner chose lasts, and this output may be a service's log.
     `Status: ${root}/status.html${site.token ? ' (sign in with your token)' : `?token=${token}`}`,
   );
-  if (command === 'serve') terminal.log(...(await adviceOn(searcher, hints)));
-  return { url: server.url, searchPage, close: () => server.close().finally(() => searcher.close()) };
+  if (command === 'serve') {
+    warnOfLoss(context);
+    terminal.log(...(await adviceOn(searcher, hints)));
+    void application.upgradeIndex();
+  }
+  return { url: server.url, searchPage, close: () => server.close() };
 }
 
 /** A name may stand for a loopback address too. One that stands for nothing fails later, in listening. */

@@ -1,0 +1,64 @@
+const RUN_AGAIN = 'then run the same command again.';
+
+/** By the crawler's words for a cause. The first that matches holds. */
+const REMEDIES: [cause: RegExp, remedy: string][] = [
+  [/^line \d+ of .* says/, 'If the site is yours, change that, or use --ignore-robots with its host.'],
+  [
+    /intermediate/,
+    "Have the site's server send its whole certificate chain, or name the missing certificate with --ca.",
+  ],
+  [
+    /CERT_HAS_EXPIRED|CERT_NOT_YET_VALID|certificate.*expired/,
+    "Have the site's certificate renewed, or set this machine's clock right.",
+  ],
+  [/ALTNAME|certificate.*another (?:host|name)/, "Use a host name that the site's certificate is made out to."],
+  [/certificate/, 'Save the certificate of the authority that signed it as a PEM file, and name that with --ca.'],
+  [/not an https server/, 'Begin the address with http://.'],
+  [/only the proxy knows/, "Check the spelling of the host's name. If only the proxy knows it, use --allow-private."],
+  [/proxy/i, 'Check the proxy and its login in http_proxy and https_proxy, or name the host in no_proxy.'],
+  [/private address/, 'If that address is meant, name its host as a seed or use --allow-private.'],
+  [
+    /^robots\.txt un/,
+    'If the site is yours, have its robots.txt answer 200 or 404, or use --ignore-robots with its host.',
+  ],
+  [/noindex/, 'The site asks not to be indexed. If it is yours, take the noindex out; if not, name another page.'],
+  [/JavaScript/, 'Crawl a pre-rendered build of the site instead.'],
+  [/^HTTP 403/, 'Give a login under "sites" in the settings file, or ask the site\'s owner to let this crawler in.'],
+  [
+    /redirect loop|too many redirects|more than \d+ redirects|bad redirect/,
+    'Open the address in a browser, and name the one that it ends at as the seed.',
+  ],
+  [/^HTTP 401|login/, 'Give the site\'s login under "sites" in the settings file, or check the one that is there.'],
+  [/^HTTP (?:404|410)/, 'The site is up, but has no page there. Check the path, or start from its home page.'],
+  [
+    /^HTTP 429|asked for a pause/,
+    'The site asks for fewer requests. Wait, then run the same command with a longer --delay.',
+  ],
+  [/^HTTP 5|^empty answer/, `The site has a fault. Wait until it works in a browser, ${RUN_AGAIN}`],
+  [
+    /^HTTP \d/,
+    "The site gives this crawler no page. Check the address, or ask the site's owner to let the crawler in.",
+  ],
+  [/^you removed/, 'To let it in again, run remove --undo with that name.'],
+  [/--(?:include|exclude|max-depth)/, 'Change that flag, or name another seed.'],
+  [/address is longer/, 'Raise --max-url-length, or name a shorter address.'],
+  [/larger than/, 'Raise --max-page-size, or name a smaller page.'],
+  [/^parser failed/, 'Raise --parse-timeout, or name another page.'],
+  [
+    /^it is (?:[\w.+-]+\/|binary|not HTML)|not HTML|no HTML/,
+    'Only HTML pages are stored. Name a page of the site as the seed.',
+  ],
+  [/^host name/, "Check the spelling of the host's name, and this machine's network."],
+  [/^timed out/, 'Check that the site is up. If it is only slow, raise --timeout.'],
+  [/^cannot be read/, "Check the folder's path and permissions."],
+  [/^(?:connection|network|host|no valid answer)/, `Check the address and that the site is up, ${RUN_AGAIN}`],
+];
+
+/** What to do about a URL that gave no page for this reason. */
+export function remedyFor(reason: string): string {
+  const [, target, there] = /^it redirects to (\S+), and there: (.*)$/s.exec(reason) ?? [];
+  // An address is the site's own text, and may hold any of the words above.
+  const cause = (there ?? reason).replace(/https?:\/\/[^\s,]+/g, 'URL');
+  const remedy = REMEDIES.find(([pattern]) => pattern.test(cause))?.[1];
+  return remedy ?? (target ? 'Name the address that it redirects to as the seed.' : 'Name another page as the seed.');
+}
