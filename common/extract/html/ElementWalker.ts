@@ -1,111 +1,226 @@
 import { decodeHTML } from 'entities/decode';
-import { PageRefusedError } from '../../platform/errors.js';
 import { Attributes } from './Attributes.js';
-import { HEADINGS, type Tag } from './tags.js';
+import { ForeignContent } from './ForeignContent.js';
+import { type ElementVisitor, NO_ATTRIBUTES, OpenElements } from './OpenElements.js';
+import { TableRules } from './TableRules.js';
+import {
+  BUTTON_SCOPE,
+  HEADINGS,
+  ITEM_SCOPE,
+  LIST_SCOPE,
+  MARKERS,
+  SCOPE,
+  SHADOW_ROOT,
+  SPECIAL,
+  type Tag,
+  TEMPLATES,
+} from './tags.js';
 import { type TagListener, TagScanner } from './TagScanner.js';
 import { TagTable } from './TagTable.js';
 import type { TextRun } from './TextRun.js';
 
-export const MAX_NESTING = 5000;
+export type { ElementVisitor };
 
-/** Every `open` is matched by a `close` with the same depth. `attributes` is valid only during the call. */
-export interface ElementVisitor {
-  open(tag: Tag, attributes: Attributes, depth: number): void;
-  close(tag: Tag, depth: number): void;
-  text(run: TextRun): void;
-}
+const XHTML_START = /^\s*<\?xml|<html\s[^<>]*xmlns\s*=/;
+const SNIFFED_LENGTH = 1024;
+const LIST_ITEMS = ['li'];
+const DEFINITION_ITEMS = ['dd', 'dt'];
 
 export function walkElements(html: string, visitor: ElementVisitor): void {
   new ElementWalker(html, visitor).walk();
 }
 
-/** Pairs tags much as a browser does, in constant time for each. */
+/** Pairs tags by the HTML standard's rules, but builds no tree, and takes time in proportion to the page. */
 class ElementWalker implements TagListener {
   private readonly tags = TagTable.forNextPage();
-  /** By depth, up to `depth`: the open elements, and for each the next outer one of its name and the innermost barrier. */
-  private readonly stack: Tag[] = [];
-  private readonly outerNamesakes: number[] = [];
-  private readonly barriers: number[] = [];
-  private depth = 0;
-  private readonly attributes: Attributes;
   private readonly paragraph = this.tags.named('p');
-  private foreignElements = 0;
+  private readonly attributes: Attributes;
+  private readonly scanner: TagScanner;
+  private readonly elements: OpenElements;
+  private readonly foreign: ForeignContent;
+  private readonly tables: TableRules;
+  /** XHTML means `<script/>` and `<nav/>` to be empty, and reading them so loses no text where it was sent as HTML. */
+  private readonly mayBeXhtml: boolean;
+  /** Forms do not nest: until its end tag has come, no other begins. */
+  private isInForm = false;
 
   constructor(
-    private readonly html: string,
+    html: string,
     private readonly visitor: ElementVisitor,
   ) {
     this.attributes = new Attributes(html);
+    this.scanner = new TagScanner(html, this.tags, this.attributes, this);
+    this.elements = new OpenElements(visitor, this.attributes, (at) => this.readAttributes(at), html.length);
+    this.foreign = new ForeignContent(this.elements, this.tags, this.attributes);
+    this.tables = new TableRules(this.elements, this.tags);
+    this.mayBeXhtml = XHTML_START.test(html.slice(0, SNIFFED_LENGTH));
   }
 
-  get isInForeignContent(): boolean {
-    return this.foreignElements > 0;
+  get allowsCdata(): boolean {
+    return this.mayBeXhtml || this.foreign.isActive;
   }
 
   walk(): void {
-    new TagScanner(this.html, this.tags, this.attributes, this).scan();
-    this.closeFrom(0);
+    this.scanner.scan();
+    this.elements.closeInside(-1);
   }
 
-  /** XHTML means `<script/>` and `<nav/>` to be empty. Reading HTML that way too can lose no text. */
-  startTag(tag: Tag, isSelfClosing: boolean): void {
-    this.open(tag, isSelfClosing || tag.isVoid);
+  startTag(written: Tag, attributesAt: number, isSelfClosing: boolean): boolean {
+    const { elements, foreign } = this;
+    if (foreign.isActive && foreign.startTag(written, attributesAt, isSelfClosing)) return false;
+    const tag = this.meaningOf(written);
+    if (elements.current?.name === 'head' && !tag.isHeadContent && tag.name !== 'noscript')
+      elements.close(elements.depth - 1);
+    const { reopenings } = elements;
+    const isPlaced = tag.isPlainInline || this.makeRoomFor(tag);
+    if (isPlaced && tag.resumesFormatting) elements.resumeFormatting();
+    if (elements.reopenings > reopenings) this.readAttributes(attributesAt);
+    if (tag.isForeign) {
+      foreign.open(tag.name === 'svg' ? 'svg' : 'math', tag, attributesAt, isSelfClosing);
+      return false;
+    }
+    const isEmpty =
+      tag.isVoid ||
+      !isPlaced ||
+      (isSelfClosing && this.mayBeXhtml && !(tag.name === 'a' && this.attributes.has('href')));
+    elements.open(tag, attributesAt, isEmpty);
+    return tag.holdsOnlyText && !isEmpty;
   }
 
   endTag(tag: Tag): void {
-    if (tag.name === 'body' || tag.name === 'html') return;
-    const depth = tag.isHeading ? this.tags.innermost(HEADINGS) : tag.openAt;
-    if (depth >= 0 && (tag.isTablePart || tag.name === 'template' || depth >= this.barrier())) {
-      this.closeFrom(depth);
-    } else if (tag === this.paragraph || tag.name === 'br') {
-      this.attributes.clear();
-      this.open(tag, true);
+    const { elements, foreign, tags } = this;
+    if (foreign.isCurrent && foreign.endTag(tag)) return;
+    if (tag.isFormatting) return this.endFormatting(tag);
+    const { name } = tag;
+    if (name === 'body' || name === 'html') return;
+    if (name === 'form') return this.endForm(tag);
+    if (tag === elements.current) return elements.close(tag.openAt);
+    if (tag.isTablePart) return this.tables.endTag(tag);
+    if (name === 'template') return void this.closeWithin(tags.innermost(TEMPLATES), []);
+    if (tag.isHeading) return void this.closeWithin(tags.innermost(HEADINGS), SCOPE);
+    const hasScope = (tag.isSpecial && name !== 'noscript') || name === 'dialog';
+    const scope = name === 'p' ? BUTTON_SCOPE : name === 'li' ? LIST_SCOPE : hasScope ? SCOPE : SPECIAL;
+    if (this.closeWithin(tag.openAt, scope) || (name !== 'p' && name !== 'br')) return;
+    if (name === 'br') elements.resumeFormatting();
+    this.attributes.clear();
+    elements.open(tag, NO_ATTRIBUTES, true);
+  }
+
+  text(run: TextRun, mayHaveReferences: boolean): void {
+    const { elements } = this;
+    const parent = elements.current;
+    if ((!parent?.holdsOnlyText || parent.name === 'plaintext') && !this.foreign.isActive) elements.resumeFormatting();
+    this.visitor.text(mayHaveReferences ? run.hold(decodeHTML(run.toString())) : run);
+  }
+
+  private meaningOf(tag: Tag): Tag {
+    if (tag.name === 'image') return this.tags.named('img');
+    const isShadowRoot =
+      tag.name === 'template' && /^(?:open|closed)$/i.test(this.attributes.get('shadowrootmode') ?? '');
+    return isShadowRoot ? this.tags.named(SHADOW_ROOT) : tag;
+  }
+
+  /** Closes what a start tag implies the end of. False if the element is out of place, and so holds nothing. */
+  private makeRoomFor(tag: Tag): boolean {
+    const { elements, tags } = this;
+    if (tag.isTablePart && !this.tables.makeRoomFor(tag)) return false;
+    switch (tag.name) {
+      case 'html':
+      case 'head':
+      case 'body':
+        return (
+          tag.openAt < 0 &&
+          (tag.name === 'body'
+            ? tags.innermost(SCOPE) < 0
+            : elements.depth <= 1 && (elements.current?.name ?? 'html') === 'html')
+        );
+      case 'form':
+        if (tags.innermost(TEMPLATES) < 0) {
+          if (this.isInForm) return false;
+          this.isInForm = true;
+        }
+        if (this.tables.isBetweenCells) return false;
+        break;
+      case 'li':
+        this.closeItem(LIST_ITEMS);
+        break;
+      case 'dd':
+      case 'dt':
+        this.closeItem(DEFINITION_ITEMS);
+        break;
+      case 'a':
+      case 'nobr':
+        this.endFormatting(tag);
+        // Links do not nest, even where a table keeps the outer one from closing yet.
+        if (tag.name === 'a' && tag.openAt >= 0 && tag.openAt > tags.innermost(MARKERS)) elements.abandon(tag.openAt);
+        break;
+      case 'button':
+        this.closeWithin(tag.openAt, SCOPE);
+        break;
+      case 'input':
+      case 'select':
+        return !this.closeWithin(tags.named('select').openAt, SCOPE) || tag.name === 'input';
+      case 'option':
+      case 'optgroup':
+        if (elements.current?.name === 'option') elements.close(elements.depth - 1);
+        break;
+      case 'rb':
+      case 'rp':
+      case 'rt':
+      case 'rtc':
+        if (tags.named('ruby').openAt > tags.innermost(SCOPE)) this.closeImplied();
     }
+    if (tag.closesParagraph) this.closeWithin(this.paragraph.openAt, BUTTON_SCOPE);
+    if (tag.isHeading && elements.current?.isHeading) elements.close(elements.depth - 1);
+    return true;
   }
 
-  text(run: TextRun, mayHaveAmpersand: boolean): void {
-    this.visitor.text(mayHaveAmpersand && !this.parent()?.hasRawText ? run.hold(decodeHTML(run.toString())) : run);
+  /** Closes the element at a depth, if there is one and none of `scope` lies inside it. */
+  private closeWithin(depth: number, scope: readonly string[]): boolean {
+    const { elements } = this;
+    if (depth < 0 || (depth < elements.depth - 1 && scope.length > 0 && depth < this.tags.innermost(scope)))
+      return false;
+    elements.close(depth);
+    return true;
   }
 
-  private open(tag: Tag, isEmpty: boolean): void {
-    this.closeImpliedBy(tag);
-    const { depth } = this;
-    if (depth >= MAX_NESTING) throw new PageRefusedError(`its elements nest more than ${MAX_NESTING} deep`);
-    this.visitor.open(tag, this.attributes, depth);
-    if (isEmpty) return this.visitor.close(tag, depth);
-    this.stack[depth] = tag;
-    this.outerNamesakes[depth] = tag.openAt;
-    this.barriers[depth] = tag.isBarrier ? depth : this.barrier();
-    tag.openAt = this.depth++;
-    if (tag.isForeign) this.foreignElements++;
+  private closeItem(items: readonly string[]): void {
+    const parent = this.elements.current?.name;
+    if (parent !== 'ul' && parent !== 'ol' && parent !== 'dl') this.closeWithin(this.tags.innermost(items), ITEM_SCOPE);
   }
 
-  private closeImpliedBy(tag: Tag): void {
-    if (tag.closesParagraph) {
-      const depth = this.paragraph.openAt;
-      if (depth > this.barrier()) this.closeFrom(depth);
-    }
-    if (tag.isHeading && this.parent()?.isHeading) this.closeFrom(this.depth - 1);
-    if (tag.siblings) {
-      const depth = this.tags.innermost(tag.siblings.closes);
-      if (depth >= 0 && depth > this.tags.innermost(tag.siblings.within)) this.closeFrom(depth);
-    }
+  private closeImplied(): void {
+    while (this.elements.current?.endsByItself) this.elements.close(this.elements.depth - 1);
   }
 
-  private closeFrom(depth: number): void {
-    while (this.depth > depth) {
-      const tag = this.stack[--this.depth];
-      tag.openAt = this.outerNamesakes[this.depth];
-      if (tag.isForeign) this.foreignElements--;
-      this.visitor.close(tag, this.depth);
-    }
+  /** The standard's adoption agency: blocks that were opened inside the element go on without it. */
+  private endFormatting(tag: Tag): void {
+    const { elements, tags } = this;
+    const depth = tag.openAt;
+    if (elements.endSuspended(tag) || depth < 0) return;
+    if (tag === elements.current) return elements.close(depth);
+    if (depth < tags.innermost(SCOPE)) return;
+    elements.closeAround(
+      depth,
+      Math.max(depth, tags.innermost(SPECIAL)),
+      (inner) => inner.isSpecial || inner.isFormatting,
+    );
   }
 
-  private parent(): Tag | undefined {
-    return this.depth > 0 ? this.stack[this.depth - 1] : undefined;
+  private endForm(form: Tag): void {
+    const { elements, tags } = this;
+    if (tags.innermost(TEMPLATES) >= 0) return void this.closeWithin(form.openAt, SCOPE);
+    const wasInForm = this.isInForm;
+    this.isInForm = false;
+    if (!wasInForm || form.openAt <= tags.innermost(SCOPE)) return;
+    this.closeImplied();
+    // Foreign elements are not opened again, so the form lasts as long as they do.
+    if (!this.foreign.isCurrent) elements.closeAround(form.openAt, elements.depth - 1, () => true);
   }
 
-  private barrier(): number {
-    return this.depth > 0 ? this.barriers[this.depth - 1] : -1;
+  private readAttributes(at: number): number {
+    if (at !== NO_ATTRIBUTES) return this.scanner.readAttributes(at) - at;
+    this.attributes.clear();
+    return 0;
   }
 }

@@ -26,10 +26,13 @@ interface Anchor {
 export class LinkCollector implements ElementVisitor {
   private readonly anchors: Anchor[] = [];
   private current?: Anchor;
+  /** A link can lie inside another where a table cell or a drawing is between them. */
+  private readonly outer: (Anchor | undefined)[] = [];
 
   open(tag: Tag, attributes: Attributes): void {
     switch (tag.name) {
       case 'a':
+        this.outer.push(this.current);
         this.current = this.add(attributes.get('href'), '', attributes.lists('rel', 'nofollow'));
         break;
       case 'area':
@@ -51,7 +54,7 @@ export class LinkCollector implements ElementVisitor {
   }
 
   close(tag: Tag): void {
-    if (tag.name === 'a') this.current = undefined;
+    if (tag.name === 'a') this.current = this.outer.pop();
     else if (tag.isBlock) this.extend(' ');
   }
 

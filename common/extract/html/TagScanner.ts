@@ -13,6 +13,8 @@ const EQUALS = 0x3d;
 const GREATER = 0x3e;
 const QUESTION = 0x3f;
 const COMMENT_END = /--!?>/g;
+const SCRIPT_MARK = /<!(?=--)|-->|<\/?script[ \t\n\f\r/>]/gi;
+const CDATA_START = '![CDATA[';
 /** The buffer for the code units of a page is kept for the next, up to this size. */
 const MAX_KEPT_UNITS = 1 << 20;
 
@@ -22,11 +24,12 @@ const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x2
 const endsName = (code: number): boolean => code <= GREATER && (code === GREATER || code === SLASH || isSpace(code));
 
 export interface TagListener {
-  /** Inside SVG and MathML, no element holds raw text. */
-  readonly isInForeignContent: boolean;
-  startTag(tag: Tag, isSelfClosing: boolean): void;
+  /** Elsewhere a CDATA section is a comment that ends at the first `>`. */
+  readonly allowsCdata: boolean;
+  /** Gives whether what follows, up to the end tag, is text and no markup. */
+  startTag(tag: Tag, attributesAt: number, isSelfClosing: boolean): boolean;
   endTag(tag: Tag): void;
-  text(run: TextRun, mayHaveAmpersand: boolean): void;
+  text(run: TextRun, mayHaveReferences: boolean): void;
 }
 
 let keptUnits: Uint16Array = new Uint16Array(1 << 16);
@@ -36,6 +39,7 @@ export class TagScanner {
   /** A `>` follows the page, so that no loop over a name needs to look for the end. */
   private readonly units: Uint16Array;
   private readonly run = new TextRun();
+  private isSelfClosing = false;
 
   constructor(
     private readonly html: string,
@@ -59,10 +63,11 @@ export class TagScanner {
       if (unit === AMPERSAND) hasAmpersand = true;
       if (unit !== LESS) continue;
       const next = units[at];
-      if (!isLetter(next) && next !== SLASH && next !== BANG && next !== QUESTION) continue;
+      if (!isLetter(next) && (next !== SLASH || at + 1 === length) && next !== BANG && next !== QUESTION) continue;
       if (at - 1 > textStart) listener.text(this.run.pointAt(html, units, textStart, at - 1), hasAmpersand);
       if (isLetter(next)) at = this.startTag(at);
       else if (next === SLASH && isLetter(units[at + 1])) at = this.endTag(at + 1);
+      else if (listener.allowsCdata && html.startsWith(CDATA_START, at)) at = this.cdata(at + CDATA_START.length);
       else at = this.endOfComment(at);
       textStart = at;
       hasAmpersand = false;
@@ -70,25 +75,27 @@ export class TagScanner {
     if (length > textStart) listener.text(this.run.pointAt(html, units, textStart, length), hasAmpersand);
   }
 
+  /** Reads those of one tag, from the end of its name. Gives the place of its `>`, or the page's length or more. */
+  readAttributes(start: number): number {
+    const { units } = this;
+    const { length } = this.html;
+    let at = start;
+    this.isSelfClosing = false;
+    this.attributes.clear();
+    while (at < length && units[at] !== GREATER) {
+      if (units[at] === SLASH) this.isSelfClosing = units[++at] === GREATER;
+      else at = isSpace(units[at]) ? at + 1 : this.attribute(at);
+    }
+    return at;
+  }
+
   /** Gives where it ends. A tag that the page breaks off in is none. */
   private startTag(start: number): number {
-    const { units, attributes, listener } = this;
-    const { length } = this.html;
-    let at = this.endOfName(start);
-    const tag = this.tags.at(this.html, units, start, at);
-    let isSelfClosing = false;
-    attributes.clear();
-    while (at < length && units[at] !== GREATER) {
-      if (isSpace(units[at])) at++;
-      else {
-        isSelfClosing = units[at] === SLASH;
-        at = isSelfClosing ? at + 1 : this.attribute(at);
-      }
-    }
-    if (at >= length) return length;
-    const holdsText = tag.holdsOnlyText && !isSelfClosing && !listener.isInForeignContent;
-    listener.startTag(tag, isSelfClosing);
-    return holdsText ? this.rawText(tag, at + 1) : at + 1;
+    const nameEnd = this.endOfName(start);
+    const end = this.readAttributes(nameEnd);
+    if (end >= this.html.length) return this.html.length;
+    const tag = this.tags.at(this.html, this.units, start, nameEnd);
+    return this.listener.startTag(tag, nameEnd, this.isSelfClosing) ? this.rawText(tag, end + 1) : end + 1;
   }
 
   private attribute(start: number): number {
@@ -113,29 +120,58 @@ export class TagScanner {
   }
 
   private endTag(start: number): number {
-    const end = this.endOfName(start);
-    if (end < this.html.length) this.listener.endTag(this.tags.at(this.html, this.units, start, end));
-    return this.find(GREATER, end) + 1;
+    const nameEnd = this.endOfName(start);
+    const end = this.units[nameEnd] === GREATER ? nameEnd : this.readAttributes(nameEnd);
+    if (end < this.html.length) this.listener.endTag(this.tags.at(this.html, this.units, start, nameEnd));
+    return end + 1;
   }
 
   /** Gives the start of the element's end tag. */
-  private rawText({ name }: Tag, start: number): number {
+  private rawText({ name, hasRawText }: Tag, start: number): number {
+    const { html, units } = this;
+    const found =
+      name === 'plaintext' ? -1 : name === 'script' ? this.endOfScript(start) : this.findEndTag(name, start);
+    const end = found < 0 ? html.length : found;
+    if (end > start) this.listener.text(this.run.pointAt(html, units, start, end), !hasRawText);
+    return end;
+  }
+
+  private findEndTag(name: string, start: number): number {
     const { html, units } = this;
     const closesAt = (at: number): boolean =>
       at + name.length < html.length &&
       endsName(units[at + name.length]) &&
       html.slice(at, at + name.length).toLowerCase() === name;
-    let end = name === 'plaintext' ? -1 : html.indexOf('</', start);
+    let end = html.indexOf('</', start);
     while (end >= 0 && !closesAt(end + 2)) end = html.indexOf('</', end + 2);
-    if (end < 0) end = html.length;
-    if (end > start) this.listener.text(this.run.pointAt(html, units, start, end), true);
     return end;
+  }
+
+  /** After `<!--`, a script may write a whole other script, whose end tag is not its own. */
+  private endOfScript(start: number): number {
+    let state: 'plain' | 'escaped' | 'nested' = 'plain';
+    SCRIPT_MARK.lastIndex = start;
+    for (let match; (match = SCRIPT_MARK.exec(this.html));) {
+      const [mark] = match;
+      if (mark === '-->') state = 'plain';
+      else if (mark === '<!') state = state === 'plain' ? 'escaped' : state;
+      else if (mark[1] !== '/') state = state === 'escaped' ? 'nested' : state;
+      else if (state === 'nested') state = 'escaped';
+      else return match.index;
+    }
+    return -1;
+  }
+
+  private cdata(start: number): number {
+    const found = this.html.indexOf(']]>', start);
+    const end = found < 0 ? this.html.length : found;
+    this.listener.text(this.run.pointAt(this.html, this.units, start, end), false);
+    return end + ']]>'.length;
   }
 
   /** Also of a doctype, and of whatever else begins like a tag and is none. */
   private endOfComment(start: number): number {
     const { html } = this;
-    if (html.startsWith('![CDATA[', start)) return (html.indexOf(']]>', start) + 1 || html.length) + 2;
     const isComment =
       html.startsWith('!--', start) && !html.startsWith('>', start + 3) && !html.startsWith('->', start + 3);
     if (!isComment) return this.find(GREATER, start) + 1;

@@ -1,8 +1,8 @@
-import { Tag } from './tags.js';
+import { interned, Tag } from './tags.js';
 
 const MAX_SHORT_NAME = 6;
 const SLOTS = 512;
-const MAX_SHARED_TAGS = 500;
+const MAX_SHARED_TAGS = 600;
 
 let shared: TagTable | undefined;
 
@@ -57,6 +57,3 @@ export class TagTable {
     return tag;
   }
 }
-
-/** A property key is the one shared copy of its string: quick to compare with a literal, and no slice of a page. */
-const interned = (text: string): string => Object.keys({ [text]: 0 })[0];

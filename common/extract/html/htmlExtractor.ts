@@ -9,7 +9,7 @@ const HTML_START =
 
 export const htmlExtractor: Extractor = {
   type: 'html',
-  version: 3,
+  version: 2,
   mediaTypes: ['text/html', XHTML],
   fileExtensions: ['.html', '.htm', '.xhtml', '.xhtm'],
   takesSelectors: true,

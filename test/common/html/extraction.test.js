@@ -1,6 +1,4 @@
 import { expect } from 'chai';
-import fc from 'fast-check';
-import { JSDOM } from 'jsdom';
 import { extractPage } from '#dist/common/index.js';
 
 const URL = 'http://s.test/dir/page';
@@ -64,50 +62,5 @@ describe('extracting a page', () => {
       { url: 'http://s.test/dir/a', text: 'One two\nLogo' },
       { url: 'http://s.test/dir/b?x&copy=1&y', text: 'b' },
     ]);
-  });
-
-  it('finds the text and links that jsdom finds, also in sloppy markup', () => {
-    const tags = ['p', 'div', 'b', 'span', 'li', 'ul', 'h1', 'h2', 'section', 'dl', 'dd', 'font'];
-    const piece = fc.oneof(
-      fc.constantFrom(...tags.flatMap((tag) => [`<${tag}>`, `</${tag}>`, `<${tag.toUpperCase()} title="a>b">`])),
-      fc.constantFrom(
-        '<br>',
-        '<br/>',
-        '<!-->',
-        '<!-- no --!>',
-        '<?no no?>',
-        '<!doctype no>',
-        '</ no>',
-        '<3',
-        '<span a=b/c "d" = \'>\' e>',
-        '<script></scripts>no</SCRIPT >',
-        '<!-- <p>no -->',
-        '<script>"<p>no"</script>',
-        '<template><p>no</template>',
-        '&amp;',
-        '&eacute',
-        '&#x41;',
-        '< ',
-        '</a>',
-        '<textarea><b>&lt;</textarea>',
-      ),
-      fc.nat(99).map((number) => ` w${number} `),
-      fc.nat(9).map((number) => `<a href='../l${number}?a&amp;b'>`),
-    );
-    const parser = new new JSDOM().window.DOMParser();
-    fc.assert(
-      fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), (pieces) => {
-        const html = `<body>${pieces.join('')}`;
-        const { body } = parser.parseFromString(html, 'text/html');
-        for (const script of body.querySelectorAll('script')) script.remove();
-        const { blocks, links } = extract(html);
-        expect(blocks.text.replace(/\s/g, '')).to.equal(body.textContent.replace(/\s/g, ''));
-        const hrefs = [...body.querySelectorAll('a')].map(
-          (anchor) => new globalThis.URL(anchor.getAttribute('href'), URL).href,
-        );
-        expect(links.map(({ url }) => url)).to.have.members([...new Set(hrefs)]);
-      }),
-      { seed: 11, numRuns: 300 },
-    );
   });
 });

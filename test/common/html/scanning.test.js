@@ -1,0 +1,52 @@
+import { expect } from 'chai';
+import fc from 'fast-check';
+import { walkElements } from '#dist/common/extract/html/ElementWalker.js';
+import { extractPage } from '#dist/common/index.js';
+import { agreesWithJsdom, readBothWays } from '../../support/tagSoup.js';
+
+const extract = (html) => extractPage(Buffer.from(html), { url: 'http://s.test/', encoding: 'UTF-8' });
+
+describe('scanning HTML as a browser does', () => {
+  const cases = {
+    'an unclosed svg': ['<svg><style>a{}<p>kept<script>"<p>no"</script>', 'kept'],
+    'an unclosed title in a drawing': ['<svg><title>icon</svg>kept', 'kept'],
+    'CDATA in HTML': ['<![CDATA[ no > kept', 'kept'],
+    'CDATA in a drawing': ['<svg><text><![CDATA[a<b]]></text></svg>', 'a<b'],
+    'a script written by a script': ['<script><!--<script></script><!-- no</script>kept', 'kept'],
+    'a self-closing script': ['<script src=a.js />no</script>kept', 'kept'],
+    'a shadow root': ['<div><template shadowrootmode="open"><p>kept</template></div><template>no</template>', 'kept'],
+    'a quoted bracket in an end tag': ['<p></p title=">">kept', 'kept'],
+    'navigation left open in a table': ['<table><nav>no<td>kept', 'kept'],
+  };
+  for (const [name, [markup, text]] of Object.entries(cases)) {
+    it(`reads ${name}`, () => {
+      const { dowser, jsdom } = readBothWays(markup);
+      expect(dowser).to.eql(jsdom);
+      expect(extract(markup).blocks.text).to.equal(text);
+    });
+  }
+
+  it('gives a link the text after <a/>, in XHTML too, where other such tags are empty', () => {
+    const link = '<a href="/x" />Annual leave</a>';
+    const links = [{ url: 'http://s.test/x', text: 'Annual leave' }];
+    expect(extract(link).links).to.eql(links);
+    const xhtml = extract(`<html xmlns="http://www.w3.org/1999/xhtml"><script/><nav/>${link}<![CDATA[ <2025>]]>`);
+    expect(xhtml.links).to.eql(links);
+    expect(xhtml.blocks.text).to.equal('Annual leave <2025>');
+  });
+
+  it('opens misnested elements again only in proportion to the page', () => {
+    for (const html of [
+      `<p><a href="${'x'.repeat(20_000)}">${'<p>a'.repeat(5000)}`,
+      '<b>'.repeat(1000) + '<div title=x>'.repeat(1000) + '</b>'.repeat(1000),
+    ]) {
+      let work = 0;
+      const open = (_, attributes) => (work += 1 + (attributes.get('href')?.length ?? 0));
+      walkElements(html, { open, close() {}, text() {} });
+      expect(work).to.be.below(3 * html.length);
+    }
+  });
+
+  it('finds the text and links that jsdom finds in tag soup', () =>
+    fc.assert(agreesWithJsdom, { seed: 11, numRuns: 400 }));
+});
