@@ -23,6 +23,8 @@ export type { ElementVisitor };
 
 const XHTML_START = /^\s*<\?xml|<html\s[^<>]*xmlns\s*=/;
 const SNIFFED_LENGTH = 1024;
+/** Chromium nests no deeper, so it shows a page of countless `<div/>`, which must not be refused for its depth. */
+const BROWSER_NESTING = 512;
 const LIST_ITEMS = ['li'];
 const DEFINITION_ITEMS = ['dd', 'dt'];
 
@@ -79,10 +81,7 @@ class ElementWalker implements TagListener {
       foreign.open(tag.name === 'svg' ? 'svg' : 'math', tag, attributesAt, isSelfClosing);
       return false;
     }
-    const isEmpty =
-      tag.isVoid ||
-      !isPlaced ||
-      (isSelfClosing && this.mayBeXhtml && !(tag.name === 'a' && this.attributes.has('href')));
+    const isEmpty = tag.isVoid || !isPlaced || (isSelfClosing && this.mayCloseItself(tag));
     elements.open(tag, attributesAt, isEmpty);
     return tag.holdsOnlyText && !isEmpty;
   }
@@ -111,6 +110,12 @@ class ElementWalker implements TagListener {
     const parent = elements.current;
     if ((!parent?.holdsOnlyText || parent.name === 'plaintext') && !this.foreign.isActive) elements.resumeFormatting();
     this.visitor.text(mayHaveReferences ? run.hold(decodeHTML(run.toString())) : run);
+  }
+
+  private mayCloseItself({ name }: Tag): boolean {
+    return (
+      this.elements.depth >= BROWSER_NESTING || (this.mayBeXhtml && !(name === 'a' && this.attributes.has('href')))
+    );
   }
 
   private meaningOf(tag: Tag): Tag {

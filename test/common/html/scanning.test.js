@@ -35,6 +35,10 @@ describe('scanning HTML as a browser does', () => {
     expect(xhtml.blocks.text).to.equal('Annual leave <2025>');
   });
 
+  it('takes a page of countless self-closing blocks', () => {
+    expect(extract(`${'<div/>'.repeat(6000)}kept`).blocks.text).to.equal('kept');
+  });
+
   it('opens misnested elements again only in proportion to the page', () => {
     for (const html of [
       `<p><a href="${'x'.repeat(20_000)}">${'<p>a'.repeat(5000)}`,
