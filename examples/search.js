@@ -7,7 +7,7 @@ const dowser = new Dowser({ memory: true });
 const { pages } = await dowser.crawl(site, { maxPages: 100 });
 await dowser.index();
 const { total, results } = await dowser.search(query, { size: 5 });
-dowser.close();
+await dowser.close();
 
 console.log(`${total} of ${pages} pages match.`);
 for (const { title, url } of results) console.log(`${title}\n  ${url}`);

@@ -63,7 +63,7 @@ export class Application {
 
   async index(options: UpdateOptions, setup = this.setup): Promise<IndexReport> {
     const loss = setup.loss();
-    if (loss?.parts.includes('pages')) throw new DamagedDataError(loss.message);
+    if (loss?.hidesPages) throw new DamagedDataError(loss.message);
     const indexer = await this.openIndexer(setup);
     return indexer.update(options).finally(() => indexer.close());
   }
@@ -105,7 +105,7 @@ export class Application {
       const setup = this.setup.current();
       // An index that cannot be read is for the search itself to report.
       const selectors = await setup.outdatedIndex().catch(() => undefined);
-      if (!selectors || setup.loss()?.parts.includes('pages')) return;
+      if (!selectors || setup.loss()?.hidesPages) return;
       // Searching takes no selectors. Without the old ones, text that the owner dropped would come back.
       const indexer = await this.openIndexer(setup, selectors);
       notify?.('The index is from an earlier release, so it is built anew from the stored pages.');

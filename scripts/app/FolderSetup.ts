@@ -9,6 +9,7 @@ import {
 } from '../../common/index.js';
 import type { CrawlBackend } from '../../crawler/index.js';
 import type { SearchService, SearchSettings, SearchThreads } from '../../ranker/index.js';
+import { findLoss } from './findLoss.js';
 import { FolderPages } from './FolderPages.js';
 import { crawler, indexer, ranker } from './layers.js';
 import type { IndexerSettings, Loss, OpenIndexer, Setup } from './Setup.js';
@@ -46,22 +47,7 @@ export class FolderSetup implements Setup {
   }
 
   loss(): Loss | undefined {
-    const { data } = this;
-    const parts = data.missingParts();
-    if (parts.length === 0) return undefined;
-    const remedy = !parts.includes('pages')
-      ? 'export the pages and import them into a new --data folder'
-      : parts.includes('crawl')
-        ? 'run crawl with the URLs to start from'
-        : 'run crawl --refresh to fetch the pages again';
-    const [names, are, them] = [
-      parts.map((part) => data[part]).join(' and '),
-      ...(parts.length > 1 ? ['are', 'them'] : ['is', 'it']),
-    ];
-    return {
-      parts,
-      message: `${names} ${are} missing or empty, though ${data.root} was in use. Restore ${them} from a backup, or ${remedy}.`,
-    };
+    return findLoss(this.data);
   }
 
   async backend(): Promise<CrawlBackend> {

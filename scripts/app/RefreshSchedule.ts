@@ -11,17 +11,21 @@ export interface StoredTimes {
 /** Says when the next refresh is due. It counts from the last one, whichever process ran that. */
 export class RefreshSchedule {
   private storedAt?: number;
+  private isFromLastRun = false;
   private lastRound?: { endedAt: number; waitMs: number };
 
   constructor(private readonly everyMs: number) {}
 
-  /** Release 0.1 stored only when it last ran. Every run moves that on, so only its first reading counts. */
+  /** Release 0.1 stored only when it last ran. The next run stores newer times, so that one holds until a refresh. */
   read(stored: StoredTimes | undefined): void {
-    this.storedAt = stored?.refreshedAt ?? this.storedAt ?? stored?.status.updatedAt;
+    if (!stored || this.isFromLastRun) return;
+    this.isFromLastRun = stored.refreshedAt === undefined && this.storedAt === undefined;
+    this.storedAt = stored.refreshedAt ?? this.storedAt ?? stored.status.updatedAt;
   }
 
   /** A refresh that was cut short by a limit stores no time, and is not repeated at once. */
   roundEnded(endedAt: number): void {
+    this.isFromLastRun = false;
     this.lastRound = { endedAt, waitMs: this.everyMs };
   }
 

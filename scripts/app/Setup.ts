@@ -1,4 +1,4 @@
-import type { Cluster, ContentSelectors, OperatorReports } from '../../common/index.js';
+import type { Cluster, ContentSelectors, FolderPart, OperatorReports } from '../../common/index.js';
 import type { CrawlBackend, StoreCheck } from '../../crawler/index.js';
 import type { FollowOptions, IndexReport, UpdateOptions } from '../../indexer/index.js';
 import type { PageSource, Searcher } from '../../interface/index.js';
@@ -22,7 +22,9 @@ export type OpenSearcher = Searcher & { close(): Promise<void> | void };
 
 /** What a data folder that was in use no longer has. */
 export interface Loss {
-  parts: ('pages' | 'crawl')[];
+  parts: FolderPart[];
+  /** The stored pages cannot be read. */
+  hidesPages: boolean;
   /** Names the parts and the remedy. */
   message: string;
 }

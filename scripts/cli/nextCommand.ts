@@ -23,7 +23,8 @@ export function warnOfLoss({ setup, terminal }: CommandContext): void {
 export async function crawledSetup(context: CommandContext): Promise<Setup> {
   const setup = await usedSetup(context);
   const loss = setup.loss();
-  if (loss?.parts.includes('pages')) throw new DamagedDataError(loss.message);
+  if (loss?.hidesPages) throw new DamagedDataError(loss.message);
+  warnOfLoss(context);
   return setup;
 }
 

@@ -8,10 +8,10 @@ const REMEDIES: [cause: RegExp, remedy: string][] = [
     "Have the site's server send its whole certificate chain, or name the missing certificate with --ca.",
   ],
   [
-    /CERT_HAS_EXPIRED|CERT_NOT_YET_VALID|certificate.*expired/,
+    /CERT_NOT_YET_VALID|certificate.*expired/,
     "Have the site's certificate renewed, or set this machine's clock right.",
   ],
-  [/ALTNAME|certificate.*another (?:host|name)/, "Use a host name that the site's certificate is made out to."],
+  [/certificate.*another host/, "Use a host name that the site's certificate is made out to."],
   [/certificate/, 'Save the certificate of the authority that signed it as a PEM file, and name that with --ca.'],
   [/not an https server/, 'Begin the address with http://.'],
   [/only the proxy knows/, "Check the spelling of the host's name. If only the proxy knows it, use --allow-private."],

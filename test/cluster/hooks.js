@@ -20,6 +20,8 @@ Object.assign(stage, {
   // OpenSearch scores in single precision.
   scorePrecision: 1e-5,
 
+  setupFlags: () => newCluster().settings,
+
   crawlPlace(_data, _logFileBytes, cluster = newCluster()) {
     const setup = new ClusterSetup(cluster);
     let records = [];

@@ -18,6 +18,9 @@ export const embedded = {
   isCluster: false,
   scorePrecision: 1e-9,
 
+  /** The settings that name an empty place of its own, for an application or the library. */
+  setupFlags: () => ({ data: temporaryFolder() }),
+
   /** `change` runs what changes the crawl, and `records` gives the current pages and aliases. */
   crawlPlace(data = new DataFolder(temporaryFolder()), logFileBytes) {
     const backend = new FolderBackend(data, logFileBytes);

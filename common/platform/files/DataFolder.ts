@@ -2,6 +2,9 @@ import { join } from 'node:path';
 import { DiskFileSystem } from './DiskFileSystem.js';
 import type { FileSystem } from './FileSystem.js';
 
+/** The `catalog` is the page log's list of its files. */
+export type FolderPart = 'pages' | 'catalog' | 'crawl';
+
 /** Where each part of one search engine keeps its files. */
 export class DataFolder {
   /** The page log. */
@@ -37,12 +40,15 @@ export class DataFolder {
   }
 
   /** The parts that a folder in use has lost. The index is not among them, since it is made from the pages. */
-  missingParts(): ('pages' | 'crawl')[] {
+  missingParts(): FolderPart[] {
     // A crawl that begins meanwhile writes crawl/, then pages/, then its status, so they are read in reverse.
     const [hasHadPages, hasPages] = [this.hasHadPages(), this.hasPages()];
     if (!hasHadPages && !hasPages) return [];
-    const hasState = this.holds(this.crawl, /^(?:format|status)-/);
-    return [...(hasPages ? [] : ['pages' as const]), ...(hasState ? [] : ['crawl' as const])];
+    const parts: FolderPart[] = [];
+    if (!hasPages) parts.push('pages');
+    else if (!this.holds(this.pages, /^catalog/)) parts.push('catalog');
+    if (!this.holds(this.crawl, /^(?:format|status)-/)) parts.push('crawl');
+    return parts;
   }
 
   private hasPages(): boolean {

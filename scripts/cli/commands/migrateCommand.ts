@@ -10,7 +10,7 @@ import {
   SqlPageWriter,
 } from '../../../common/index.js';
 import { copyCrawl, FolderBackend, type MoveSteps } from '../../../crawler/index.js';
-import { FolderSetup } from '../../app/FolderSetup.js';
+import { findLoss } from '../../app/findLoss.js';
 import type { CommandContext } from '../CommandContext.js';
 import { formatCount } from '../format.js';
 import { describeIndexReport } from '../indexText.js';
@@ -25,7 +25,7 @@ export async function run(context: CommandContext): Promise<void> {
     throw new InputError('There is no cluster to move into. Give --redis, --rabbitmq, --mysql and --opensearch.');
   if (!data.hasCrawl())
     throw new InputError(`Nothing has been crawled into ${data.root}. Name the folder to move with --data.`);
-  const loss = new FolderSetup(data).loss();
+  const loss = findLoss(data);
   if (loss) throw new DamagedDataError(loss.message);
   const signal = context.stopSignal();
   const damage: LogDamage[] = [];
