@@ -34,7 +34,7 @@ describe('the library', () => {
     const crawling = dowser.crawl(site.url());
     await eventually(() => site.paths().length > 0);
     await dowser.close();
-    expect(await crawling).to.include({ end: 'stopped', queued: 1 });
+    expect(await crawling).to.include({ end: 'stopped', pages: 0 });
   });
 
   itInFolder('checks its options, and admits one crawl at a time, also in memory', async () => {
