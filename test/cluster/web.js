@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DataFolder, SqlPageStore } from '#dist/common/index.js';
+import { DataFolder, QUEUES, SqlPageStore } from '#dist/common/index.js';
 import { dowserJson, eventually, startDowser } from '../support/cli.js';
 import { temporaryFolder } from '../support/folders.js';
 import { embedded } from '../support/stage.js';
@@ -125,5 +125,22 @@ export const pagesOf = (contents) =>
     .filter((key) => !contents[key].startsWith('->'))
     .sort();
 
-export const indexHas = (cluster, contents) =>
-  eventually(async () => (await sleep(200, await indexedIn(cluster))).join() === pagesOf(contents).join(), 90_000);
+/** A failure names the pages that differ, and says where the messages are. */
+export async function indexHas(cluster, contents) {
+  const expected = pagesOf(contents);
+  let found;
+  try {
+    await eventually(
+      async () => (found = await sleep(200, await indexedIn(cluster))).join() === expected.join(),
+      90_000,
+    );
+  } catch (cause) {
+    const { rabbit } = cluster;
+    const queues = await rabbit.use((channel) =>
+      Promise.all(QUEUES.map((name) => channel.checkQueue(rabbit.queue(name)))),
+    );
+    const missing = expected.filter((url) => !found.includes(url));
+    const extra = found.filter((url) => !expected.includes(url));
+    throw new Error(`The index differs from the store: ${JSON.stringify({ missing, extra, queues })}`, { cause });
+  }
+}
