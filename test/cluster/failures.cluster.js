@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
-import { SERVICE_NAMES } from '#dist/common/index.js';
+import { SERVICE_NAMES, SqlPageWriter } from '#dist/common/index.js';
 import { eventually } from '../support/cli.js';
+import { pageEntry } from '../support/pageLog.js';
 import { shortestGap } from '../support/sites.js';
 import { lone, newCluster, services } from './services.js';
 import {
@@ -136,6 +137,33 @@ describe('a process that is frozen', () => {
     await jsonOn(cluster, 'remove', victim);
     expect([Object.keys(await storedIn(cluster)), await indexedIn(cluster)].flat()).to.not.include(victim);
   });
+
+  for (const [title, leaseTime] of [
+    ['within its lease', 30],
+    ['until it loses the lock', 1],
+  ]) {
+    it(`in a ranking round, ${title}, soon indexes a page that no message names`, async () => {
+      const web = await serveWeb(1, 3);
+      const cluster = newCluster({ leaseTime });
+      const { sql } = cluster;
+      await jsonOn(cluster, 'crawl', ...web.seeds);
+      const isWaiting = ({ State, db }) => db === sql.address.path && /lock/.test(State);
+      const follower = await sql.withSession(async (session) => {
+        await session.query('LOCK TABLES ranks READ');
+        const started = startOn(cluster, 'index', '--follow');
+        await eventually(async () => (await sql.query('SHOW PROCESSLIST')).some(isWaiting));
+        started.kill('SIGSTOP');
+        await session.query('UNLOCK TABLES');
+        return started;
+      });
+      // Ten times this is longer than `indexHas` waits.
+      await sleep(10_000);
+      follower.kill('SIGCONT');
+      await eventually(() => follower.stderr.includes('The index holds'));
+      await new SqlPageWriter(sql).write([{ ...pageEntry('http://s.test/', '<p>otter'), sequence: 1 }]);
+      await indexHas(cluster, await storedIn(cluster));
+    });
+  }
 });
 
 describe('search', () => {

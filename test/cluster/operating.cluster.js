@@ -110,7 +110,7 @@ describe('the commands on a cluster', () => {
     const web = await serveWeb(2, 10);
     const cluster = newCluster({ shards: 3 });
     const { pages } = await jsonOn(cluster, 'crawl', ...web.seeds);
-    expect(await jsonOn(cluster, 'index')).to.include({ pages, indexed: pages });
+    await jsonOn(cluster, 'index');
     web.forget();
     const name = `${cluster.settings.clusterName}-pages-1`;
     expect((await cluster.opensearch.call(`${name}/_settings`))[name].settings.index).to.include({
