@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import { INDEX_FORMAT } from '#dist/indexer/index.js';
 import { dowserJson, eventually } from '../support/cli.js';
 import { temporaryFolder } from '../support/folders.js';
 import { page, serveSite } from '../support/sites.js';
@@ -112,7 +113,7 @@ describe('the commands on a cluster', () => {
     const { pages } = await jsonOn(cluster, 'crawl', ...web.seeds);
     await jsonOn(cluster, 'index');
     web.forget();
-    const name = `${cluster.settings.clusterName}-pages-1`;
+    const name = `${cluster.settings.clusterName}-pages-${INDEX_FORMAT}`;
     expect((await cluster.opensearch.call(`${name}/_settings`))[name].settings.index).to.include({
       number_of_shards: '3',
       auto_expand_replicas: '0-1',
