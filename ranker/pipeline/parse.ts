@@ -4,7 +4,7 @@ import { optionName, writesOption } from '../query/options.js';
 import { type Item, type ParsedQuery, wordsOf } from '../query/parseQuery.js';
 import type { FetchedPage } from '../retrieval/FetchedPage.js';
 
-/** These bound the search for evidence. Without evidence, a hyphen excludes, as it was typed to. */
+/** These bound the search for evidence, in options, pages and passages of a page. Without evidence, a hyphen excludes, as it was typed to. */
 const MAX_OPTIONS = 16;
 const READ_PAGES = 10;
 const READ_PASSAGES = 200;

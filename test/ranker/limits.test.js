@@ -2,7 +2,9 @@ import { expect } from 'chai';
 import { page, searchable } from '../support/searching.js';
 import { itInFolder } from '../support/stage.js';
 
-const numbered = (start, count) => Array.from({ length: count }, (_, number) => `${start}${number}`);
+/** Distinct words of letters alone, as a word with digits is also looked for by its parts. */
+const numbered = (start, count) =>
+  Array.from({ length: count }, (_, number) => start + String(number).replace(/\d/g, (digit) => 'bcdfghjklm'[digit]));
 
 describe('a query past a limit', () => {
   let index;
@@ -19,7 +21,7 @@ describe('a query past a limit', () => {
   it('keeps every OR between hundreds of phrases', async () => {
     const phrases = ['"sea otter"', ...numbered('"sea x', 204).map((start) => `${start}"`), '"river vole"'];
     expect(await index.found(phrases.join(' OR '))).to.eql(['first', 'last']);
-    expect(await noticed(phrases.join(' OR '), 'wordsUnscored')).to.include('x203');
+    expect(await noticed(phrases.join(' OR '), 'wordsUnscored')).to.include('xdbf');
   });
 
   it('counts neither OR nor AND as a word', async () => {
@@ -40,7 +42,7 @@ describe('a query past a limit', () => {
   itInFolder('names a prefix with too many words, if they may be seen', async () => {
     expect(await noticed('word*', 'expansionsLeftOut')).to.eql(['word*']);
     expect(await noticed('otter -word*', 'expansionsLeftOut')).to.eql(['word*']);
-    expect(await noticed('word1*', 'expansionsLeftOut')).to.equal(undefined);
+    expect(await noticed('wordc*', 'expansionsLeftOut')).to.equal(undefined);
     expect(await noticed('hidden*', 'expansionsLeftOut')).to.equal(undefined);
   });
 });

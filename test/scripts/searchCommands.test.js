@@ -96,6 +96,11 @@ describe('search and eval', () => {
     expect(stdout).not.to.include('\u202e');
   });
 
+  it('say what they reread in a query, and how to exclude it', async () => {
+    const { stdout } = await runDowser(['search', 'otters -5'], folder);
+    expect(stdout).to.include('Searched for “-5” instead of excluding').and.include('search for: otters -"5"');
+  });
+
   it('take synonyms and pins from the settings file', async () => {
     const settings = fileWith('{ synonyms: ["Otter , lutra"], pins: { lutra: "http://s.test/guide/" } }');
     const { results } = await dowserJson(['search', 'lutra', '--settings', settings], folder);
