@@ -32,5 +32,6 @@ for (const args of COMMANDS) {
     });
     if (wasKilled) kills++;
   }
+  if (points > 0 && kills === 0) throw new Error(`No kill of ${args.join(' ')} came in time.`);
   console.log(`${args.join(' ')}: ${writes} changes to the files, ${kills} kills, nothing lost.`);
 }

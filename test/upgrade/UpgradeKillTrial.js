@@ -5,6 +5,8 @@ import { ALL, INDEXED, NOT_YET_FETCHED, REMOVED, serveFixtureWeb, STORED } from 
 import { dowserJson, eventually, startDowser } from '../support/cli.js';
 import { copyReleasedFolder, expectServed, expectSound, expectStored } from './releasedData.js';
 
+const QUIET_MS = 5000;
+
 /** Kills the first run of a command on the released data folder, which is when its formats are migrated. */
 export class UpgradeKillTrial {
   constructor(args) {
@@ -38,15 +40,20 @@ export class UpgradeKillTrial {
 
   async #run(options, killAt) {
     const command = startDowser(this.args, options);
-    let [writes, isOver] = [0, false];
+    let [writes, isOver, lastWriteAt] = [0, false, performance.now()];
+    const onWrite = () => {
+      lastWriteAt = performance.now();
+      if (++writes === killAt) command.kill('SIGKILL');
+    };
     const data = join(options.cwd, 'data');
     const folders = readdirSync(data, { recursive: true, withFileTypes: true }).filter((entry) => entry.isDirectory());
     const watchers = [data, ...folders.map(({ parentPath, name }) => join(parentPath, name))].map((folder) =>
-      watch(folder, () => ++writes === killAt && command.kill('SIGKILL')),
+      watch(folder, onWrite),
     );
     void command.finished.then(() => (isOver = true));
-    // A server does not end by itself, so its run is over once it finds a page.
+    // A server migrates while it answers, so its run is over once it finds a page and writes no more.
     const isServing = async () => {
+      if (performance.now() - lastWriteAt < QUIET_MS) return false;
       const origin = /Search: (http:\/\/[^/]+)/.exec(command.stderr)?.[1];
       const reply = origin && (await fetch(`${origin}/api/search?q=${INDEXED[0].word}`).catch(() => undefined));
       return reply?.ok && (await reply.json().catch(() => undefined))?.total > 0;
