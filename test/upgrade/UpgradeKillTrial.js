@@ -5,7 +5,7 @@ import { ALL, INDEXED, NOT_YET_FETCHED, REMOVED, serveFixtureWeb, STORED } from 
 import { dowserJson, eventually, startDowser } from '../support/cli.js';
 import { copyReleasedFolder, expectServed, expectSound, expectStored } from './releasedData.js';
 
-const QUIET_MS = 5000;
+const QUIET_MS = 8000;
 
 /** Kills the first run of a command on the released data folder, which is when its formats are migrated. */
 export class UpgradeKillTrial {
@@ -53,9 +53,10 @@ export class UpgradeKillTrial {
     void command.finished.then(() => (isOver = true));
     // A server migrates while it answers, so its run is over once it finds a page and writes no more.
     const isServing = async () => {
-      if (performance.now() - lastWriteAt < QUIET_MS) return false;
       const origin = /Search: (http:\/\/[^/]+)/.exec(command.stderr)?.[1];
-      const reply = origin && (await fetch(`${origin}/api/search?q=${INDEXED[0].word}`).catch(() => undefined));
+      if (!origin) lastWriteAt = performance.now();
+      if (performance.now() - lastWriteAt < QUIET_MS) return false;
+      const reply = await fetch(`${origin}/api/search?q=${INDEXED[0].word}`).catch(() => undefined);
       return reply?.ok && (await reply.json().catch(() => undefined))?.total > 0;
     };
     await eventually(async () => isOver || (await isServing()), 60_000);
