@@ -134,7 +134,8 @@ export class CrawlController {
       return index?.lag === 0 && index.isFinished;
     };
     const indexer = await waitForTurn(() => this.openIndexer(setup), { signal, isDone });
-    return indexer?.follow({ rebuild, signal, finish }).finally(() => indexer.close());
+    if (!indexer) return undefined;
+    return indexer.follow({ rebuild, signal, finish }).finally(() => indexer.close());
   }
 }
 
