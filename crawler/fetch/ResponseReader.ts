@@ -78,9 +78,10 @@ export class ResponseReader implements Dispatcher.DispatchHandler {
     if (this.isDone) return;
     if (this.head && this.limit === 0) return this.finish(false);
     this.end();
-    // Before any body, this is undici's word for a repeated Content-Length.
-    const isRepeated = !this.head && errorCode(error) === 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH';
-    this.reject(isRepeated ? new MalformedAnswer('connection broken', 'broken') : asFetchError(error));
+    // Before any body, these are undici's words for a repeated Content-Length and for a 100 Continue.
+    const isMalformed =
+      !this.head && (errorCode(error) === 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH' || error.message === 'bad response');
+    this.reject(isMalformed ? new MalformedAnswer('connection broken', 'broken') : asFetchError(error));
   }
 
   cancel(reason: Error): void {

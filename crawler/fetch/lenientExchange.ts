@@ -31,6 +31,21 @@ function requestText({ origin, path, headers }: HttpRequest): string {
   return `GET ${path} HTTP/1.1\r\n${lines.join('')}\r\n`;
 }
 
+/** Spells a header in the one way that the parser knows. A length that is no number counts as none. */
+function tidyHeader(line: string): string {
+  return line
+    .replaceAll('\r', ' ')
+    .replace(/^([^\s:]+)[ \t]+:/, '$1:')
+    .replace(/^(transfer-encoding:).*\bchunked[ \t]*$/i, '$1chunked')
+    .replace(/^(content-length:)[ \t]*(\d+)(?:[ \t]*,[ \t]*\2)+[ \t]*$/i, '$1$2')
+    .replace(/^content-length:(?![ \t]*\d+[ \t]*$).*|^[ \t]+$/i, '');
+}
+
+/** Browsers take a few stray bytes before the version, and any spelling of it. */
+function tidyStatusLine(start: Buffer): Buffer {
+  return Buffer.from(start.toString('latin1').replace(/^[^]{0,4}?http\/[\d.]+ +/i, 'HTTP/1.1 '), 'latin1');
+}
+
 /** Joins http-parser-js to a reader, and adds the limits that it lacks. */
 class LenientParser {
   private readonly parser;
@@ -44,11 +59,7 @@ class LenientParser {
     const { HTTPParser } = loadLate<typeof import('http-parser-js')>('http-parser-js');
     HTTPParser.encoding = 'latin1';
     const parser = (this.parser = new HTTPParser(HTTPParser.RESPONSE));
-    parser.parseHeader = (line, headers) => {
-      const tidy = line.replace(/^([^\s:]+)[ \t]+:/, '$1:').replaceAll('\r', ' ');
-      if (/[^ \t]/.test(tidy) && !/^content-length:(?![ \t]*\d+[ \t]*$)/i.test(tidy))
-        HTTPParser.prototype.parseHeader(tidy, headers);
-    };
+    parser.parseHeader = (line, headers) => HTTPParser.prototype.parseHeader(tidyHeader(line), headers);
     parser[HTTPParser.kOnHeadersComplete] = ({ statusCode, headers }) =>
       reader.onResponseStart(controller, (this.status = statusCode), headersFrom(headers));
     parser[HTTPParser.kOnBody] = (chunk, _, length) => {
@@ -68,8 +79,9 @@ class LenientParser {
 
   write(bytes: Buffer): void {
     try {
+      const isStart = this.status === 0 && this.bytesSinceBody === 0;
       this.bytesSinceBody += bytes.length;
-      const result = this.parser.execute(bytes);
+      const result = this.parser.execute(isStart ? tidyStatusLine(bytes) : bytes);
       if (result instanceof Error) throw result;
       if (this.bytesSinceBody > MAX_HEADER_BYTES) throw new Error('its headers are too long');
     } catch (error) {

@@ -69,12 +69,15 @@ describe('fetching from unusual servers', () => {
         '/twice': `${HEAD}Content-Length: 5\r\nContent-Length: 5\r\n\r\ntwice`,
         '/padded': `${HEAD}Transfer-Encoding: chunked\r\n\r\n6  \r\npadded\r\n0\r\n\r\n`,
         '/minus': `${HEAD}Content-Length: -1\r\n\r\nminus`,
+        '/status': '\xEF\xBB\xBFhttp/2  200\r\nContent-Type: text/html\r\n\r\nstatus',
+        '/codings': `${BARE}Transfer-Encoding: identity, chunked\n\n7\ncodings\n0\n\n`,
         '/longer': `${BARE}Content-Length: 9\n\n<p>longer and the rest`,
         '/chunks': `${BARE}Transfer-Encoding: chunked\n\n9\r\n<p>chunks\r\n0\r\n\r\n`,
       };
       const lost = {
         '/cut': `${BARE}Content-Length: 99\n\n<p>cut`,
         '/cut-chunks': `${BARE}Transfer-Encoding: chunked\n\n6\r\n<p>cut\r\n`,
+        '/cut-twice': `${BARE}Content-Length: 99, 99\n\n<p>cut`,
         '/back': `${BARE}Transfer-Encoding: chunked\n\n-4\r\n<p>back\r\n0\r\n\r\n`,
         '/no-size': `${BARE}Transfer-Encoding: chunked\n\n4\r\n<p>a\r\nwords\r\n\r\n`,
         '/noindex': `${BARE}X-Robots-Tag : other: all\nX-Robots-Tag: nofollow,\n noindex\n\n<p>noindex`,
@@ -88,9 +91,10 @@ describe('fetching from unusual servers', () => {
     });
 
     it('turns lenient at any of these faults', async () => {
-      for (const line of ['X-Note : a', 'X-Note: a\r\n b', 'Set-Cookie: a=\x01', 'Content-Length: 2', 'stray']) {
-        const site = closing(await serveRaw({ '/': `${HEAD}Content-Length: 2\r\n${line}\r\n\r\nok` }));
-        expect(await getter()(site.url()), line).to.equal('ok');
+      const lines = ['X-Note : a', 'X-Note: a\r\n b', 'Set-Cookie: a=\x01', 'Content-Length: 2', 'stray'];
+      for (const head of [...lines.map((line) => `${HEAD}${line}\r\n`), `HTTP/1.1 100 Continue\r\n\r\n${HEAD}`]) {
+        const site = closing(await serveRaw({ '/': `${head}Content-Length: 2\r\n\r\nok` }));
+        expect(await getter()(site.url()), head).to.equal('ok');
       }
     });
 

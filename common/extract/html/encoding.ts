@@ -5,20 +5,30 @@ import { legacyHookDecode, ResultType, Sniffer } from '../../platform/whatwgEnco
 const STEP_BYTES = 128;
 const PRESCAN_BYTES = 1024;
 const META_CHARSET = /<meta[^<]*charset/i;
+const NOT_MARKUP = /<!(?=--)[^]*?(?:-->|$)|<(script|style|textarea)[\s>][^]*?(?:<\/\1\s*>|$)/gi;
 
 /**
  * The HTML standard's order: byte order mark, the header's charset, a meta tag however late it comes, then the default.
  * Without one, that is UTF-8 for bytes that are valid as such, and else windows-1252.
  */
 export function htmlEncoding(bytes: Uint8Array, charset?: string, defaultEncoding?: string): string {
+  const declared = sniff(bytes.subarray(0, PRESCAN_BYTES), charset) ?? sniff(lateMarkup(bytes));
+  return declared ?? defaultEncoding ?? (isUtf8(bytes) && !isAscii(bytes) ? 'UTF-8' : 'windows-1252');
+}
+
+function sniff(bytes: Uint8Array, charset?: string): string | undefined {
   const sniffer = new Sniffer({ transportLayerEncodingLabel: charset, maxBytes: Infinity });
   for (let at = 0; at < bytes.length; at += STEP_BYTES) {
-    if (at === PRESCAN_BYTES && !META_CHARSET.test(Buffer.from(bytes).toString('latin1'))) break;
     sniffer.write(bytes.subarray(at, at + STEP_BYTES));
     if (sniffer.resultType <= ResultType.META_TAG) break;
   }
-  if (sniffer.resultType !== ResultType.DEFAULT) return sniffer.encoding;
-  return defaultEncoding ?? (isUtf8(bytes) && !isAscii(bytes) ? 'UTF-8' : 'windows-1252');
+  return sniffer.resultType === ResultType.DEFAULT ? undefined : sniffer.encoding;
+}
+
+/** The sniffer would take a meta tag that a script writes into another window for the page's own. */
+function lateMarkup(bytes: Uint8Array): Uint8Array {
+  const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
+  return Buffer.from(META_CHARSET.test(text) ? text.replace(NOT_MARKUP, '') : '', 'latin1');
 }
 
 /** A byte order mark overrides `encoding`. Node's own TextDecoder misreads windows-1252. */

@@ -15,6 +15,11 @@ describe('the encoding of a page', () => {
     }
   });
 
+  it('is not that of a late meta tag in a script', () => {
+    const html = `<script>${' '.repeat(2000)}popup.write('<meta charset="utf-8">')</script>Menü`;
+    expect(read(latin(html))).to.equal(html);
+  });
+
   it('is UTF-8 or windows-1252, as the bytes fit, where none is declared', () => {
     for (const text of ['Menü', 'déjà vu à Noël', '£5', `${'plain '.repeat(50_000)}Größe`]) {
       expect(read(Buffer.from(text))).to.equal(text);
