@@ -59,7 +59,7 @@ export class StoredPages implements PageSet {
     return readDocuments(records, this.selectors, ({ key }) => this.table.find(rowId(key)));
   };
 
-  async *linkBatches(): AsyncGenerator<LinkBatch> {
+  async *linkBatches(): AsyncGenerator<LinkBatch, void, void> {
     const select = 'SELECT source_id, target_id, text FROM links WHERE source_id';
     for (let after: Buffer = Buffer.alloc(0); ;) {
       const rows = await this.sql.query<LinkRow>(
