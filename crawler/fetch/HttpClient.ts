@@ -55,10 +55,11 @@ export class HttpClient {
   }
 
   private sendStrictly(request: HttpRequest, reader: ResponseReader): Promise<FetchResponse> {
-    this.pool.dispatch({ ...request, method: 'GET' }, reader);
+    const { origin, path, headers } = request;
+    this.pool.dispatch({ origin, path, headers, method: 'GET' }, reader);
     return reader.response.catch((error: Error) => {
       if (!(error instanceof MalformedAnswer)) throw error;
-      this.sloppyOrigins.set(request.origin, true);
+      this.sloppyOrigins.set(origin, true);
       throw new FetchError(error.message, 'broken');
     });
   }

@@ -28,9 +28,11 @@ describe('fetching from unusual servers', () => {
   afterEach(() => Promise.all(opened.splice(0).map((thing) => thing.close())));
 
   /** Gives the body, or what went wrong. Like the crawler, it tries a broken request again. */
-  function getter({ variables = {}, timeoutMs = 20_000, authorities = [authority.ca] } = {}) {
-    const fetcher = closing(new HttpFetcher(new AddressGuard(loopback), { timeoutMs, authorities, variables }));
+  function getter({ variables = {}, authorities = [authority.ca] } = {}) {
+    const options = { authorities, variables };
+    const fetcher = closing(new HttpFetcher(new AddressGuard(loopback), options));
     return (url, mayBePrivate = true) => {
+      options.timeoutMs = url.endsWith('/stalls') ? 200 : 20_000;
       const fetch = () => fetcher.fetch({ url, mayBePrivate, headers: {}, bodyLimit: () => 1000, onSent() {} });
       return fetch()
         .catch((error) => (error.kind === 'broken' ? fetch() : Promise.reject(error)))
@@ -107,7 +109,7 @@ describe('fetching from unusual servers', () => {
           '/stalls': (socket) => socket.write(`${BARE}\nand then`),
         }),
       );
-      const get = getter({ timeoutMs: 1000 });
+      const get = getter();
       const url = (path) => `http://s.test:${site.port}${path}`;
       expect(await get(url('/'))).to.equal('small');
       expect(await get(url('/large'))).to.equal('over the limit');
@@ -194,7 +196,7 @@ describe('fetching from unusual servers', () => {
 
     it('keeps to the limits, the guard and the proxy, and takes no part for the whole', async () => {
       const { port, paths } = await serveHttp2();
-      const get = getter({ timeoutMs: 1000 });
+      const get = getter();
       const url = (path) => `https://s.test:${port}${path}`;
       expect(await get(url('/'), false)).to.include('private address');
       expect(paths).to.eql([]);
