@@ -13,10 +13,10 @@ export function formatNextCommand({ settings, setup }: CommandContext, name: str
   return formatCommand(name, ...parameters, ...given.flatMap(([flag, path]) => [`--${flag}`, quoted(path as string)]));
 }
 
-/** For a command that can do its work with a part of the data folder missing. */
-export function warnOfLoss({ setup, terminal }: CommandContext): void {
+/** For a command that can do its work with a part of the data folder missing. Few need the crawler's state. */
+export function warnOfLoss({ setup, terminal }: CommandContext, { needsCrawlState = false } = {}): void {
   const loss = setup.current().loss();
-  if (loss) terminal.log(loss.message);
+  if (loss && (loss.hidesPages || needsCrawlState)) terminal.log(loss.message);
 }
 
 /** The set-up to read, for a command that needs the stored pages. */
@@ -24,7 +24,6 @@ export async function crawledSetup(context: CommandContext): Promise<Setup> {
   const setup = await usedSetup(context);
   const loss = setup.loss();
   if (loss?.hidesPages) throw new DamagedDataError(loss.message);
-  warnOfLoss(context);
   return setup;
 }
 

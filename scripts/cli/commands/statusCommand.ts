@@ -18,7 +18,7 @@ const NOT_SKIPPED: readonly string[] = ['stored', 'queued', 'sitemap', 'failed']
 
 export async function run(context: CommandContext): Promise<void> {
   const { json } = context.settings.read(reportSettings);
-  warnOfLoss(context);
+  warnOfLoss(context, { needsCrawlState: true });
   const status = await context.setup.reports.status();
   const { crawl, index, cluster } = status;
   const problems = cluster?.problems ?? [];
