@@ -10,6 +10,9 @@ const CONTAINERS = [...CELLS, 'caption'];
 
 /** What the tags of a table close. Text that strays between its cells stays in place, where a browser moves it up. */
 export class TableRules {
+  /** By the depth of a table: whether it is in a body whose start tag was left out. */
+  private readonly hasImpliedBody: boolean[] = [];
+
   constructor(
     private readonly elements: OpenElements,
     private readonly tags: TagTable,
@@ -31,11 +34,16 @@ export class TableRules {
     const { name } = tag;
     if (name === 'table') {
       if (this.isBetweenCells) this.elements.close(tag.openAt);
+      // Forgets the tables that have closed.
+      this.hasImpliedBody.length = Math.min(this.hasImpliedBody.length, tag.openAt + 1);
       return true;
     }
-    if (this.table < 0) return false;
+    const { table } = this;
+    if (table < 0) return false;
     const around = name === 'td' || name === 'th' ? AROUND_CELL : name === 'tr' ? AROUND_ROW : TABLE_SCOPE;
-    this.elements.closeInside(this.tags.innermost(around));
+    const parent = this.tags.innermost(around);
+    this.elements.closeInside(parent);
+    if (parent === table) this.hasImpliedBody[table] = around !== TABLE_SCOPE;
     return name !== 'colgroup';
   }
 
@@ -44,9 +52,9 @@ export class TableRules {
     if (table < 0) return;
     if (tag.openAt >= table) return elements.close(tag.openAt);
     // A row or a body whose start tag was left out is open all the same.
-    const hasCell = tags.innermost(CELLS) > table;
-    if (tag.name === 'tr' && hasCell) elements.closeInside(tags.innermost(AROUND_ROW));
-    if (tag.name === 'tbody' && tags.innermost(SECTIONS) < table && (hasCell || tags.named('tr').openAt > table))
-      elements.closeInside(table);
+    if (tag.name === 'tr' && tags.innermost(CELLS) > table) elements.closeInside(tags.innermost(AROUND_ROW));
+    if (tag.name !== 'tbody' || !this.hasImpliedBody[table]) return;
+    this.hasImpliedBody[table] = false;
+    elements.closeInside(table);
   }
 }

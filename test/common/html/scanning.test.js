@@ -16,6 +16,7 @@ describe('scanning HTML as a browser does', () => {
     'a self-closing script': ['<script src=a.js />no</script>kept', 'kept'],
     'a shadow root': ['<div><template shadowrootmode="open"><p>kept</template></div><template>no</template>', 'kept'],
     'a quoted bracket in an end tag': ['<p></p title=">">kept', 'kept'],
+    'the end of a table body that has no start': ['<table><tr></tr><nav>no</tbody>kept', 'kept'],
     'navigation left open in a table': ['<table><nav>no<td>kept', 'kept'],
   };
   for (const [name, [markup, text]] of Object.entries(cases)) {
