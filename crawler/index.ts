@@ -13,10 +13,11 @@ export { RedisBackend } from './state/redis/RedisBackend.js';
 export type { CrawlPlan, Removal, Seed } from './state/CrawlPlan.js';
 export * from './frontier/plan/seeds.js';
 
+export type { FailedLogin } from './pipeline/review/LoginCheck.js';
 export type { HeldBack } from './pipeline/review/RemovalReview.js';
 export { describeRemoval, parseRemoval } from './frontier/scope/removals.js';
-export { removePages } from './removal/removePages.js';
-export type { RemovalResult } from './removal/Remover.js';
+export { removePages } from './run/removePages.js';
+export type { RemovalResult } from './state/Inbox.js';
 
 export * from './report/checkStore.js';
 export type { Skipped } from './report/CrawlMeter.js';

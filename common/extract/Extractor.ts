@@ -24,6 +24,8 @@ export interface CrawlHints {
   redirect?: string;
   hasScript: boolean;
   hasPasswordField: boolean;
+  /** The password field is in a sign-in form that the reader is meant to see. */
+  showsSignInForm?: boolean;
 }
 
 export interface ExtractedDocument extends ParsedDocument, CrawlHints {}

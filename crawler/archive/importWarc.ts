@@ -1,10 +1,9 @@
 import { type CrawlSettings, urlKey } from '../../common/index.js';
 import { headerValue } from '../fetch/Fetcher.js';
-import { requireWholeCrawl } from '../run/copyCrawl.js';
 import type { CrawlBackend } from '../state/StateStore.js';
 import { parseContentType } from '../pipeline/parse/contentType.js';
 import { type ParseResult, rejection } from '../pipeline/parse/parseResult.js';
-import { judgeResponse } from '../pipeline/parse/judgeResponse.js';
+import { readResponse } from '../pipeline/parse/readResponse.js';
 import { jobFromHeaders } from '../pipeline/parse/parseJob.js';
 import { ParserPool } from '../pipeline/parse/ParserPool.js';
 import { CrawlMeter, type Skipped } from '../report/CrawlMeter.js';
@@ -13,6 +12,8 @@ import { CrawlStore } from '../state/CrawlStore.js';
 import { Deduplicator } from '../pipeline/record/Deduplicator.js';
 import type { UrlState } from '../state/UrlState.js';
 import { type Capture, readWarcs, requireWarc } from './readWarc.js';
+import { requireWholeCrawl } from '../state/move.js';
+import { rulesOf } from '../frontier/scope/ScopeRules.js';
 
 const BATCH_CAPTURES = 128;
 const BATCH_BYTES = 32 << 20;
@@ -61,6 +62,9 @@ export async function importWarc(
   }
 }
 
+/** A time in the future was noted by a clock that was wrong. */
+const isNewer = (storedAt: number, capturedAt: number): boolean => storedAt > capturedAt && storedAt <= Date.now();
+
 /** Parses a batch of captures side by side, and records them in the file's order. */
 class Importer {
   private readonly deduplicator: Deduplicator;
@@ -106,13 +110,13 @@ class Importer {
   }
 
   private judgeHead(capture: Capture): Finding | undefined {
-    const removed = this.store.rules.removed(capture.url);
+    const removed = rulesOf(this.store).removed(capture.url);
     if (removed) return { kind: 'rejection', verdict: removed };
     const isWanted = parseContentType(headerValue(capture, 'content-type')).kind !== 'other';
     const limit = isWanted ? this.pageBytes : 0;
     const body = { bytes: capture.bodyBytes, limit, isOverLimit: capture.bodyBytes > limit };
     return capture.flaw === undefined
-      ? judgeResponse(capture, body, { url: capture.url })
+      ? readResponse(capture, body, { url: capture.url })
       : rejection('refused', capture.flaw);
   }
 
@@ -129,7 +133,7 @@ class Importer {
     } else if (verdict) {
       // Only counted: were it kept as a failure, the next crawl would fetch from a host that nobody named.
       this.meter.settled({ ...state, ...verdict });
-    } else if (finding.kind === 'page' && fetchedAt >= (known?.page?.fetchedAt ?? 0)) {
+    } else if (finding.kind === 'page' && !isNewer(known?.page?.fetchedAt ?? 0, fetchedAt)) {
       this.deduplicator.put(key, state, finding.version);
     }
   }

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { originOf } from '../../common/index.js';
-import type { CrawlMeter } from '../report/CrawlMeter.js';
 import type { HostGates } from '../frontier/schedule/HostGates.js';
 import { now } from '../frontier/schedule/HostThrottle.js';
 import { ACCEPTED_CODINGS } from './contentCoding.js';
@@ -35,7 +34,7 @@ export class Downloader {
     private readonly fetcher: Fetcher,
     private readonly gates: HostGates,
     private readonly credentials: Credentials,
-    private readonly meter: CrawlMeter,
+    private readonly meter: { answered(bytes: number, waitedMs: number): void },
     private readonly userAgent: string,
     private readonly stopped: AbortSignal,
   ) {}

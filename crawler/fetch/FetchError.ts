@@ -18,9 +18,6 @@ export class MalformedAnswer extends FetchError {}
 
 export const connectionBroken = (): FetchError => new FetchError('connection broken', 'broken');
 
-/** Begins the message for a URL that was not even asked for. */
-export const HOST_IS_DOWN = 'host is down';
-
 /** The crawl is being stopped. The URL stays queued. */
 export class CrawlStopped extends Error {}
 

@@ -1,6 +1,7 @@
 import { now } from '../frontier/schedule/HostThrottle.js';
-import { FetchError, HOST_IS_DOWN } from './FetchError.js';
+import { FetchError } from './FetchError.js';
 import type { FetchResponse } from './Fetcher.js';
+import { HOST_IS_DOWN } from '../state/UrlState.js';
 
 const FAILURES_UNTIL_DOWN = 8;
 const DOWN_MS = 10 * 60_000;

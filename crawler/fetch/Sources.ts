@@ -1,9 +1,10 @@
-import { hostOf, type Mirror, toSourceUrl } from '../../common/index.js';
+import { hostOf, type Mirror, originOf, toSourceUrl } from '../../common/index.js';
 import type { Sites } from '../frontier/plan/Sites.js';
 import type { CrawlStore } from '../state/CrawlStore.js';
 import type { Download, Downloader } from './Downloader.js';
 import type { FetchResponse } from './Fetcher.js';
 import { FolderFetcher } from './FolderFetcher.js';
+import { rulesOf } from '../frontier/scope/ScopeRules.js';
 
 export type Wanted = Pick<Download, 'bodyLimit' | 'keepsPrefix' | 'headers'> & { mayBePrivate?: boolean };
 
@@ -26,7 +27,7 @@ export class Sources {
   ) {}
 
   of(listedUrl: string): Source {
-    const seed = this.store.rules.seeds.mirroringSeed(listedUrl);
+    const seed = rulesOf(this.store).seeds.mirroringSeed(listedUrl);
     if (seed?.folder !== undefined) {
       const folder = new FolderFetcher(seed.folder, seed.url);
       const get: Source['get'] = (url, wanted) =>
@@ -49,7 +50,14 @@ export class Sources {
     return { url: sourceUrl, mirror: seed?.mirror, isFolder: false, get };
   }
 
+  /** Whether the page listed under a URL is fetched with a login. */
+  hasLogin(listedUrl: string): boolean {
+    if (this.sites.loginOrigins.length === 0) return false;
+    const { url, isFolder } = this.of(listedUrl);
+    return !isFolder && this.sites.login(originOf(url)) !== undefined;
+  }
+
   mayBePrivate(host: string): boolean {
-    return this.allowPrivate || this.store.rules.seeds.isNamed(host) || this.sites.isListed(host);
+    return this.allowPrivate || rulesOf(this.store).seeds.isNamed(host) || this.sites.isListed(host);
   }
 }

@@ -1,11 +1,11 @@
 import QuickLRU from 'quick-lru';
 import { hostOf, originOf, targetOf, urlKey } from '../../common/index.js';
-import { HOST_IS_DOWN } from '../fetch/FetchError.js';
 import type { Sites } from './plan/Sites.js';
 import { registrableDomain } from './urls/hosts.js';
-import type { Candidate, ScopeRules, Verdict } from './scope/ScopeRules.js';
+import { type Candidate, rulesOf, type ScopeRules } from './scope/ScopeRules.js';
 import type { CrawlStore } from '../state/CrawlStore.js';
-import { isParked, sitemapKey, type UrlState } from '../state/UrlState.js';
+import { HOST_IS_DOWN, isParked, sitemapKey, type UrlState, type Verdict } from '../state/UrlState.js';
+import type { Sighting } from '../state/Message.js';
 
 const RECENT_URLS = 50_000;
 const MAX_SITEMAP_NESTING = 3;
@@ -24,15 +24,6 @@ export const Lateness = {
   retry: 2000,
 } as const;
 
-export interface Sighting {
-  depth: number;
-  from?: string;
-  /** Why this link is not followed. Another link to the same URL may be. */
-  withheld?: Verdict;
-  hops?: number;
-  lateness?: number;
-}
-
 /** Lets the URLs that are found into the frontier, or parks them with the reason. */
 export class Admission {
   /** The least depth at which recent URLs were judged. Most links are repeats, and this spares them the database. */
@@ -46,9 +37,9 @@ export class Admission {
   ) {}
 
   isKnown(url: string, depth: number): boolean {
-    if (this.rulesOfRecent !== this.store.rules) {
+    if (this.rulesOfRecent !== rulesOf(this.store)) {
       this.recent.clear();
-      this.rulesOfRecent = this.store.rules;
+      this.rulesOfRecent = rulesOf(this.store);
     }
     return (this.recent.get(url) ?? Infinity) <= depth;
   }
@@ -94,21 +85,29 @@ export class Admission {
     const { urls, tallies, hostLeases } = this.store;
     if (!this.store.holds(url)) return hostLeases.send(hostOf(url), { kind: 'sitemap', url, sighting });
     const key = sitemapKey(urlKey(url));
-    if (hops > MAX_SITEMAP_NESTING || tallies.of(hostOf(url)).sitemaps >= MAX_SITEMAPS_PER_HOST || urls.get(key))
-      return;
+    const known = tallies.of(hostOf(url)).sitemaps;
+    // The first one too many says so for all the rest.
+    if (known > MAX_SITEMAPS_PER_HOST || urls.get(key)) return;
     const state: UrlState = { url, status: 'queued', depth, from, hops };
-    const verdict = this.sitemapObjection(url, from ?? url);
+    const verdict = pastSitemapLimit(known, hops) ?? this.sitemapObjection(url, from ?? url);
     if (verdict) urls.settle(key, state, verdict.status, verdict.detail);
     else urls.enqueue(key, state, depth + hops);
   }
 
   objection(candidate: Candidate): Verdict | undefined {
-    return this.store.rules.objection(candidate) ?? this.tooLong(candidate.url) ?? this.endsSession(candidate.url);
+    return rulesOf(this.store).objection(candidate) ?? this.tooLong(candidate.url) ?? this.endsSession(candidate.url);
+  }
+
+  /** Whether a URL outside the scope must not even be asked for on the way to one inside it. */
+  forbidsRequest(url: string): boolean {
+    const rules = rulesOf(this.store);
+    const verdict = rules.removed(url) ?? rules.excluded(url) ?? this.tooLong(url) ?? this.endsSession(url);
+    return verdict !== undefined || rules.seeds.isOnlyMirrored(hostOf(url));
   }
 
   /** A sitemap may lie outside the scope's path and patterns, but only within the domain of the site that names it. */
   sitemapObjection(url: string, namedBy: string): Verdict | undefined {
-    const { rules } = this.store;
+    const rules = rulesOf(this.store);
     const host = hostOf(url);
     const isNear = rules.seeds.isOwnSite(host) || registrableDomain(host) === registrableDomain(hostOf(namedBy));
     if (!isNear)
@@ -122,7 +121,7 @@ export class Admission {
     if (depth >= known.depth) return;
     const state = { ...known, depth, from, cameCloser: true };
     const hasLinks = known.page !== undefined || ['duplicate', 'redirect', 'noindex'].includes(known.status);
-    if (known.queued || (hasLinks && this.store.rules.plan.maxDepth !== undefined)) this.requeue(key, state);
+    if (known.queued || (hasLinks && this.store.plan.maxDepth !== undefined)) this.requeue(key, state);
     else this.store.urls.save(key, state);
   }
 
@@ -140,6 +139,14 @@ export class Admission {
       ? { status: 'out-of-scope', detail: 'it would log the crawler out' }
       : undefined;
   }
+}
+
+function pastSitemapLimit(known: number, nesting: number): Verdict | undefined {
+  if (nesting > MAX_SITEMAP_NESTING)
+    return { status: 'refused', detail: `it is a sitemap within more than ${MAX_SITEMAP_NESTING} indexes` };
+  return known === MAX_SITEMAPS_PER_HOST
+    ? { status: 'refused', detail: `only the first ${MAX_SITEMAPS_PER_HOST} sitemaps of a host are read` }
+    : undefined;
 }
 
 function priorityOf({ url, depth }: UrlState): number {

@@ -1,119 +1,120 @@
-import { hostOf, urlKey } from '../../common/index.js';
-import { asFetchError, CrawlStopped } from '../fetch/FetchError.js';
-import { type ParseJob, rejection } from './parse/parseResult.js';
-import type { Parsers } from './parse/ParserPool.js';
-import type { Seed } from '../state/CrawlPlan.js';
-import type { PageLimits } from '../frontier/schedule/PageLimits.js';
-import type { Verdict } from '../frontier/scope/ScopeRules.js';
+import { hostOf } from '../../common/index.js';
+import { rulesOf } from '../frontier/scope/ScopeRules.js';
 import type { CrawlStore } from '../state/CrawlStore.js';
 import type { FrontierEntry } from '../state/HostQueues.js';
 import { isSitemapKey, type UrlState } from '../state/UrlState.js';
-import type { Admission } from '../frontier/Admission.js';
-import { Claimant, Claims } from './request/Claims.js';
-import type { Answer, PageGetter, PageRequest } from './request/PageGetter.js';
+import type { ContentComparer } from './judge/ContentComparer.js';
+import { decide } from './judge/decide.js';
+import type { Finding } from './judge/Finding.js';
+import { type FindingContext, findingsOf } from './judge/findings.js';
+import type { Parsers } from './parse/ParserPool.js';
+import { wasDenied } from './parse/signIn.js';
+import type { LinkFollower } from './record/LinkFollower.js';
 import type { Recorder } from './record/Recorder.js';
+import { Claimant, Claims } from './request/Claims.js';
+import type { FetchResult, UnparsedOutcome } from './request/FetchResult.js';
+import type { RedirectFollower } from './request/RedirectFollower.js';
 import type { SeedRedirects } from './request/SeedRedirects.js';
-import type { Ending, Hop, Trip } from './request/FetchResult.js';
 
-interface Journey {
-  key: string;
-  state: UrlState;
-  seed?: Seed;
-  claimant: Claimant;
+export interface Stages {
+  fetcher: RedirectFollower;
+  parsers: Parsers;
+  comparer: ContentComparer;
+  recorder: Recorder;
+  links: LinkFollower;
+  seedRedirects: SeedRedirects;
 }
 
-type Arrival = Omit<Trip, 'ending'> & { ending: Ending | { kind: 'body'; job: ParseJob } };
-
-/** Takes one frontier entry through its redirects and the parser to the recorder. Each hop is judged anew. */
-export class Visitor {
+/** Takes one queued URL through the stages of a visit: fetch, parse, judge, compare, decide, record, follow. */
+export class VisitPipeline {
   private readonly claims = new Claims();
 
+  /** `isConfirmed`: the user has said that whatever the sites now give is right. */
   constructor(
     private readonly store: CrawlStore,
-    private readonly getter: PageGetter,
-    private readonly parsers: Parsers,
-    private readonly admission: Admission,
-    private readonly seedRedirects: SeedRedirects,
-    private readonly recorder: Recorder,
-    private readonly limits: PageLimits,
-    private readonly maxRedirects: number,
+    private readonly stages: Stages,
+    private readonly context: FindingContext & { isConfirmed: boolean },
   ) {}
 
+  /** Afterwards the URL is out of the queue, whatever happened. `onFetched` says that the network is free again. */
   async visit({ key, queueKey }: FrontierEntry, onFetched: () => void): Promise<void> {
     const claimant = new Claimant();
     try {
       await this.claims.claim(key, claimant);
-      const state = this.store.urls.get(key);
+      const entry = this.store.urls.get(key);
       // A redirect may have brought another visit here in the meantime.
-      if (state?.queued !== queueKey) return;
-      const seed = this.store.rules.seeds.seedWithKey(key);
-      const { hops, url, ending } = await this.travel({ key, state, seed, claimant });
-      const digest = ending.kind === 'body' ? this.parsers.parse(ending.job) : ending;
-      onFetched();
-      const trip = { hops, url, ending: await digest };
-      if (seed && trip.ending.kind === 'page') {
-        if (trip.ending.redirect) this.seedRedirects.follow(seed, trip.ending.redirect);
-        else if (trip.hops.length === 0) this.seedRedirects.forget(seed);
-      }
-      if (this.store.leases) await this.store.leases.preload(this.recorder.keysFor(trip, state));
-      this.recorder.record(key, trip);
+      if (entry?.queued !== queueKey) return;
+
+      const fetched = await this.stages.fetcher.fetch(key, entry, (hop) => this.claims.claim(hop, claimant));
+      const parsed = await this.parse(fetched, onFetched);
+      const findings = findingsOf(await this.stages.comparer.discountTemplate(parsed), this.context);
+      const compared = await this.compare(findings);
+      this.stages.seedRedirects.visited(parsed);
+      this.record(compared);
     } finally {
       this.claims.release(claimant);
     }
   }
 
-  private async travel(journey: Journey): Promise<Arrival> {
-    const { key, state, seed } = journey;
-    const expects = isSitemapKey(key) ? 'sitemap' : seed ? 'either' : 'page';
-    const hops: Hop[] = [];
-    for (
-      let request: PageRequest = { url: state.url, expects };
-      hops.length + (state.hops ?? 0) <= this.maxRedirects;
-    ) {
-      const { url } = request;
-      const verdict = this.objection(journey, url);
-      if (verdict) return { hops, url, ending: { kind: 'rejection', verdict } };
-      if (expects !== 'sitemap') {
-        if (hops.length > 0) await this.claims.claim(urlKey(url), journey.claimant);
-        const known = this.store.urls.get(urlKey(url));
-        if (hops.length > 0 && this.leavesForAnotherVisit(state, url, known))
-          return { hops, url, ending: { kind: 'elsewhere' } };
-        const needsLinks = known?.cameCloser && this.store.rules.plan.maxDepth !== undefined;
-        request.stored = known?.needsBody || needsLinks ? undefined : known?.page;
-      }
-      const answer = await this.ask(request, hops.length === 0 && seed?.schemeGuessed === true && !state.page);
-      if (answer.kind !== 'redirect') return { hops, url, ending: answer };
-      hops.push({ url, isPermanent: answer.isPermanent });
-      // A seed that gave a page and now points elsewhere for a while has most likely met an outage or a login.
-      if (seed && (answer.isPermanent || !state.page)) this.seedRedirects.follow(seed, answer.url);
-      request = { url: answer.url, exactUrl: answer.exactUrl, expects };
+  /** Reads what the decisions will need, so that they can be synchronous. */
+  async compare(findings: readonly Finding[]): Promise<Finding[]> {
+    const { store, stages } = this;
+    const compared = [];
+    for (const finding of findings)
+      compared.push(store.holds(finding.url) ? await stages.comparer.compare(finding) : finding);
+    if (store.leases) await store.leases.preload(findings.flatMap((finding) => stages.links.keysFor(finding)));
+    return compared;
+  }
+
+  /**
+   * It is synchronous, so that an outcome and its new links are in the same commit, and no two visits race for a URL or
+   * a content. Findings about a host that another crawler holds are sent to that one.
+   */
+  record(findings: readonly Finding[]): void {
+    const { store } = this;
+    const elsewhere = new Map<string, Finding[]>();
+    for (const finding of findings) {
+      if (store.holds(finding.url)) this.recordOne(finding);
+      else
+        elsewhere.set(hostOf(finding.url), [
+          ...(elsewhere.get(hostOf(finding.url)) ?? []),
+          { ...finding, record: undefined },
+        ]);
     }
-    const isLoop = new Set(hops.map((hop) => hop.url)).size < hops.length;
-    const detail = isLoop ? 'redirect loop' : `too many redirects: more than ${this.maxRedirects}`;
-    return { hops: [], url: state.url, ending: rejection('failed', detail) };
+    for (const [host, sent] of elsewhere) store.hostLeases.send(host, { kind: 'findings', findings: sent });
   }
 
-  private leavesForAnotherVisit(entry: UrlState, url: string, known?: UrlState): boolean {
-    if (known?.page) return !known.queued && known.status === 'stored';
-    if (known?.copyOf !== undefined && !known.queued && !entry.page) return true;
-    return !entry.page && hostOf(url) !== hostOf(entry.url) && this.limits.roomOf(hostOf(url)) <= 0;
+  private async parse(fetched: FetchResult<UnparsedOutcome>, onFetched: () => void): Promise<FetchResult> {
+    const { outcome } = fetched;
+    // The parsers count the job before the scheduler asks them for room.
+    const parsing = outcome.kind === 'body' ? this.stages.parsers.parse(outcome.job) : outcome;
+    onFetched();
+    return { ...fetched, outcome: await parsing };
   }
 
-  private objection({ key, state }: Journey, url: string): Verdict | undefined {
-    if (isSitemapKey(key)) return this.admission.sitemapObjection(url, state.from ?? state.url);
-    return this.admission.objection({ url, depth: state.depth, imported: this.store.urls.get(urlKey(url))?.imported });
-  }
-
-  /** A seed that was typed without a scheme is tried over http when nothing listens for https. */
-  private async ask(request: PageRequest, mayTryHttp: boolean): Promise<Answer> {
-    try {
-      return await this.getter.get(request);
-    } catch (thrown) {
-      // Whatever an answer sets off in a library costs only that page.
-      const error = asFetchError(thrown as Error);
-      if (error instanceof CrawlStopped) throw error;
-      if (!mayTryHttp || !error.message.startsWith('connection')) return rejection('failed', error.message);
-      return { kind: 'redirect', url: request.url.replace('https:', 'http:'), isPermanent: false };
+  private recordOne(finding: Finding): void {
+    const { store } = this;
+    const { recorder, links } = this.stages;
+    const { key } = finding;
+    const state = this.stateOf(finding);
+    const removed = rulesOf(store).removed(finding.url);
+    const action = decide(finding, state, { urls: store.urls, removed, isConfirmed: this.context.isConfirmed });
+    const hasLinks = !removed && !('verdict' in action && wasDenied(action.verdict));
+    if (finding.kind === 'page' && hasLinks) {
+      const trace = links.trace(key, state, finding);
+      recorder.apply(key, { ...state, lineage: trace.lineage, cameCloser: undefined }, action);
+      links.followPage(finding, trace, state.depth + 1);
+    } else {
+      recorder.apply(key, state, action);
+      if (finding.kind === 'sitemap' && hasLinks) links.followSitemap(finding, state);
     }
+  }
+
+  /** A redirect's target is as close to a seed as the URL that led to it. A run of redirects ends where none follows. */
+  private stateOf({ kind, key, url, depth, from }: Finding): UrlState {
+    const known = this.store.urls.get(key);
+    if (!known) return { url, status: 'queued', depth, from };
+    const hops = kind === 'redirect' || isSitemapKey(key) ? known.hops : undefined;
+    return { ...known, depth: Math.min(known.depth, depth), hops };
   }
 }

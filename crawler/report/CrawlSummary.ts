@@ -1,9 +1,9 @@
 import { urlKey, type UrlStatus } from '../../common/index.js';
 import type { Seed } from '../state/CrawlPlan.js';
 import type { HeldBack } from '../pipeline/review/RemovalReview.js';
-import type { CrawlStore } from '../state/CrawlStore.js';
-import type { Deduplicator } from '../pipeline/record/Deduplicator.js';
 import type { Skipped } from './CrawlMeter.js';
+import type { UrlTable } from '../state/UrlTable.js';
+import type { FailedLogin } from '../pipeline/review/LoginCheck.js';
 
 export interface SeedFailure {
   url: string;
@@ -29,19 +29,17 @@ export interface CrawlSummary {
   /** It was a refresh, and no page could be fetched. */
   revisitsFailed: boolean;
   heldBack: HeldBack[];
+  /** Public pages that have come to ask for a login, and that only token holders find now. */
+  turnedPrivate: number;
+  failedLogins: FailedLogin[];
 }
 
 const SEED_WORKS: readonly UrlStatus[] = ['stored', 'duplicate', 'redirect', 'sitemap', 'noindex', 'queued'];
 
 /** Why a seed gives nothing, if that is so. */
-export function seedFailure(
-  seed: Pick<Seed, 'url'>,
-  store: CrawlStore,
-  deduplicator: Deduplicator,
-): SeedFailure | undefined {
-  const own = store.urls.get(urlKey(seed.url));
-  const state =
-    own?.status === 'redirect' || own?.status === 'duplicate' ? deduplicator.resolve(urlKey(seed.url))?.state : own;
+export function seedFailure(seed: Pick<Seed, 'url'>, urls: UrlTable): SeedFailure | undefined {
+  const own = urls.get(urlKey(seed.url));
+  const state = own?.status === 'redirect' || own?.status === 'duplicate' ? urls.resolve(urlKey(seed.url))?.state : own;
   if (!state || state.queued || SEED_WORKS.includes(state.status)) return undefined;
   const detail = state.detail ?? state.status;
   return {

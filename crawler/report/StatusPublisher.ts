@@ -13,19 +13,23 @@ export class StatusPublisher {
 
   /** For a command that changes the store without crawling: keeps the figures of the last run. */
   async update(emptyProgress: CrawlProgress): Promise<void> {
-    let last;
-    try {
-      last = (await this.store.backend.readStatus())?.status;
-    } catch (error) {
-      if (!(error instanceof DamagedDataError)) throw error;
-    }
+    await this.adoptLastRefresh();
+    const last = await this.lastStatus();
     const { pages, queued, hosts } = emptyProgress;
     this.history = last?.history ?? [];
     await this.publish({ ...(last?.progress ?? emptyProgress), pages, queued, hosts }, false);
   }
 
+  /** Format 1 did not note its refreshes, so there the last run counts as one. 0 stands for none yet. */
+  async adoptLastRefresh(): Promise<void> {
+    const { database } = this.store;
+    if (database.get(REFRESHED_AT_KEY) !== undefined) return;
+    database.put(REFRESHED_AT_KEY, (await this.lastStatus())?.updatedAt ?? 0);
+    await this.store.commit();
+  }
+
   publish(progress: CrawlProgress, running: boolean): Promise<void> {
-    const { tallies, rules } = this.store;
+    const { tallies, plan } = this.store;
     const updatedAt = Date.now();
     this.addToHistory({ at: updatedAt, pages: progress.pages }, !running);
     const hosts = [...tallies.byHost]
@@ -35,8 +39,17 @@ export class StatusPublisher {
       .map(([host, { pages, queued, statuses }]) => ({ host, pages, queued, statuses }));
     const { statuses, failures } = tallies.total;
     const status = { running, updatedAt, progress, statuses, failures, hosts, history: this.history };
-    const refreshedAt = this.store.database.get<number>(REFRESHED_AT_KEY);
-    return this.store.stateStore.writeStatus({ status, plan: rules.plan, refreshedAt });
+    const refreshedAt = this.store.database.get<number>(REFRESHED_AT_KEY) || undefined;
+    return this.store.stateStore.writeStatus({ status, plan, refreshedAt });
+  }
+
+  private async lastStatus(): Promise<CrawlStatus | undefined> {
+    try {
+      return (await this.store.backend.readStatus())?.status;
+    } catch (error) {
+      if (error instanceof DamagedDataError) return undefined;
+      throw error;
+    }
   }
 
   private addToHistory(point: CrawlStatus['history'][number], isLast: boolean): void {

@@ -12,6 +12,7 @@ import { EMPTY_PLAN } from '../state/CrawlPlan.js';
 import { removesPage } from '../state/Proposal.js';
 import { ScopeRules } from '../frontier/scope/ScopeRules.js';
 import { sitemapKey } from '../state/UrlState.js';
+import { wasDenied } from '../pipeline/parse/signIn.js';
 
 const MAX_ALIASES_TOLD = 4;
 
@@ -81,8 +82,11 @@ export class UrlNarrator {
   ): Promise<Omit<UrlStory, 'url'>> {
     if (page) {
       const { isIndexed, story } = await this.tellIndex(key, page.sequence);
-      const stored = `It was fetched and stored on ${formatTime(page.header.fetchedAt)}${page.header.private ? ', with a login' : ''}.`;
-      return { status: isIndexed ? 'indexed' : 'stored', story: [stored, ...tellRevisit(outcome), ...story] };
+      const stored = `It was fetched and stored on ${formatTime(page.header.fetchedAt)}${page.header.private ? ', and only token holders find it' : ''}.`;
+      return {
+        status: isIndexed ? 'indexed' : 'stored',
+        story: [stored, ...tellRevisit(page.header.private === true, outcome), ...story],
+      };
     }
     const story = outcome ? [SENTENCES[outcome.status](outcome.detail ?? '')] : [];
     const next =
@@ -95,14 +99,16 @@ export class UrlNarrator {
   }
 }
 
-function tellRevisit(outcome?: OutcomeEntry): string[] {
+function tellRevisit(isPrivate: boolean, outcome?: OutcomeEntry): string[] {
   if (!outcome || outcome.status === 'stored' || outcome.status === 'queued') return [];
   const awaitsReview = removesPage(outcome.status) || outcome.status === 'redirect' || outcome.status === 'duplicate';
   return [
     `It was visited again on ${formatTime(outcome.at)}. ${SENTENCES[outcome.status](outcome.detail ?? '')}`,
     awaitsReview
       ? 'The stored copy stays until the refresh ends or, if that holds it back, until crawl is run with --confirm-removals.'
-      : 'The stored copy is kept.',
+      : wasDenied(outcome) && isPrivate
+        ? 'The stored copy is kept, and is public again once the site shows the page without a login.'
+        : 'The stored copy is kept.',
   ];
 }
 

@@ -3,11 +3,12 @@ import {
   type DataFolder,
   DiskError,
   DowserError,
+  errorMessage,
   type KeyValueStore,
   PageLogReader,
   UnknownFormatError,
 } from '../../common/index.js';
-import { openLevel, scanLevel } from '../state/folder/level.js';
+import { damagedDatabase, openLevel, scanLevel } from '../state/folder/level.js';
 import { readCrawlStatus } from '../state/folder/statusFile.js';
 import type { UrlState } from '../state/UrlState.js';
 import { STATE_PREFIX } from '../state/UrlTable.js';
@@ -45,7 +46,11 @@ export async function checkStore(data: DataFolder): Promise<StoreCheck> {
     await attempt(async () => (database = await openLevel(data, lastSequence)));
     try {
       const pages = checkLog(reader, check);
-      if (database) await checkDatabase(database, pages, reader.position()?.lastSequence ?? 0, check);
+      if (database)
+        await checkDatabase(database, pages, reader.position()?.lastSequence ?? 0, check).catch((error: Error) => {
+          // A table that is cut short, or lost, shows only when it is read.
+          throw error instanceof DowserError ? error : damagedDatabase(errorMessage(error));
+        });
     } finally {
       await database?.close();
     }

@@ -1,9 +1,9 @@
-import type { Remover } from '../removal/Remover.js';
-import type { Verdict } from '../frontier/scope/ScopeRules.js';
+import type { Remover } from '../pipeline/record/Remover.js';
+import { rulesOf } from '../frontier/scope/ScopeRules.js';
 import type { CrawlStore } from '../state/CrawlStore.js';
-import { copiesPrefix, ORPHAN_PREFIX, type Orphaning, type Deduplicator } from '../pipeline/record/Deduplicator.js';
-import { isParked, isSitemapKey, type UrlState } from '../state/UrlState.js';
-import { RETRY_PREFIX } from '../state/UrlTable.js';
+import { ORPHAN_PREFIX, type Orphaning, type Deduplicator } from '../pipeline/record/Deduplicator.js';
+import { isParked, isSitemapKey, type UrlState, type Verdict } from '../state/UrlState.js';
+import { copiesPrefix, RETRY_PREFIX } from '../state/UrlTable.js';
 import type { Admission } from '../frontier/Admission.js';
 import { requeueKnownUrls } from './requeueing.js';
 
@@ -38,9 +38,9 @@ export class Housekeeper {
     const { store } = this;
     const queuedBefore = store.tallies.total.queued;
     if (store.pending.rejudge) {
-      const { rules } = store;
+      const rules = rulesOf(store);
       await store.forEachUrl((key, state) => this.rejudge(key, state));
-      if (store.rules === rules) store.setPending({ rejudge: undefined });
+      if (rulesOf(store) === rules) store.setPending({ rejudge: undefined });
     }
     await this.recheckCopies();
     return store.tallies.total.queued > queuedBefore;
@@ -69,10 +69,10 @@ export class Housekeeper {
         for await (const copies of store.database.scan(copiesPrefix(hash))) {
           for (const [key] of copies) {
             const state = store.urls.get(key);
-            const owner = deduplicator.ownerOf(hash);
+            const owner = this.store.urls.ownerOf(hash);
             if (state?.copyOf !== hash || state.queued) continue;
-            if (owner && (orphaning === 'outranked' || state.target === owner.key))
-              deduplicator.makeCopy(key, state, owner.key, hash);
+            const isSettled = orphaning === 'outranked' || (orphaning === 'left' && state.target === owner?.key);
+            if (owner && isSettled) deduplicator.makeCopy(key, state, owner.key, hash);
             else this.admission.requeue(key, state);
           }
         }

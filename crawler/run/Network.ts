@@ -28,6 +28,7 @@ export class Network {
   readonly guard: AddressGuard;
   readonly gates: HostGates;
   readonly downloader: Downloader;
+  readonly sources: Sources;
   readonly getter: PageGetter;
   private readonly fetcher: HttpFetcher;
   private readonly throttles: Throttles;
@@ -53,8 +54,9 @@ export class Network {
     const userAgent = `Dowser/${VERSION} (self-hosted search engine${settings.contact ? `; +${settings.contact}` : ''})`;
     this.downloader = new Downloader(this.fetcher, this.gates, credentials, meter, userAgent, this.closing.signal);
     const discovery = new SiteDiscovery(store, this.gates, admission, notify);
+    this.sources = new Sources(store, sites, this.downloader, settings.allowPrivate);
     this.getter = new PageGetter(
-      new Sources(store, sites, this.downloader, settings.allowPrivate),
+      this.sources,
       new RobotsCache(this.guard, settings.maxRobotsSize * 1024),
       sites,
       credentials,
@@ -85,7 +87,7 @@ export class Network {
     return (this.closed = this.fetcher.close());
   }
 
-  /** A frontier that fails has stopped the crawl, and must not pass for a fault of the site. */
+  /** A state store that fails has stopped the crawl, and must not pass for a fault of the site. */
   private async awaitTurn(leases: Leases, host: string, throttle: HostThrottle): Promise<Turn | undefined> {
     const { signal } = this.closing;
     const takeTurn = (): Promise<Turn | number> =>

@@ -4,15 +4,9 @@ import { StatusPublisher } from '../report/StatusPublisher.js';
 import { CrawlStore } from '../state/CrawlStore.js';
 import { SEQUENCE_KEY } from '../state/folder/level.js';
 import type { CrawlBackend } from '../state/StateStore.js';
+import { type Move, MOVE_KEY } from '../state/move.js';
 
-const MOVE_KEY = 'move';
 const FRESH_START = 'Give a new --cluster-name, and a new database in --mysql.';
-
-interface Move {
-  /** Stands for the crawl that is copied, as it was then. */
-  source: string;
-  isDone: boolean;
-}
 
 export interface MoveSteps {
   /** Called once no crawler can change the source. */
@@ -55,12 +49,6 @@ export async function copyCrawl(
   } finally {
     await source.close();
   }
-}
-
-/** A crawl that is half copied must not go on. */
-export function requireWholeCrawl({ database }: CrawlStore): void {
-  if (database.get<Move>(MOVE_KEY)?.isDone === false)
-    throw new InputError('A data folder is being moved into this cluster. Let migrate finish, or run it again.');
 }
 
 async function copyKeys(source: CrawlStore, target: CrawlStore, signal?: AbortSignal): Promise<void> {

@@ -1,15 +1,16 @@
 import { DamagedDataError, DowserError, InputError, retry, urlKey } from '../../common/index.js';
 import type { CrawlOptions } from './CrawlOptions.js';
-import { CrawlRun, type RunRecord } from './CrawlRun.js';
-import { requireWholeCrawl } from './copyCrawl.js';
+import { CrawlRun } from './CrawlRun.js';
 import { ParserPool } from '../pipeline/parse/ParserPool.js';
 import { type CrawlPlan, revisePlan } from '../state/CrawlPlan.js';
 import { Sites } from '../frontier/plan/Sites.js';
-import { CrawlMeter } from '../report/CrawlMeter.js';
 import { type CrawlSummary, seedFailure } from '../report/CrawlSummary.js';
 import { CrawlStore } from '../state/CrawlStore.js';
-import { Deduplicator } from '../pipeline/record/Deduplicator.js';
 import { STATE_PREFIX } from '../state/UrlTable.js';
+import { requireWholeCrawl } from '../state/move.js';
+import { rulesOf } from '../frontier/scope/ScopeRules.js';
+import { RunRecord } from './summarise.js';
+import { assemble } from './assemble.js';
 
 /** Carries a crawl on until nothing is left, a limit is reached or the signal stops it. */
 export async function crawl(options: CrawlOptions): Promise<CrawlSummary> {
@@ -36,10 +37,11 @@ export async function crawl(options: CrawlOptions): Promise<CrawlSummary> {
         const joins = record?.triedSeeds !== undefined || !(await settlePlan(store, options));
         if (!record) listener?.onPlan?.(withoutRemovedSeeds(store));
         const { tallies } = store;
-        record ??= { startedAt, pagesBefore: tallies.total.pages, meter: new CrawlMeter(tallies), heldBack: [] };
+        record ??= new RunRecord(startedAt, tallies);
         record.meter.tallies = tallies;
         if (joins) record.triedSeeds ??= [];
-        return await new CrawlRun(options, store, parsers, sitesOf(store, options), record).run();
+        const parts = assemble({ options, store, parsers, sites: sitesOf(store, options), meter: record.meter });
+        return await new CrawlRun(parts, record).run();
       } finally {
         await store.close();
       }
@@ -55,17 +57,14 @@ async function settlePlan(store: CrawlStore, options: CrawlOptions): Promise<boo
   const { settings, seeds, signal } = options;
   const revised = (): CrawlPlan => {
     const sites = sitesOf(store, options);
-    return revisePlan(store.rules.plan, { ...settings, seeds: seeds.seeds, scopeOfSite: (url) => sites.scope(url) });
+    const plan = revisePlan(store.plan, { ...settings, seeds: seeds.seeds, scopeOfSite: (url) => sites.scope(url) });
+    const others = store.leases?.hasPeers ? (store.plan.loginOrigins ?? []) : [];
+    const loginOrigins = store.leases ? [...new Set([...others, ...sites.loginOrigins])] : [];
+    return loginOrigins.length > 0 ? { ...plan, loginOrigins } : plan;
   };
-  const isSame = JSON.stringify(revised()) === JSON.stringify(store.rules.plan);
-  if (store.leases?.hasPeers) {
-    if (isSame && (!settings.refresh || store.pending.refresh) && !(await hasSeedsToTry(store, options))) return false;
-    const sites = sitesOf(store, options);
-    if (!isSame && seeds.seeds.some(({ url, mirror }) => sites.login(new URL(mirror?.source ?? url).origin)))
-      options.listener?.onNotice?.(
-        'The crawlers that are running know only the logins that they were started with. Restart any that lacks these.',
-      );
-  }
+  const isSame = JSON.stringify(revised()) === JSON.stringify(store.plan);
+  const asksNothingNew = isSame && (!settings.refresh || store.pending.refresh !== undefined);
+  if (store.leases?.hasPeers && asksNothingNew && !(await hasSeedsToTry(store, options))) return false;
   if (!(await store.beAlone(signal)))
     throw new DowserError('Stopped before the crawl began. Run the same command again.');
   store.setPlan(revised());
@@ -75,14 +74,14 @@ async function settlePlan(store: CrawlStore, options: CrawlOptions): Promise<boo
 /** A seed that has failed is tried again when it is named, and a folder is listed again. */
 async function hasSeedsToTry(store: CrawlStore, { seeds: { seeds } }: CrawlOptions): Promise<boolean> {
   await store.leases?.preload(seeds.map(({ url }) => STATE_PREFIX + urlKey(url)));
-  const deduplicator = new Deduplicator(store);
-  return seeds.some((seed) => seed.folder !== undefined || seedFailure(seed, store, deduplicator) !== undefined);
+  return seeds.some((seed) => seed.folder !== undefined || seedFailure(seed, store.urls) !== undefined);
 }
 
-function sitesOf({ rules }: CrawlStore, { settings, seeds, overridesSites = () => false }: CrawlOptions): Sites {
-  return new Sites(settings, overridesSites, [...rules.plan.seeds, ...seeds.seeds], seeds.logins);
+function sitesOf({ plan }: CrawlStore, { settings, seeds, overridesSites = () => false }: CrawlOptions): Sites {
+  return new Sites(settings, overridesSites, [...plan.seeds, ...seeds.seeds], seeds.logins);
 }
 
-function withoutRemovedSeeds({ rules }: CrawlStore): CrawlPlan {
+function withoutRemovedSeeds(store: CrawlStore): CrawlPlan {
+  const rules = rulesOf(store);
   return { ...rules.plan, seeds: rules.plan.seeds.filter(({ url }) => !rules.removed(url)) };
 }

@@ -3,20 +3,19 @@ import { FolderFetcher } from '../fetch/FolderFetcher.js';
 import type { Seed } from '../state/CrawlPlan.js';
 import { seedFailure } from '../report/CrawlSummary.js';
 import type { CrawlStore } from '../state/CrawlStore.js';
-import type { Deduplicator } from '../pipeline/record/Deduplicator.js';
 import type { Admission } from '../frontier/Admission.js';
 
 /** Queues the seeds that have given no page yet, and the files of seed folders. Resolves to the seeds that this run tries. */
-export async function queueSeeds(store: CrawlStore, deduplicator: Deduplicator, admission: Admission): Promise<Seed[]> {
+export async function queueSeeds(store: CrawlStore, admission: Admission): Promise<Seed[]> {
   const tried = [];
-  for (const seed of store.rules.plan.seeds.filter(({ joined }) => !joined)) {
+  for (const seed of store.plan.seeds.filter(({ joined }) => !joined)) {
     const isListed = seed.folder !== undefined && (await listFolder(seed.folder, seed.url, admission));
     if (isListed) continue;
     admission.admit(seed.url, { depth: 0 });
     const key = urlKey(seed.url);
     const state = store.urls.get(key);
     if (!state || state.status === 'removed') continue;
-    if (state.queued || seed.folder !== undefined || seedFailure(seed, store, deduplicator)) {
+    if (state.queued || seed.folder !== undefined || seedFailure(seed, store.urls)) {
       admission.requeue(key, state);
       tried.push(seed);
     }

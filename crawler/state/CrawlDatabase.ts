@@ -3,7 +3,7 @@ import type { Commit, StateStore } from './StateStore.js';
 const REMEMBERED_READS = 2000;
 
 /**
- * The frontier behind a layer of uncommitted changes, so that the crawler decides synchronously and commits in batches.
+ * The state store behind a layer of uncommitted changes, so that the crawler decides synchronously and commits in batches.
  * Values are JSON, and must not be changed once they are put.
  */
 export class CrawlDatabase {

@@ -34,6 +34,8 @@ export interface CrawlPlan {
   /** Kept only so that a change is noticed, and the URLs that were taken for traps are judged again. */
   trapLimit?: number;
   removals: Removal[];
+  /** In a cluster: the origins that some crawler has a login for, so that the others can say that they lack it. */
+  loginOrigins?: string[];
 }
 
 export const EMPTY_PLAN: CrawlPlan = { seeds: [], scope: 'host', include: [], exclude: [], removals: [] };

@@ -3,7 +3,6 @@ import { hostOf, type LogRecord, type PageStore } from '../../common/index.js';
 import type { CrawlBackend, StateStore, LeaseNews, LeaseRequest, Leases } from './StateStore.js';
 import { changeSeeds, type CrawlPlan, EMPTY_PLAN, type SeedChange } from './CrawlPlan.js';
 import { type Proposal, PROPOSAL_PREFIX } from './Proposal.js';
-import { ScopeRules } from '../frontier/scope/ScopeRules.js';
 import { HostLeases } from './HostLeases.js';
 import { CrawlDatabase } from './CrawlDatabase.js';
 import { HostQueues } from './HostQueues.js';
@@ -12,6 +11,7 @@ import type { UrlState } from './UrlState.js';
 import { STATE_PREFIX, UrlTable } from './UrlTable.js';
 
 const SHOW_INTERVAL_MS = 250;
+const PENDING_KEY = 'chores';
 
 /** Work that takes many commits, and is taken up again after a crash. */
 export interface PendingTasks {
@@ -28,7 +28,7 @@ export interface PendingTasks {
 
 type UrlVisitor = (key: string, state: UrlState) => void;
 
-/** One crawler's view of all that a crawl keeps. Changes are synchronous, and reach the frontier in commits. */
+/** One crawler's view of all that a crawl keeps. Changes are synchronous, and reach the state store in commits. */
 export class CrawlStore {
   readonly database: CrawlDatabase;
   readonly tallies: Tallies;
@@ -37,7 +37,7 @@ export class CrawlStore {
   readonly hostLeases: HostLeases;
   readonly pages: PageStore;
   readonly leases?: Leases;
-  private currentRules: ScopeRules;
+  private currentPlan: CrawlPlan;
   private readonly writes = new PQueue({ concurrency: 1 });
   private failure?: Error;
   private shownAt = -Infinity;
@@ -53,7 +53,7 @@ export class CrawlStore {
     this.tallies = new Tallies(database);
     this.queues = new HostQueues(database);
     this.urls = new UrlTable(database, this.queues, this.tallies, stateStore);
-    this.currentRules = new ScopeRules(database.get<CrawlPlan>('plan') ?? EMPTY_PLAN);
+    this.currentPlan = database.get<CrawlPlan>('plan') ?? EMPTY_PLAN;
     if (stateStore.lostRecords) this.setPending({ repair: true });
   }
 
@@ -70,29 +70,29 @@ export class CrawlStore {
     }
   }
 
-  get rules(): ScopeRules {
-    return this.currentRules;
+  get plan(): CrawlPlan {
+    return this.currentPlan;
   }
 
   /** Only a crawler that is alone may set a plan. */
   setPlan(plan: CrawlPlan): void {
-    if (JSON.stringify(plan) === JSON.stringify(this.rules.plan)) return;
-    this.currentRules = new ScopeRules(plan);
+    if (plan === this.plan || JSON.stringify(plan) === JSON.stringify(this.plan)) return;
+    this.currentPlan = plan;
     this.database.put('plan', plan);
     this.setPending({ rejudge: true });
   }
 
   changeSeeds(change: SeedChange): void {
-    this.setPlan(changeSeeds(this.rules.plan, change));
+    this.setPlan(changeSeeds(this.plan, change));
     if (!this.hostLeases.isAlone) this.hostLeases.seedChanges.push(change);
   }
 
   get pending(): PendingTasks {
-    return this.database.get<PendingTasks>('chores') ?? {};
+    return this.database.get<PendingTasks>(PENDING_KEY) ?? {};
   }
 
   setPending(changes: Partial<PendingTasks>): void {
-    this.database.put('chores', { ...this.pending, ...changes });
+    this.database.put(PENDING_KEY, { ...this.pending, ...changes });
   }
 
   /** Whether this crawler may change the state of a URL. If not, it sends a message. */
@@ -136,7 +136,7 @@ export class CrawlStore {
       tallies.adoptTotal(news.total);
       queues.countOnFrom(news.serial);
       hostLeases.pageCeiling = (news.total.pages ?? 0) + news.allowance;
-      if (news.plan) this.currentRules = new ScopeRules(hostLeases.seedChanges.reduce(changeSeeds, news.plan));
+      if (news.plan) this.currentPlan = hostLeases.seedChanges.reduce(changeSeeds, news.plan);
       if (news.isAlone) await this.takeAllHosts();
       return news;
     });
@@ -204,7 +204,7 @@ export class CrawlStore {
     database.forgetReads();
     await this.tallies.load();
     this.queues.countOnFrom(database.get<number>('serial') ?? 0);
-    this.currentRules = new ScopeRules(database.get<CrawlPlan>('plan') ?? EMPTY_PLAN);
+    this.currentPlan = database.get<CrawlPlan>('plan') ?? EMPTY_PLAN;
     [hostLeases.isAlone, hostLeases.pageCeiling] = [true, Infinity];
   }
 

@@ -1,9 +1,25 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { type DataFolder, readWholeFile, UnknownFormatError, writeSyncedFile } from '../../common/index.js';
-import type { RemovalRequest, RemovalResult } from '../removal/Remover.js';
+import type { Removal } from './CrawlPlan.js';
 
 const VERSION = 1;
+
+export interface RemovalRequest {
+  removals: Removal[];
+  undo: boolean;
+}
+
+export interface RemovalResult {
+  /** Pages taken out of the store. */
+  removed: number;
+  /** How many the store now holds. */
+  pages: number;
+  /** The removals that were added or undone, with those for other addresses of the same pages. */
+  changed: Removal[];
+  /** Stored pages that a removed URL only led to, or was a copy of. */
+  stillStored: string[];
+}
 
 /** How `remove` reaches the crawler that has the store open. A request stays until it has been carried out. */
 export class Inbox {

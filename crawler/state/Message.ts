@@ -1,12 +1,20 @@
-import type { UrlState } from './UrlState.js';
-import type { Sighting } from '../frontier/Admission.js';
-import type { Trip } from '../pipeline/request/FetchResult.js';
+import type { Verdict } from './UrlState.js';
+
+/** How a URL was found. */
+export interface Sighting {
+  depth: number;
+  from?: string;
+  /** Why this link is not followed. Another link to the same URL may be. */
+  withheld?: Verdict;
+  hops?: number;
+  lateness?: number;
+}
 
 /** What one crawler asks of the one that holds a host. Doing it twice does no harm. */
 export type Message =
   | { kind: 'link' | 'sitemap'; url: string; sighting: Sighting }
-  /** A visit was redirected through the host, or to it. */
-  | { kind: 'trip'; entry: UrlState; trip: Trip }
+  /** A visit was redirected through the host, or to it. The pipeline makes and reads the findings. */
+  | { kind: 'findings'; findings: object[] }
   /** The host has asked not to be disturbed before this time. */
   | { kind: 'pause'; notBefore: number }
   /** A page on another host has this page's content. */

@@ -1,9 +1,9 @@
-/** The frontier seam: LevelDB in a data folder, and Redis in a cluster. */
+/** The state store seam: LevelDB in a data folder, and Redis in a cluster. */
 import type { LogEntry, PageStore, RewritePolicy } from '../../common/index.js';
 import type { CrawlPlan, SeedChange } from './CrawlPlan.js';
 import type { Inbox } from './Inbox.js';
 import type { PublishedStatus } from './PublishedStatus.js';
-import type { Counts, Tally } from './Tallies.js';
+import type { Counts, Tally } from './counts.js';
 import type { Message } from './Message.js';
 
 export type StoredEntry = [key: string, json: string];
@@ -12,7 +12,7 @@ export type StoredEntry = [key: string, json: string];
 export interface Commit {
   /** An undefined value deletes its key. */
   changes: ReadonlyMap<string, unknown>;
-  /** What a frontier with several crawlers needs besides, since they all change the total and the plan at once. */
+  /** What a store with several crawlers needs besides, since they all change the total and the plan at once. */
   counts: Counts;
   seedChanges: SeedChange[];
   /** By the host that they are for. */
@@ -93,7 +93,7 @@ export interface Turn {
 }
 
 /**
- * How several crawlers share a frontier. Only the holder of a host changes its URLs, and the others send it messages.
+ * How several crawlers share a state store. Only the holder of a host changes its URLs, and the others send it messages.
  * What looks at the whole crawl is done by one crawler that is alone, and holds every host.
  */
 export interface Leases {
@@ -118,7 +118,7 @@ export interface Leases {
 /** Where a crawl is kept: a data folder or a cluster. */
 export interface CrawlBackend {
   readonly pages: PageStore;
-  /** How `remove` reaches a running crawler, where that has the frontier to itself. */
+  /** How `remove` reaches a running crawler, where that has the state store to itself. */
   readonly inbox?: Inbox;
   hasCrawl(): Promise<boolean>;
   /** Throws BusyError if it admits one crawler, and has one. */

@@ -1,13 +1,17 @@
 import type { UrlStatus } from '../../common/index.js';
 
+/** Why a URL did not become a page. */
+export interface Verdict {
+  status: UrlStatus;
+  detail: string;
+}
+
 /** What the crawler keeps about one version of a page. */
 export interface PageFacts {
   /** Of its text. Pages with the same hash are copies. */
   hash: string;
   /** Of all that is indexed, links included. A fetch that gives the same one writes no record. */
   digest: number;
-  /** Of its title and text without what varies on a login or error page: addresses, tokens, and numbers in the text. */
-  look: number;
   /** Among copies, the lowest is stored; see `preferenceFor`. */
   preference: number;
   fetchedAt: number;
@@ -15,11 +19,29 @@ export interface PageFacts {
   lastModified?: string;
   /** Its X-Robots-Tag headers, which can change while it does not. */
   robotsTags?: string;
-  /** With `textLength` and `hasPasswordField`, enough to see that a login form has taken the page's place. */
+  /** For finding it again after it has moved. */
   titleChecksum: number;
-  textLength: number;
+  /** It shows a sign-in form. This and the next two are the signs of a sign-in page. */
   hasPasswordField?: boolean;
+  /** Its title, or a notice in it, tells the reader to sign in. */
+  saysSignIn?: boolean;
+  /** It has no prose to speak of. */
+  isBrief?: boolean;
+  /** It has a password field that is out of the reader's way, as in its header. */
+  hasHiddenPasswordField?: boolean;
 }
+
+/** The highest bit of a `preference`: any public copy is better than any private one. */
+export const PRIVATE_PREFERENCE = 16;
+
+export const isPrivate = ({ preference }: PageFacts): boolean => preference >= PRIVATE_PREFERENCE;
+
+/** No fetch gives the digest of a page that was made private afterwards, so the next one writes a record. */
+export const asPrivate = (facts: PageFacts): PageFacts => ({
+  ...facts,
+  preference: facts.preference | PRIVATE_PREFERENCE,
+  digest: -1,
+});
 
 export interface StoredPage extends PageFacts {
   sequence: number;
@@ -62,6 +84,9 @@ export interface UrlState {
   readonly entrySequence?: number;
   readonly outcomeSequence?: number;
 }
+
+/** Begins the detail of a URL that failed without even being asked for. */
+export const HOST_IS_DOWN = 'host is down';
 
 const PARKED: ReadonlySet<UrlStatus> = new Set(['out-of-scope', 'too-deep', 'nofollow', 'trap', 'removed']);
 

@@ -3,11 +3,20 @@ import type { StateStore } from './StateStore.js';
 import type { CrawlDatabase } from './CrawlDatabase.js';
 import type { HostQueues } from './HostQueues.js';
 import type { Tallies } from './Tallies.js';
-import type { UrlState } from './UrlState.js';
+import type { StoredPage, UrlState } from './UrlState.js';
 
 export const STATE_PREFIX = 'url:';
 /** Marks the URLs that the next run tries again. */
 export const RETRY_PREFIX = 'retry:';
+/** Under it is the key of the URL that a content is stored under. */
+export const ownerKey = (hash: string): string => `content:${hash}`;
+export const copiesPrefix = (hash: string): string => `copy:${hash} `;
+
+export interface Owner {
+  key: string;
+  state: UrlState;
+  page: StoredPage;
+}
 
 const isRetried = (state?: UrlState): boolean => state?.status === 'failed' || state?.status === 'blocked';
 
@@ -25,6 +34,24 @@ export class UrlTable {
 
   get(key: string): UrlState | undefined {
     return this.database.get<UrlState>(STATE_PREFIX + key);
+  }
+
+  /** The other URL that this content is stored under. */
+  ownerOf(hash: string, exceptKey?: string): Owner | undefined {
+    const key = this.database.get<string>(ownerKey(hash));
+    const state = key === undefined || key === exceptKey ? undefined : this.get(key);
+    return key !== undefined && state?.page?.hash === hash ? { key, state, page: state.page } : undefined;
+  }
+
+  /** The state at the end of a chain of aliases; undefined if the chain is a loop, or leads back to `cameFrom`. */
+  resolve(key: string, cameFrom?: string): { key: string; state?: UrlState } | undefined {
+    for (const seen = new Set([cameFrom]); !seen.has(key);) {
+      seen.add(key);
+      const state = this.get(key);
+      if (state?.target === undefined) return { key, state };
+      key = state.target;
+    }
+    return undefined;
   }
 
   /** Changes a state without telling the log. */

@@ -1,5 +1,5 @@
 import { type CrawlProgress, DowserError, type UrlStatus } from '../../common/index.js';
-import type { CrawlPlan, CrawlSummary, HeldBack, Seed, Skipped } from '../../crawler/index.js';
+import type { CrawlPlan, CrawlSummary, FailedLogin, HeldBack, Seed, Skipped } from '../../crawler/index.js';
 import { formatBytes, formatCommand, formatCount, formatNumber } from './format.js';
 import { remedyFor } from './remedies.js';
 
@@ -74,7 +74,7 @@ export function describeSkipped(skipped: readonly Skipped[]): string[] {
 }
 
 export function describeSummary(summary: CrawlSummary, maxPages: number): string[] {
-  const { pages, added, queued, requests, bytes, seconds, end, failedSeeds } = summary;
+  const { pages, added, queued, requests, bytes, seconds, end, failedSeeds, turnedPrivate } = summary;
   const left = formatCount(queued, 'URL is', 'URLs are');
   const endings = {
     finished: [],
@@ -88,6 +88,11 @@ export function describeSummary(summary: CrawlSummary, maxPages: number): string
   };
   return [
     `The store holds ${formatCount(pages, 'page')} (${added < 0 ? '-' : '+'}${formatNumber(Math.abs(added))}), after ${formatCount(requests, 'request')} and ${formatBytes(bytes)} in ${formatNumber(seconds)} s.`,
+    ...(turnedPrivate > 0
+      ? [
+          `${formatCount(turnedPrivate, 'page now asks', 'pages now ask')} for a login. Only token holders find such a page, until the site opens it again.`,
+        ]
+      : []),
     ...describeSkipped(summary.skipped),
     ...(failedSeeds.length > 0
       ? [
@@ -110,7 +115,8 @@ export function ownSiteHint(command: string): string {
 
 /** Why a crawl counts as failed, if it does. */
 export function crawlFailure(summary: CrawlSummary): DowserError | undefined {
-  const { pages, end, seedsFailed, failedSeeds, skipped, heldBack } = summary;
+  const { pages, end, seedsFailed, failedSeeds, skipped, heldBack, failedLogins } = summary;
+  if (failedLogins.length > 0) return new DowserError(describeFailedLogins(failedLogins));
   if (heldBack.length > 0) return new DowserError(describeHeldBack(heldBack));
   if (seedsFailed) {
     const [{ url, reason }] = failedSeeds;
@@ -136,10 +142,32 @@ export function crawlFailure(summary: CrawlSummary): DowserError | undefined {
   return new DowserError(`No page was stored (${cause}). ${remedyFor(example?.detail ?? '')}`);
 }
 
+function describeFailedLogins(failed: FailedLogin[]): string {
+  const sites = failed.slice(0, 3).map(({ host, urls }) => `${host} (${formatCount(urls, 'URL')} refused)`);
+  return `The login has expired, or is wrong, for ${sites.join(', ')}. Renew it under "sites" in the settings file, and run the same command again to fetch them.`;
+}
+
+const CONFIRM_REMOVALS = 'They are kept. If they should go, run the same command with --confirm-removals.';
+
+const HELD_BACK: Record<HeldBack['reason'], { what: string; remedy: string }> = {
+  'large-share': { what: 'would be dropped', remedy: CONFIRM_REMOVALS },
+  'one-answer': { what: 'now give a login or error page', remedy: CONFIRM_REMOVALS },
+  login: {
+    what: 'now ask for a login',
+    remedy:
+      'Those are kept, for token holders only. To keep them fresh, give a login under "sites" in the settings file.',
+  },
+  blocked: {
+    what: 'were refused, and so was robots.txt',
+    remedy:
+      'The site is probably blocking the crawler, so nothing was changed. If it has gone behind a login, give one under "sites", or make its pages private with --confirm-removals.',
+  },
+};
+
 function describeHeldBack(heldBack: HeldBack[]): string {
-  const sites = heldBack.slice(0, 3).map(({ host, pages, of, reason }) => {
-    const what = reason === 'large-share' ? 'would be dropped' : 'now give a login or error page';
-    return `${formatNumber(pages)} of ${formatCount(of, 'page')} on ${host} ${what}`;
-  });
-  return `The refresh held back: ${sites.join('; ')}. They are kept. If they should go, run the same command with --confirm-removals.`;
+  const shown = heldBack.slice(0, 3).map((held) => ({ ...held, ...HELD_BACK[held.reason] }));
+  const sites = shown.map(
+    ({ host, pages, of, what }) => `${formatNumber(pages)} of ${formatCount(of, 'page')} on ${host} ${what}`,
+  );
+  return `The refresh held back: ${sites.join('; ')}. ${[...new Set(shown.map(({ remedy }) => remedy))].join(' ')}`;
 }

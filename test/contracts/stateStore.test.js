@@ -1,7 +1,8 @@
 import { expect } from 'chai';
 import { urlKey } from '#dist/common/index.js';
 import { CrawlStore } from '#dist/crawler/state/CrawlStore.js';
-import { copiesPrefix, Deduplicator } from '#dist/crawler/pipeline/record/Deduplicator.js';
+import { copiesPrefix } from '#dist/crawler/state/UrlTable.js';
+import { Deduplicator } from '#dist/crawler/pipeline/record/Deduplicator.js';
 import { pageEntry } from '../support/pageLog.js';
 import { stage } from '../support/stage.js';
 
@@ -19,14 +20,14 @@ async function scanned({ database }, prefix) {
 
 function version(url, hash, preference = 0) {
   const { header, parsed, raw } = pageEntry(url, `<p>${hash}`);
-  return { entry: { header, parsed, raw }, facts: { hash, digest: hash.length, look: 1, preference, fetchedAt: 1 } };
+  return { entry: { header, parsed, raw }, facts: { hash, digest: hash.length, preference, fetchedAt: 1 } };
 }
 
-describe('the frontier seam', () => {
+describe('the state store seam', () => {
   let place;
   beforeEach(() => (place = stage.crawlPlace()));
 
-  /** Each use opens the frontier anew, so it sees only what is durable. */
+  /** Each use opens the store anew, so it sees only what is durable. */
   const using = (work) =>
     place.change(async (backend) => {
       const store = await CrawlStore.open(backend);
@@ -119,8 +120,8 @@ describe('the frontier seam', () => {
     const [worse, better, third] = ['http://a.test/long', 'http://b.test/', 'http://c.test/longer'];
     for (const url of [worse, better, third])
       await using((store, deduplicator) => (deduplicator.put(url, fresh(url), version(url, 'same')), store.commit()));
-    await using(async (store, deduplicator) => {
-      expect(deduplicator.ownerOf('same').key).to.equal(better);
+    await using(async (store) => {
+      expect(store.urls.ownerOf('same').key).to.equal(better);
       expect(await scanned(store, copiesPrefix('same'))).to.have.members([worse, third]);
     });
     const records = [...place.records()].map(({ key, kind, target }) => `${key} ${target ?? kind}`);
@@ -142,7 +143,7 @@ describe('the frontier seam', () => {
     expect([...place.records()].map(({ sequence }) => sequence)).to.eql([numbers[2]]);
   });
 
-  it('remembers the plan, and the chores until they are done', async () => {
+  it('remembers the plan, and the pending tasks until they are done', async () => {
     const plan = {
       seeds: [{ url: 'http://a.test/', scope: 'host' }],
       scope: 'host',
@@ -152,7 +153,7 @@ describe('the frontier seam', () => {
     };
     await using((store) => (store.setPlan(plan), store.setPending({ refresh: 'visiting' }), store.commit()));
     await using((store) => {
-      expect([store.rules.plan, store.pending]).to.eql([plan, { rejudge: true, refresh: 'visiting' }]);
+      expect([store.plan, store.pending]).to.eql([plan, { rejudge: true, refresh: 'visiting' }]);
       store.setPending({ rejudge: undefined });
       return store.commit();
     });

@@ -3,6 +3,7 @@ import { expect } from 'chai';
 import { DataFolder } from '#dist/common/index.js';
 import { AddressGuard, isPublicAddress } from '#dist/crawler/fetch/AddressGuard.js';
 import { FolderBackend } from '#dist/crawler/index.js';
+import { rulesOf } from '#dist/crawler/frontier/scope/ScopeRules.js';
 import { CrawlStore } from '#dist/crawler/state/CrawlStore.js';
 import { SeedRedirects } from '#dist/crawler/pipeline/request/SeedRedirects.js';
 import { crawlOf } from '../support/crawling.js';
@@ -74,11 +75,11 @@ describe('the address guard', () => {
       await guard.resolve('s.test', true);
       const store = await CrawlStore.open(new FolderBackend(new DataFolder(temporaryFolder())));
       const seed = { url: 'https://s.test/', scope: 'host' };
-      store.setPlan({ ...store.rules.plan, seeds: [seed] });
+      store.setPlan({ ...store.plan, seeds: [seed] });
       new SeedRedirects(store, guard, () => {}).follow(seed, 'https://admin.s.test/');
       await store.close();
-      expect(store.rules.seeds.covers('https://admin.s.test/x')).to.equal(true);
-      expect(store.rules.seeds.isNamed('admin.s.test')).to.equal(mayBePrivate);
+      expect(rulesOf(store).seeds.covers('https://admin.s.test/x')).to.equal(true);
+      expect(rulesOf(store).seeds.isNamed('admin.s.test')).to.equal(mayBePrivate);
     });
   }
 });

@@ -56,13 +56,14 @@ describe('crawling: sitemaps', () => {
     expect(crawl.summary.skipped).to.eql([]);
   });
 
-  it('refuses a sitemap past the size or count limit, and goes on', async () => {
+  it('refuses a sitemap past the size limit, and takes the first URLs of one past the count and says so', async () => {
     const site = await serveSite({ '/robots.txt': 'Sitemap: /bomb.gz\nSitemap: /long.xml', '*': anyPage });
     site.routes['/bomb.gz'] = xml(gzipSync(urlset(site.url('/a')) + ' '.repeat(2 << 20)));
     site.routes['/long.xml'] = xml(urlset(site.url('/b'), site.url('/c'), site.url('/d')));
     const crawl = await crawlOf(site.url(), { maxSitemapSize: 1, maxSitemapUrls: 2 });
-    expect(crawl.paths()).to.eql(['/']);
-    expect(crawl.skipped('refused').count).to.equal(2);
+    expect(crawl.paths()).to.eql(['/', '/b', '/c']);
+    expect(crawl.skipped('refused').count).to.equal(1);
+    expect(crawl.notices.join()).to.include('/long.xml lists more than 2 URLs');
   });
 
   it('asks for the usual sitemap again after a passing fault', async () => {

@@ -15,6 +15,7 @@ import type { Tag } from './tags.js';
 import { TextCollector } from './TextCollector.js';
 import type { TextRun } from './TextRun.js';
 import { tidy } from '../../document/whitespace.js';
+import { showsSignInForm } from './signInForm.js';
 
 /** With a longer wait than this, a page that refreshes to another is meant to be read. */
 export const MAX_REDIRECT_SECONDS = 5;
@@ -23,7 +24,8 @@ const NOWHERE = -1;
 /** Throws PageRefusedError for a page that nests too deeply. */
 export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: ContentSelectors): ExtractedDocument {
   const page = new PageVisitor(new TextCollector(selectors));
-  walkElements(decodeText(bytes, origin.encoding), page);
+  const html = decodeText(bytes, origin.encoding);
+  walkElements(html, page);
   const { metadata, body } = page;
 
   const fetchedUrl = toSourceUrl(origin.url, origin.mirror);
@@ -54,6 +56,7 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
     redirect: redirects ? refreshUrl : undefined,
     hasScript: metadata.hasScript,
     hasPasswordField: metadata.hasPasswordField,
+    showsSignInForm: metadata.hasPasswordField && showsSignInForm(html),
   };
 }
 

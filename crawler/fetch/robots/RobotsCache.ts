@@ -7,6 +7,8 @@ import { type FetchResponse, headerValues, isSuccess, redirectLocation } from '.
 import type { Source } from '../Sources.js';
 import { hostnameOf, registrableDomain } from '../../frontier/urls/hosts.js';
 import { type RobotsRule, RobotsRules } from './RobotsRules.js';
+import { now } from '../../frontier/schedule/HostThrottle.js';
+import { isSignInAddress } from '../../frontier/urls/signInAddresses.js';
 
 const LIFETIME_MS = 24 * 3600_000;
 const UNREACHABLE_LIFETIME_MS = 10 * 60_000;
@@ -14,6 +16,10 @@ const MAX_REDIRECTS = 5;
 const MAX_ORIGINS = 10_000;
 const MAX_DECOMPRESSED_BYTES = 20 << 20;
 const NO_RULES = new RobotsRules(new Uint8Array(), ROBOT_NAME);
+/** The same, from a site that answered 401 or 403. */
+const REFUSED = new RobotsRules(new Uint8Array(), ROBOT_NAME);
+
+const cacheKey = ({ isFolder, url }: Source): string => (isFolder ? 'folder ' : '') + originOf(url);
 
 interface Cached {
   result: Promise<RobotsRules | FetchError>;
@@ -27,18 +33,23 @@ export class RobotsCache {
   constructor(
     private readonly guard: Pick<AddressGuard, 'isPrivate'>,
     private readonly maxBytes: number,
-    private readonly clock: () => number = Date.now,
+    private readonly clock: () => number = now,
   ) {}
 
   /** `onLoaded` hears of each fresh copy before any page is judged by it. Throws FetchError while the file is unreachable. */
   async forbiddingRule(source: Source, onLoaded: (rules: RobotsRules) => void): Promise<RobotsRule | undefined> {
-    const name = (source.isFolder ? 'folder ' : '') + originOf(source.url);
+    const name = cacheKey(source);
     let cached = this.byOrigin.get(name);
     if (!cached || cached.expiresAt <= this.clock())
       this.byOrigin.set(name, (cached = this.reload(source, onLoaded, cached)));
     const result = await cached.result;
     if (result instanceof FetchError) throw result;
     return result.forbiddingRule(targetOf(source.url));
+  }
+
+  /** Whether the site would not show its robots.txt to the crawler. */
+  async wasRefused(source: Source): Promise<boolean> {
+    return (await this.byOrigin.get(cacheKey(source))?.result) === REFUSED;
   }
 
   private reload(source: Source, onLoaded: (rules: RobotsRules) => void, expired?: Cached): Cached {
@@ -78,7 +89,9 @@ export class RobotsCache {
         );
       }
       const next = parseWebUrl(redirectLocation(response) ?? 'none:', url);
-      if (!next) break;
+      if (response.status === 401 || response.status === 403) return REFUSED;
+      // A sign-in page is no robots.txt, and the pages will say for themselves that they need a login.
+      if (!next || (isSignInAddress(next.href) && !next.pathname.endsWith('/robots.txt'))) break;
       url = cleanUrl(next);
     }
     return NO_RULES;

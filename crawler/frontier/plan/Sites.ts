@@ -60,6 +60,10 @@ export class Sites {
     return named || this.byHost.get(host)?.ignoreRobots === true;
   }
 
+  get loginOrigins(): string[] {
+    return [...this.loginsByOrigin.keys()];
+  }
+
   login(origin: string): Login | undefined {
     return this.loginsByOrigin.get(origin);
   }

@@ -6,9 +6,14 @@ const SLOW_ANSWER_MS = 1000;
 /** A host that asks for a longer pause is left for a later run. */
 const MAX_WAIT_MS = 120_000;
 const MAX_RETRY_AFTER_MS = 24 * 3600_000;
+const CLOCK_SKEW_MS = 60_000;
 
 /** Milliseconds since 1970, but never jumping when the system's clock is set. */
 export const now = (): number => performance.timeOrigin + performance.now();
+
+/** A pause that ends later than any that Dowser grants was noted by a clock that was wrong, and says nothing. */
+export const plausiblePause = (notBefore: number): number =>
+  notBefore - now() > MAX_RETRY_AFTER_MS + CLOCK_SKEW_MS ? 0 : notBefore;
 
 /** What must hold across a restart. */
 export interface ThrottleMemory {

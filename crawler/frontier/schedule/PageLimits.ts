@@ -1,6 +1,7 @@
 import type { Sites } from '../plan/Sites.js';
 import type { CrawlStore } from '../../state/CrawlStore.js';
-import type { Tally } from '../../state/Tallies.js';
+import type { Tally } from '../../state/counts.js';
+import { rulesOf } from '../scope/ScopeRules.js';
 
 const WEB_BUDGET_SHARE = 0.1;
 const UNLIMITED_WEB_BUDGET = 1000;
@@ -40,7 +41,7 @@ export class PageLimits {
 
   private budget(host: string): number {
     const given = this.sites.budget(host);
-    if (given !== undefined || !this.store.rules.seeds.coversWeb) return given ?? 0;
+    if (given !== undefined || !rulesOf(this.store).seeds.coversWeb) return given ?? 0;
     return Math.ceil(this.maxPages * WEB_BUDGET_SHARE) || UNLIMITED_WEB_BUDGET;
   }
 }

@@ -1,6 +1,7 @@
 import type { Sites } from '../plan/Sites.js';
 import type { CrawlStore } from '../../state/CrawlStore.js';
-import { HostThrottle, now, type ThrottleMemory } from './HostThrottle.js';
+import { HostThrottle, now, plausiblePause, type ThrottleMemory } from './HostThrottle.js';
+import { rulesOf } from '../scope/ScopeRules.js';
 
 const NOTABLE_WAIT_MS = 5000;
 const LAST_REQUEST = 'last-request';
@@ -22,7 +23,8 @@ export class Throttles {
   }
 
   create(host: string): HostThrottle {
-    const { database, rules, hostLeases } = this.store;
+    const { database, hostLeases } = this.store;
+    const rules = rulesOf(this.store);
     const servingHost = rules.seeds.servingHost(host);
     const memory = this.memoryOf(host);
     if (this.sites.ignoresRobots(host) || this.sites.ignoresRobots(servingHost)) memory.crawlDelayMs = 0;
@@ -40,13 +42,14 @@ export class Throttles {
   /** Gives what any crawler knows of a host. Its holder also keeps a pause that another was asked for. */
   recall(host: string, notBefore = 0): ThrottleMemory {
     const memory = this.memoryOf(host);
-    if (notBefore <= memory.notBefore) return memory;
+    if (plausiblePause(notBefore) <= memory.notBefore) return memory;
     this.store.database.put(throttleKey(host), { ...memory, notBefore });
     return { ...memory, notBefore };
   }
 
   private memoryOf(host: string): ThrottleMemory {
-    return { crawlDelayMs: 0, notBefore: 0, ...this.store.database.get<ThrottleMemory>(throttleKey(host)) };
+    const { crawlDelayMs = 0, notBefore = 0 } = this.store.database.get<ThrottleMemory>(throttleKey(host)) ?? {};
+    return { crawlDelayMs, notBefore: plausiblePause(notBefore) };
   }
 
   /** Call it after the last request. */

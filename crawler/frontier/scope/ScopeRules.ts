@@ -1,14 +1,9 @@
-import { hostOf, urlKey, type UrlStatus } from '../../../common/index.js';
+import { hostOf, urlKey } from '../../../common/index.js';
 import type { CrawlPlan } from '../../state/CrawlPlan.js';
 import { describeRemoval, RemovalList } from './removals.js';
 import { SeedScopes } from './SeedScopes.js';
 import { UrlPattern } from './UrlPattern.js';
-
-/** Why a URL did not become a page. */
-export interface Verdict {
-  status: UrlStatus;
-  detail: string;
-}
+import type { Verdict } from '../../state/UrlState.js';
 
 export interface Candidate {
   url: string;
@@ -69,4 +64,13 @@ export class ScopeRules {
       ? { status: 'too-deep', detail: `it is more than --max-depth ${maxDepth} links from a seed` }
       : undefined;
   }
+}
+
+const rulesByPlan = new WeakMap<CrawlPlan, ScopeRules>();
+
+/** The rules of a crawl's current plan. */
+export function rulesOf({ plan }: { plan: CrawlPlan }): ScopeRules {
+  let rules = rulesByPlan.get(plan);
+  if (!rules) rulesByPlan.set(plan, (rules = new ScopeRules(plan)));
+  return rules;
 }

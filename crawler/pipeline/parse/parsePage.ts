@@ -10,10 +10,11 @@ import {
   targetOf,
   urlKey,
 } from '../../../common/index.js';
-import type { Verdict } from '../../frontier/scope/ScopeRules.js';
 import { mayBeInSeries } from '../../frontier/scope/TrapDetector.js';
 import { parseContentType } from './contentType.js';
 import { type PageResult, type ParseJob, type Rejection, rejection } from './parseResult.js';
+import { PRIVATE_PREFERENCE, type Verdict } from '../../state/UrlState.js';
+import { signInFacts } from './signIn.js';
 
 const MAX_SHELL_TEXT = 400;
 const SHELL_LINE =
@@ -22,10 +23,6 @@ const SHELL_LINE =
 const INCIDENTAL = /(?<![\p{L}\d])\d+(?:st|nd|rd|th)?(?![\p{Script=Latin}\d])[-\d\s.,:/]*|\/\S*/gu;
 /** A longer text is its own shape: a page that says so much is no empty calendar. */
 const MAX_SHAPED_TEXT = 20_000;
-/** Nor is a longer text than this a login or error page. */
-const MAX_WALL_TEXT = 2000;
-const ADDRESS = /\/\S*/g;
-const TOKEN = /\b(?=[a-z]*\d)[a-z\d]{8,}/gi;
 
 export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageResult | Rejection> {
   const { kind, essence, charset } = parseContentType(job.contentType);
@@ -62,19 +59,15 @@ export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageRe
       facts: {
         hash: contentHash,
         digest: crc32(`${contentHash} ${header.private} ${header.noarchive} ${header.extractor}`, crc32(parsed)),
-        look: crc32(
-          text.length > MAX_WALL_TEXT
-            ? contentHash
-            : `${title}\n${text}`.replace(TOKEN, '').replace(INCIDENTAL, '') + title.replace(ADDRESS, ''),
-        ),
         preference: preferenceFor(header, page),
         fetchedAt: job.fetchedAt,
         etag: job.etag,
         lastModified: job.lastModified,
         robotsTags: job.robotsTags.join().slice(0, 200) || undefined,
         titleChecksum: crc32(title),
-        textLength: text.length,
-        hasPasswordField: page.hasPasswordField || undefined,
+        hasPasswordField: page.showsSignInForm || undefined,
+        hasHiddenPasswordField: (page.hasPasswordField && !page.showsSignInForm) || undefined,
+        ...signInFacts(page, header.private === true),
       },
     },
     objection: objectionTo(page, tags.noindex),
@@ -106,13 +99,12 @@ function preferenceFor(header: PageHeader, { canonical, language: tag }: Extract
   const { url } = header;
   const language = tag.split('-', 1)[0];
   const flaws = [
-    header.private === true,
     canonical === undefined || urlKey(canonical) !== urlKey(url),
     url.includes('?'),
     url.startsWith('http:'),
     language === '' || ![...'/_-'].some((end) => targetOf(url).toLowerCase().includes(`/${language}${end}`)),
   ];
-  return flaws.reduce((rank, flaw) => rank * 2 + Number(flaw), 0);
+  return (header.private ? PRIVATE_PREFERENCE : 0) + flaws.reduce((rank, flaw) => rank * 2 + Number(flaw), 0);
 }
 
 /** A page may echo the request's headers. */

@@ -1,6 +1,5 @@
-import type { Mirror } from '../../../common/index.js';
-import type { Verdict } from '../../frontier/scope/ScopeRules.js';
-import type { PageVersion } from '../record/Deduplicator.js';
+import type { Mirror, PageEntry } from '../../../common/index.js';
+import type { PageFacts, Verdict } from '../../state/UrlState.js';
 
 export interface ParseLimits {
   pageBytes: number;
@@ -27,6 +26,12 @@ export interface ParseJob {
   limits: ParseLimits;
 }
 
+/** A page as it is stored: what the crawler keeps of it, and what goes to the page topic. */
+export interface PageVersion {
+  facts: PageFacts;
+  entry: Pick<PageEntry, 'header' | 'parsed' | 'raw'>;
+}
+
 export interface PageResult {
   kind: 'page';
   version: PageVersion;
@@ -44,16 +49,20 @@ export interface SitemapResult {
   kind: 'sitemap';
   pages: string[];
   sitemaps: string[];
+  /** It is past the limit on URLs, and the later ones are left out. */
+  hasMore: boolean;
 }
 
 export interface Rejection {
   kind: 'rejection';
   verdict: Verdict;
+  /** The site asks for a login, or refuses the page. `block`: it refuses its robots.txt too. */
+  denial?: 'login' | 'refusal' | 'block';
 }
 
 export type ParseResult = PageResult | SitemapResult | Rejection;
 
-/** Stands in a digest for HTML that is just the job's body, which need not be sent back from the thread. */
+/** Stands in a result for HTML that is just the job's body, which need not be sent back from the thread. */
 export const SAME_AS_BODY: Uint8Array = new Uint8Array(0);
 
 export const rejection = (status: Verdict['status'], detail: string): Rejection => ({

@@ -1,14 +1,6 @@
 import { decodeXML } from 'entities/decode';
 import type { TokenizerCallbacks } from 'htmlparser2';
-import {
-  cleanUrl,
-  decodeText,
-  loadLate,
-  PageRefusedError,
-  parseWebUrl,
-  toListedUrl,
-  toSourceUrl,
-} from '../../../common/index.js';
+import { cleanUrl, decodeText, loadLate, parseWebUrl, toListedUrl, toSourceUrl } from '../../../common/index.js';
 import { decodeContent, isGzip } from '../../fetch/contentCoding.js';
 import type { ParseJob, SitemapResult } from './parseResult.js';
 
@@ -23,11 +15,11 @@ export function parseSitemap(body: Uint8Array, { url, mirror, limits }: ParseJob
   if (!root && !/^\s*https?:\/\//i.test(text)) return undefined;
 
   const urls: string[] = [];
+  let hasMore = false;
   const add = (address: string): void => {
-    const parsed = address === '' ? undefined : parseWebUrl(address, root && toSourceUrl(url, mirror));
-    if (parsed && urls.push(toListedUrl(cleanUrl(parsed), mirror)) > limits.sitemapUrls) {
-      throw new PageRefusedError(`it lists more than ${limits.sitemapUrls} URLs`);
-    }
+    const parsed = address === '' || hasMore ? undefined : parseWebUrl(address, root && toSourceUrl(url, mirror));
+    if (parsed && urls.length < limits.sitemapUrls) urls.push(toListedUrl(cleanUrl(parsed), mirror));
+    else if (parsed) hasMore = true;
   };
   if (root) {
     const { Tokenizer } = loadLate<typeof import('htmlparser2')>('htmlparser2');
@@ -38,8 +30,8 @@ export function parseSitemap(body: Uint8Array, { url, mirror, limits }: ParseJob
     for (const [line] of text.matchAll(/\S[^\r\n]*/g)) add(line.trim());
   }
   return root === 'sitemapindex'
-    ? { kind: 'sitemap', pages: [], sitemaps: urls }
-    : { kind: 'sitemap', pages: urls, sitemaps: [] };
+    ? { kind: 'sitemap', pages: [], sitemaps: urls, hasMore }
+    : { kind: 'sitemap', pages: urls, sitemaps: [], hasMore };
 }
 
 /** Finds each `<loc>` of a `<url>` or `<sitemap>`, but not those of the images and videos in them. */

@@ -1,41 +1,23 @@
-import { compareText, hostOf, type PageEntry, urlKey } from '../../../common/index.js';
-import type { Verdict } from '../../frontier/scope/ScopeRules.js';
+import { compareText, hostOf, urlKey } from '../../../common/index.js';
 import type { CrawlStore } from '../../state/CrawlStore.js';
-import type { PageFacts, StoredPage, UrlState } from '../../state/UrlState.js';
+import type { PageFacts, StoredPage, UrlState, Verdict } from '../../state/UrlState.js';
+import { copiesPrefix, type Owner, ownerKey } from '../../state/UrlTable.js';
+import type { PageVersion } from '../parse/parseResult.js';
+import { removesPage } from '../../state/Proposal.js';
 
 /** Marks content whose stored page has changed, moved or gone, so that its copies must be looked at again. */
 export const ORPHAN_PREFIX = 'orphan:';
-/** `outranked`: a better URL has the content now, so no copy can be the best. */
-export type Orphaning = 'left' | 'outranked';
-export const copiesPrefix = (hash: string): string => `copy:${hash} `;
-export const ownerKey = (hash: string): string => `content:${hash}`;
-
-export interface PageVersion {
-  facts: PageFacts;
-  entry: Pick<PageEntry, 'header' | 'parsed' | 'raw'>;
-}
-
-interface Owner {
-  key: string;
-  state: UrlState;
-  page: StoredPage;
-}
+/** `outranked`: a better URL has the content now, so no copy can be the best. `private`: a copy may still be public. */
+export type Orphaning = 'left' | 'outranked' | 'private';
 
 /** Turns URLs into pages, aliases or nothing, so that each content is stored once, under its best URL. */
 export class Deduplicator {
   constructor(private readonly store: CrawlStore) {}
 
-  /** The other URL that this content is stored under. */
-  ownerOf(hash: string, exceptKey?: string): Owner | undefined {
-    const key = this.store.database.get<string>(ownerKey(hash));
-    const state = key === undefined || key === exceptKey ? undefined : this.store.urls.get(key);
-    return key !== undefined && state?.page?.hash === hash ? { key, state, page: state.page } : undefined;
-  }
-
   /** Stores a page, unless a better URL has the same content. */
   put(key: string, state: UrlState, version: PageVersion): void {
     const { facts } = version;
-    const owner = this.ownerOf(facts.hash, key);
+    const owner = this.store.urls.ownerOf(facts.hash, key);
     if (owner && staysOwner(owner, key, facts)) return this.makeCopy(key, state, owner.key, facts.hash);
     this.putAsOwner(key, state, version);
     if (owner) this.demote(owner.key, owner.state, key, facts.hash);
@@ -44,8 +26,17 @@ export class Deduplicator {
   /** Stores a page, and leaves any other page with its content alone until that one is confirmed. */
   takeOver(key: string, state: UrlState, version: PageVersion): void {
     const { hash } = version.facts;
-    if (this.ownerOf(hash, key)) this.store.database.put(ORPHAN_PREFIX + hash, 'left' satisfies Orphaning);
+    if (this.store.urls.ownerOf(hash, key)) this.store.database.put(ORPHAN_PREFIX + hash, 'left' satisfies Orphaning);
     this.putAsOwner(key, state, version);
+  }
+
+  /** Stores a page again as a private one, with the status that made it so. */
+  putAsPrivate(key: string, state: UrlState, { facts, entry }: PageVersion, { status, detail }: Verdict): void {
+    const { urls, database } = this.store;
+    const next = urls.withEntry(state, { kind: 'page', key, ...entry });
+    database.put(ORPHAN_PREFIX + facts.hash, 'private' satisfies Orphaning);
+    this.store.setPending({ reclaim: true });
+    urls.settle(key, { ...next, page: { ...facts, sequence: next.entrySequence } }, status, detail);
   }
 
   private putAsOwner(key: string, state: UrlState, { facts, entry }: PageVersion): void {
@@ -61,7 +52,7 @@ export class Deduplicator {
 
   /** A stored page is known to be unchanged. Meanwhile another URL may have come to have its content. */
   confirm(key: string, state: UrlState, page: StoredPage): void {
-    const owner = this.ownerOf(page.hash, key);
+    const owner = this.store.urls.ownerOf(page.hash, key);
     if (owner && staysOwner(owner, key, page)) return this.makeCopy(key, state, owner.key, page.hash);
     this.store.database.put(ownerKey(page.hash), key);
     this.store.urls.settle(key, state, 'stored');
@@ -73,7 +64,7 @@ export class Deduplicator {
     const state = this.store.urls.get(key);
     if (!state?.page || state.queued || !stillGives(state)) return;
     const { hash } = state.page;
-    const owner = this.ownerOf(hash, key);
+    const owner = this.store.urls.ownerOf(hash, key);
     if (owner && staysOwner(owner, key, state.page)) return this.demote(key, state, owner.key, hash);
     if (!owner) return;
     this.store.database.put(ownerKey(hash), key);
@@ -97,17 +88,6 @@ export class Deduplicator {
     const erase = (status === 'removed' && state.entrySequence !== undefined) || undefined;
     const isNews = erase === true || state.page !== undefined || state.target !== undefined;
     urls.settle(key, isNews ? urls.withEntry(cleared, { kind: 'deletion', key, erase }) : cleared, status, detail);
-  }
-
-  /** The state at the end of a chain of aliases; undefined if the chain is a loop. */
-  resolve(key: string): { key: string; state?: UrlState } | undefined {
-    for (const seen = new Set<string>(); !seen.has(key);) {
-      seen.add(key);
-      const state = this.store.urls.get(key);
-      if (state?.target === undefined) return { key, state };
-      key = state.target;
-    }
-    return undefined;
   }
 
   /** A page that was waiting for its revisit still gets it, since it may have changed. */
@@ -143,8 +123,9 @@ export class Deduplicator {
   }
 }
 
-/** False for a stored page that has just been seen to redirect, or to give the content of another. */
-const stillGives = ({ status }: UrlState): boolean => status !== 'redirect' && status !== 'duplicate';
+/** False for a stored page that has just been seen to be gone, to redirect, or to give the content of another. */
+const stillGives = ({ status }: UrlState): boolean =>
+  status !== 'redirect' && status !== 'duplicate' && !removesPage(status);
 
 /** The order depends on the URLs alone, never on which came first. A URL that no longer gives the page has no claim. */
 function staysOwner(owner: Owner, key: string, facts: PageFacts): boolean {

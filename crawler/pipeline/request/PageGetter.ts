@@ -4,12 +4,12 @@ import { type FetchResponse, headerValue, headerValues, isSuccess, type Response
 import type { Source, Sources } from '../../fetch/Sources.js';
 import { parseContentType } from '../parse/contentType.js';
 import { type ParseJob, type ParseLimits, type Rejection, rejection } from '../parse/parseResult.js';
-import { judgeResponse, type Redirect } from '../parse/judgeResponse.js';
+import { readResponse, type Redirect } from '../parse/readResponse.js';
 import { jobFromHeaders } from '../parse/parseJob.js';
 import type { Sites } from '../../frontier/plan/Sites.js';
 import type { RobotsCache } from '../../fetch/robots/RobotsCache.js';
 import type { RobotsRules } from '../../fetch/robots/RobotsRules.js';
-import type { StoredPage } from '../../state/UrlState.js';
+import { isPrivate, type StoredPage } from '../../state/UrlState.js';
 
 export interface PageRequest {
   /** The clean URL that the page is listed under. */
@@ -19,6 +19,8 @@ export interface PageRequest {
   expects: ParseJob['expects'];
   /** Makes the request conditional. */
   stored?: StoredPage;
+  /** Only a redirect is of interest. */
+  skipsBody?: boolean;
 }
 
 export type Answer = { kind: 'body'; job: ParseJob } | Redirect | { kind: 'unchanged' } | Rejection;
@@ -43,7 +45,10 @@ export class PageGetter {
       request.exactUrl === undefined ? listed : { ...listed, url: toSourceUrl(request.exactUrl, listed.mirror) };
     const blocked = await this.blockage(request.url, source);
     if (blocked) return blocked;
-    const headers = conditionalHeaders(request.stored);
+    const secrets = source.isFolder ? undefined : this.credentials.secretsFor(source.url);
+    // A 304 would not tell that a public page has turned private, or the reverse.
+    const hasSameAccess = request.stored !== undefined && isPrivate(request.stored) === (secrets !== undefined);
+    const headers = conditionalHeaders(hasSameAccess ? request.stored : undefined);
     const response = await source.get(source.url, { headers, bodyLimit: (head) => this.bodyLimit(head, request) });
     if (response.status === 304 && Object.keys(headers).length > 0) {
       const robotsTags = headerValues(response, 'x-robots-tag').join().slice(0, 200);
@@ -51,13 +56,14 @@ export class PageGetter {
         ? { kind: 'unchanged' }
         : this.get({ ...request, stored: undefined });
     }
-    const secrets = source.isFolder ? undefined : this.credentials.secretsFor(source.url);
     const body = {
       bytes: response.body.length,
       limit: this.bodyLimit(response, request),
       isOverLimit: response.isOverLimit,
     };
-    return judgeResponse(response, body, source, secrets) ?? this.bodyOf(request, source, response, secrets);
+    const answer = readResponse(response, body, source, secrets) ?? this.bodyOf(request, source, response, secrets);
+    const isRefused = answer.kind === 'rejection' && answer.denial === 'refusal';
+    return isRefused && (await this.robots.wasRefused(source)) ? { ...answer, denial: 'block' } : answer;
   }
 
   private async blockage(url: string, source: Source): Promise<Rejection | undefined> {
@@ -73,8 +79,8 @@ export class PageGetter {
     );
   }
 
-  private bodyLimit(head: ResponseHead, { expects }: PageRequest): number {
-    if (!isSuccess(head)) return 0;
+  private bodyLimit(head: ResponseHead, { expects, skipsBody }: PageRequest): number {
+    if (!isSuccess(head) || skipsBody) return 0;
     const { kind, essence } = parseContentType(headerValue(head, 'content-type'));
     if (
       expects === 'sitemap' ||

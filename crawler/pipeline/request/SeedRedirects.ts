@@ -3,6 +3,8 @@ import type { AddressGuard } from '../../fetch/AddressGuard.js';
 import { isMirrored, type Seed } from '../../state/CrawlPlan.js';
 import { hostnameOf, registrableDomain } from '../../frontier/urls/hosts.js';
 import type { CrawlStore } from '../../state/CrawlStore.js';
+import { rulesOf } from '../../frontier/scope/ScopeRules.js';
+import type { FetchResult } from './FetchResult.js';
 
 /** A seed that redirects to a new address each time must not grow the plan for ever. */
 const MAX_JOINED = 20;
@@ -16,7 +18,7 @@ export class SeedRedirects {
   ) {}
 
   follow(seed: Seed, targetUrl: string): void {
-    const { rules } = this.store;
+    const rules = rulesOf(this.store);
     const [seedHost, targetHost] = [hostOf(seed.url), hostOf(targetUrl)];
     if (isMirrored(seed) || rules.seeds.seedWithKey(urlKey(targetUrl)) || rules.excluded(targetUrl)) return;
     if (registrableDomain(seedHost) !== registrableDomain(targetHost)) return;
@@ -27,9 +29,12 @@ export class SeedRedirects {
     this.notify(`${seed.url} redirects to ${targetUrl}, which joins the scope.`);
   }
 
-  /** The seed gives a page of its own again, so what it once redirected to leaves the scope. */
-  forget(seed: Seed): void {
-    if (this.store.rules.plan.seeds.some(({ joined }) => joined?.from === seed.url))
+  /** A meta refresh counts as a redirect. Once the seed gives a page again, what it redirected to leaves the scope. */
+  visited({ key, hops, outcome }: FetchResult): void {
+    const seed = rulesOf(this.store).seeds.seedWithKey(key);
+    if (!seed || outcome.kind !== 'page') return;
+    if (outcome.redirect) this.follow(seed, outcome.redirect);
+    else if (hops.length === 0 && this.store.plan.seeds.some(({ joined }) => joined?.from === seed.url))
       this.store.changeSeeds({ leaveFrom: seed.url });
   }
 }

@@ -4,6 +4,7 @@ import type { RobotsRules } from '../../fetch/robots/RobotsRules.js';
 import type { HostGates } from '../../frontier/schedule/HostGates.js';
 import type { CrawlStore } from '../../state/CrawlStore.js';
 import type { Admission } from '../../frontier/Admission.js';
+import { rulesOf } from '../../frontier/scope/ScopeRules.js';
 
 const NOTABLE_DELAY_SECONDS = 5;
 
@@ -25,7 +26,7 @@ export class SiteDiscovery {
     const origin = originOf(source.url);
     const crawlDelay = rules?.crawlDelay ?? 0;
     this.gates.throttle(host).setCrawlDelay(origin, crawlDelay);
-    const { seeds, plan } = this.store.rules;
+    const { seeds, plan } = rulesOf(this.store);
     if (!seeds.isOwnSite(host) || this.originsSeen.has(origin)) return;
     this.originsSeen.add(origin);
     if (crawlDelay >= NOTABLE_DELAY_SECONDS)

@@ -5,12 +5,11 @@ import {
   PageLogReader,
   PageLogWriter,
   type RewritePolicy,
-  type SnapshotFile,
 } from '../../../common/index.js';
 import type { PublishedStatus } from '../PublishedStatus.js';
 import type { Commit, StateStore, StoredEntry } from '../StateStore.js';
-import { committedSequence, openLevel, readRange, scanLevel, SEQUENCE_KEY } from './level.js';
-import { statusFile } from './statusFile.js';
+import { committedSequence, markFormat, openLevel, readRange, scanLevel, SEQUENCE_KEY } from './level.js';
+import { StatusFiles } from './statusFile.js';
 
 /**
  * LevelDB and the page log. Only one process can have them open.
@@ -26,7 +25,7 @@ export class LevelStateStore implements StateStore {
   private constructor(
     private readonly level: KeyValueStore,
     private readonly log: PageLogWriter,
-    private readonly status: SnapshotFile<PublishedStatus>,
+    private readonly status: StatusFiles,
   ) {
     this.lostRecords = log.lostRecords;
     this.committed = this.shown = committedSequence(level);
@@ -36,8 +35,9 @@ export class LevelStateStore implements StateStore {
     // A log of an unknown version is refused before LevelDB touches anything.
     const level = await openLevel(data, new PageLogReader(data).position()?.lastSequence ?? 0);
     try {
+      await markFormat(data);
       const log = await PageLogWriter.open(data, { committedSequence: committedSequence(level), fileBytes });
-      return new LevelStateStore(level, log, statusFile(data));
+      return new LevelStateStore(level, log, new StatusFiles(data));
     } catch (error) {
       await level.close();
       throw error;
@@ -88,7 +88,7 @@ export class LevelStateStore implements StateStore {
   }
 
   writeStatus(status: PublishedStatus): Promise<void> {
-    return this.status.publish(status);
+    return this.status.write(status);
   }
 
   close(): Promise<void> {

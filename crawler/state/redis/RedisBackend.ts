@@ -48,7 +48,7 @@ export class RedisBackend implements CrawlBackend {
     const { redis, rabbit } = cluster;
     const [warning] = await allOver([redis.requireDurability(), rabbit.lag('store'), this.checkFormat()]);
     if (warning && warning !== this.warning) retryOptions.notify?.((this.warning = warning));
-    await redis.call(['hsetnx', `${layout.control}values`, 'format', FORMAT]);
+    await redis.call(['hset', `${layout.control}values`, 'format', FORMAT]);
     await this.departed?.leave();
     const newTopic = (): RabbitTopic => new RabbitTopic(cluster, retryOptions);
     const [member, backlog] = [new Membership(cluster, layout, newTopic), newTopic()];
@@ -105,7 +105,7 @@ export class RedisBackend implements CrawlBackend {
   private async checkFormat(): Promise<void> {
     const { redis } = this.cluster;
     const format = await redis.call<string | null>(['hget', `${this.layout.control}values`, 'format']);
-    if (format !== null && Number(format) !== FORMAT)
+    if (format !== null && !(Number(format) >= 1 && Number(format) <= FORMAT))
       throw new UnknownFormatError(
         `The frontier in ${redis.address.label}`,
         format,

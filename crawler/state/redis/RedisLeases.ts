@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { pairsOf, pause, type RedisClient } from '../../../common/index.js';
 import type { CrawlPlan } from '../CrawlPlan.js';
-import type { Tally } from '../Tallies.js';
+import type { Tally } from '../counts.js';
 import type { Message } from '../Message.js';
 import type { LeaseNews, LeaseRequest, Leases, Turn } from '../StateStore.js';
 import { decodeMessage } from './messageCodec.js';

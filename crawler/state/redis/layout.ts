@@ -1,13 +1,14 @@
 /*
- * Where the frontier's keys lie in Redis. A script can touch one slot, so all that one crawler changes of a host shares
+ * Where the state store's keys lie in Redis. A script can touch one slot, so all that one crawler changes of a host shares
  * the hash tag of that host, and what the crawlers settle among themselves shares the tag `crawl`. What goes by content
  * lies wherever its name falls. docs/internals/cluster-formats.md lists the keys.
  */
 import { hostOf, pairsOf, type RedisClient } from '../../../common/index.js';
-import { type Counts, type Tally, totalOf } from '../Tallies.js';
+import { type Counts, type Tally, totalOf } from '../counts.js';
 import { urlKeyOf } from '../UrlState.js';
 
-export const FORMAT = 1;
+/** Format 2 has only added to format 1, so that is read as it is. */
+export const FORMAT = 2;
 /** The kinds that have a hash for each host, by URL key. */
 export const URL_KINDS = ['url', 'retry', 'proposal'];
 

@@ -1,5 +1,12 @@
 import type { Message } from '../Message.js';
 
+/** Format 1 passed on a whole visit that was redirected across hosts. */
+interface FirstFormatVisit {
+  kind: 'trip';
+  entry: { url: string; depth: number };
+  trip: { url: string };
+}
+
 /** JSON, with the bytes of a page in Base64. */
 export function encodeMessage(message: Message): string {
   return JSON.stringify(message, function (this: Record<string, unknown>, name: string, value: unknown) {
@@ -9,7 +16,10 @@ export function encodeMessage(message: Message): string {
 }
 
 export function decodeMessage(json: string): Message {
-  return JSON.parse(json, (_, value: { base64?: string } | null) =>
+  const message = JSON.parse(json, (_, value: { base64?: string } | null) =>
     value?.base64 === undefined ? value : Buffer.from(value.base64, 'base64'),
-  ) as Message;
+  ) as Message | FirstFormatVisit;
+  if (message.kind !== 'trip') return message;
+  // Its page has not been stored yet, so it is simply queued.
+  return { kind: 'link', url: message.trip.url, sighting: { depth: message.entry.depth, from: message.entry.url } };
 }

@@ -2,7 +2,7 @@
 import { compareText, type CrawlProgress, type CrawlStatus, pairsOf, type RedisClient } from '../../../common/index.js';
 import { type CrawlPlan, EMPTY_PLAN } from '../CrawlPlan.js';
 import { MAX_HOSTS, type PublishedStatus, REFRESHED_AT_KEY } from '../PublishedStatus.js';
-import { type Tally, totalOf } from '../Tallies.js';
+import { type Tally, totalOf } from '../counts.js';
 import { type Layout, readCounts } from './layout.js';
 import { READ_STATUS, WRITE_REPORT } from './scripts.js';
 
@@ -58,7 +58,7 @@ export async function readStatus(redis: RedisClient, layout: Layout): Promise<Pu
   return {
     status,
     plan: plan === null ? EMPTY_PLAN : (JSON.parse(plan) as CrawlPlan),
-    refreshedAt: refreshedAt === null ? undefined : Number(refreshedAt),
+    refreshedAt: Number(refreshedAt) || undefined,
   };
 }
 

@@ -1,25 +1,12 @@
-import { hostOf } from '../../common/index.js';
-import { withOtherSlash } from '../frontier/urls/addresses.js';
-import type { Removal } from '../state/CrawlPlan.js';
-import type { CrawlStore } from '../state/CrawlStore.js';
-import { copiesPrefix, type Deduplicator } from '../pipeline/record/Deduplicator.js';
-import type { UrlState } from '../state/UrlState.js';
-
-export interface RemovalRequest {
-  removals: Removal[];
-  undo: boolean;
-}
-
-export interface RemovalResult {
-  /** Pages taken out of the store. */
-  removed: number;
-  /** How many the store now holds. */
-  pages: number;
-  /** The removals that were added or undone, with those for other addresses of the same pages. */
-  changed: Removal[];
-  /** Stored pages that a removed URL only led to, or was a copy of. */
-  stillStored: string[];
-}
+import { hostOf } from '../../../common/index.js';
+import { withOtherSlash } from '../../frontier/urls/addresses.js';
+import type { Removal } from '../../state/CrawlPlan.js';
+import type { CrawlStore } from '../../state/CrawlStore.js';
+import type { Deduplicator } from './Deduplicator.js';
+import type { UrlState } from '../../state/UrlState.js';
+import type { RemovalRequest, RemovalResult } from '../../state/Inbox.js';
+import { rulesOf } from '../../frontier/scope/ScopeRules.js';
+import { copiesPrefix } from '../../state/UrlTable.js';
 
 const sameRemoval = (a: Removal, b: Removal): boolean => a.kind === b.kind && a.value === b.value;
 
@@ -38,9 +25,9 @@ export class Remover {
     const changed = [...removals];
     for (const removal of removals) changed.push(...(await this.otherAddresses(removal)));
     const led = removals.flatMap((removal) =>
-      this.keysOf(removal).map((key) => this.deduplicator.resolve(key)?.key ?? key),
+      this.keysOf(removal).map((key) => this.store.urls.resolve(key)?.key ?? key),
     );
-    const { plan } = store.rules;
+    const { plan } = store;
     store.setPlan({
       ...plan,
       removals: [...plan.removals.filter((old) => !changed.some((added) => sameRemoval(old, added))), ...changed],
@@ -55,7 +42,7 @@ export class Remover {
   }
 
   dropIfRemoved(key: string, state: UrlState): boolean {
-    const verdict = this.store.rules.removed(state.url);
+    const verdict = rulesOf(this.store).removed(state.url);
     if (!verdict || state.status === 'removed') return false;
     this.store.setPending({ reclaim: true });
     this.deduplicator.drop(key, state, verdict);
@@ -63,7 +50,7 @@ export class Remover {
   }
 
   private async undo(removals: Removal[]): Promise<RemovalResult> {
-    const { plan } = this.store.rules;
+    const { plan } = this.store;
     const changed = plan.removals.filter((old) =>
       removals.some((undone) => sameRemoval(old, undone) || old.copyOf === undone.value),
     );
@@ -75,7 +62,7 @@ export class Remover {
   /** People name a page by its staging address, or with the final slash wrong. */
   private asKnown({ kind, value }: Removal): Removal {
     if (kind === 'host') return { kind, value };
-    const listed: Removal = { kind, value: this.store.rules.seeds.listedUrl(value) };
+    const listed: Removal = { kind, value: rulesOf(this.store).seeds.listedUrl(value) };
     const respelled: Removal = { kind, value: withOtherSlash(listed.value) };
     const isKnown = (removal: Removal): boolean => this.keysOf(removal).some((key) => this.store.urls.get(key));
     return !isKnown(listed) && isKnown(respelled) ? respelled : listed;

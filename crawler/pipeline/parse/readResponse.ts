@@ -3,6 +3,7 @@ import { describeSizeLimit } from '../../fetch/contentCoding.js';
 import { headerValue, isSuccess, redirectLocation, type ResponseHead } from '../../fetch/Fetcher.js';
 import { parseContentType } from './contentType.js';
 import { type Rejection, rejection } from './parseResult.js';
+import { describeMissingLogin } from './signIn.js';
 
 export interface Redirect {
   kind: 'redirect';
@@ -19,27 +20,23 @@ export interface BodySize {
   isOverLimit: boolean;
 }
 
-const STATUS_HINTS: Record<number, string> = {
-  401: ': it needs a login; give one under "sites" in the settings file',
-  403: ': the site refuses this crawler, or its login',
-  407: ': the proxy needs a login',
-};
-
 /** What a response means, whether it was fetched or read from an archive. Undefined if its body is to be parsed. */
-export function judgeResponse(
+export function readResponse(
   head: ResponseHead,
   body: BodySize,
   source: { url: string; mirror?: Mirror },
-  secrets: readonly string[] = [],
+  secrets?: readonly string[],
 ): Redirect | Rejection | undefined {
   const { status } = head;
   const location = redirectLocation(head);
   const target = location === undefined ? undefined : parseWebUrl(location, source.url);
-  if (isSuccess(head) && (location === undefined || target?.href === source.url)) return judgeBody(head, body);
+  if (isSuccess(head) && (location === undefined || target?.href === source.url)) return readBody(head, body);
   if (status === 404 || status === 410) return rejection('gone', `HTTP ${status}`);
-  if (location === undefined) return rejection('failed', `HTTP ${status}${STATUS_HINTS[status] ?? ''}`);
+  if (status === 401 || status === 403) return readDenial(head, secrets !== undefined);
+  if (status === 407) return rejection('failed', 'HTTP 407: the proxy needs a login');
+  if (location === undefined) return rejection('failed', `HTTP ${status}`);
   if (!target) return rejection('failed', 'bad redirect: its target is not a web address');
-  if (secrets.some((secret) => location.includes(secret) || location.includes(encodeURIComponent(secret)))) {
+  if (secrets?.some((secret) => location.includes(secret) || location.includes(encodeURIComponent(secret)))) {
     return rejection('failed', 'bad redirect: its target holds the login');
   }
   return {
@@ -50,7 +47,13 @@ export function judgeResponse(
   };
 }
 
-function judgeBody(head: ResponseHead, { bytes, limit, isOverLimit }: BodySize): Rejection | undefined {
+function readDenial(head: ResponseHead, hadLogin: boolean): Rejection {
+  const cause = head.status === 401 ? describeMissingLogin(hadLogin) : 'the site refuses this crawler, or its login';
+  const isChallenge = head.status === 401 && headerValue(head, 'www-authenticate') !== undefined;
+  return { ...rejection('failed', `HTTP ${head.status}: ${cause}`), denial: isChallenge ? 'login' : 'refusal' };
+}
+
+function readBody(head: ResponseHead, { bytes, limit, isOverLimit }: BodySize): Rejection | undefined {
   if (limit === 0) return rejection('not-html', `it is ${parseContentType(headerValue(head, 'content-type')).essence}`);
   if (isOverLimit) return rejection('refused', describeSizeLimit(limit));
   // 202 and 204 are what bot checks and overloaded servers send in place of the page.

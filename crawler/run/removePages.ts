@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BusyError } from '../../common/index.js';
-import { requireWholeCrawl } from '../run/copyCrawl.js';
 import type { CrawlBackend } from '../state/StateStore.js';
 import { CrawlMeter } from '../report/CrawlMeter.js';
 import { StatusPublisher } from '../report/StatusPublisher.js';
 import { CrawlStore } from '../state/CrawlStore.js';
 import { Deduplicator } from '../pipeline/record/Deduplicator.js';
-import { type RemovalRequest, type RemovalResult, Remover } from './Remover.js';
+import { Remover } from '../pipeline/record/Remover.js';
+import type { RemovalRequest, RemovalResult } from '../state/Inbox.js';
+import { requireWholeCrawl } from '../state/move.js';
 
 const POLL_MS = 200;
 

@@ -1,0 +1,79 @@
+import { urlKey } from '../../../common/index.js';
+import { type Admission, Lateness } from '../../frontier/Admission.js';
+import type { SightedPage, TrapDetector } from '../../frontier/scope/TrapDetector.js';
+import type { CrawlStore } from '../../state/CrawlStore.js';
+import type { Lineage, UrlState, Verdict } from '../../state/UrlState.js';
+import { ownerKey, STATE_PREFIX } from '../../state/UrlTable.js';
+import type { Finding } from '../judge/Finding.js';
+import type { PageResult, SitemapResult } from '../parse/parseResult.js';
+
+const NOFOLLOW: Verdict = { status: 'nofollow', detail: 'the links to it are marked nofollow' };
+
+/** What must be noted of a page before it is recorded, for its links to be judged afterwards. */
+export interface Trace {
+  page: SightedPage;
+  lineage: Lineage;
+}
+
+/** Hands the URLs that a page or sitemap names to the frontier. */
+export class LinkFollower {
+  constructor(
+    private readonly store: CrawlStore,
+    private readonly admission: Admission,
+    private readonly traps: TrapDetector,
+    private readonly notify: (notice: string) => void,
+  ) {}
+
+  /** Most of the keys that recording a finding will read. */
+  keysFor(finding: Finding): string[] {
+    const stateKeys = (urls: string[]): string[] =>
+      urls
+        .filter((url) => this.store.holds(url) && !this.admission.isKnown(url, finding.depth + 1))
+        .map((url) => STATE_PREFIX + urlKey(url));
+    if (finding.kind === 'sitemap') return stateKeys(finding.pages);
+    if (finding.kind !== 'page') return [];
+    const { version, from, links, unfollowed } = finding;
+    return [ownerKey(version.facts.hash), STATE_PREFIX + urlKey(from), ...stateKeys(links), ...stateKeys(unfollowed)];
+  }
+
+  trace(key: string, state: UrlState, { version, shape }: PageResult): Trace {
+    const { urls } = this.store;
+    const { hash } = version.facts;
+    const page = { url: version.entry.header.url, hash, shape, originalUrl: urls.ownerOf(hash, key)?.state.url };
+    if (state.lineage?.hash === hash) return { page, lineage: state.lineage };
+    return {
+      page,
+      lineage: this.traps.trace(page, state.from === undefined ? undefined : urls.get(urlKey(state.from))),
+    };
+  }
+
+  followPage({ links, unfollowed, hasMoreLinks }: PageResult, { page, lineage }: Trace, depth: number): void {
+    const { admission } = this;
+    const from = page.url;
+    if (hasMoreLinks) this.notify(`${from} is past the limit on links, so only its first ${links.length} count.`);
+    const trapOf = this.traps.judgeLinksOf(page, lineage);
+    for (const link of links) {
+      if (admission.isKnown(link, depth)) continue;
+      const trap = trapOf(link);
+      admission.admit(link, {
+        depth,
+        from,
+        withheld: trap === undefined ? undefined : { status: 'trap', detail: trap },
+      });
+    }
+    for (const link of unfollowed) {
+      if (!admission.isKnown(link, depth)) admission.admit(link, { depth, from, withheld: NOFOLLOW });
+    }
+  }
+
+  followSitemap({ pages, sitemaps, hasMore }: SitemapResult, { url: from, depth, hops = 0 }: UrlState): void {
+    if (hasMore) {
+      const count = (pages.length + sitemaps.length).toLocaleString('en');
+      this.notify(
+        `The sitemap ${from} lists more than ${count} URLs, so only its first ${count} count. To take more, raise --max-sitemap-urls.`,
+      );
+    }
+    for (const url of pages) this.admission.admit(url, { depth, from, lateness: Lateness.listed });
+    for (const url of sitemaps) this.admission.admitSitemap(url, { depth, from, hops: hops + 1 });
+  }
+}

@@ -1,0 +1,98 @@
+import type { CrawlSettings } from '../../common/index.js';
+import { Admission } from '../frontier/Admission.js';
+import type { Sites } from '../frontier/plan/Sites.js';
+import { PageLimits } from '../frontier/schedule/PageLimits.js';
+import { TrapDetector } from '../frontier/scope/TrapDetector.js';
+import { ContentComparer } from '../pipeline/judge/ContentComparer.js';
+import type { Parsers } from '../pipeline/parse/ParserPool.js';
+import { Deduplicator } from '../pipeline/record/Deduplicator.js';
+import { LinkFollower } from '../pipeline/record/LinkFollower.js';
+import { Recorder } from '../pipeline/record/Recorder.js';
+import { Remover } from '../pipeline/record/Remover.js';
+import { RedirectFollower } from '../pipeline/request/RedirectFollower.js';
+import { SeedRedirects } from '../pipeline/request/SeedRedirects.js';
+import { LoginCheck } from '../pipeline/review/LoginCheck.js';
+import { RemovalReview } from '../pipeline/review/RemovalReview.js';
+import { VisitPipeline } from '../pipeline/VisitPipeline.js';
+import type { CrawlMeter } from '../report/CrawlMeter.js';
+import type { CrawlStore } from '../state/CrawlStore.js';
+import type { CrawlOptions } from './CrawlOptions.js';
+import { Housekeeper } from './Housekeeper.js';
+import { Network } from './Network.js';
+
+/** What a run is given. */
+export interface RunInputs {
+  options: CrawlOptions;
+  store: CrawlStore;
+  parsers: Parsers;
+  sites: Sites;
+  meter: CrawlMeter;
+}
+
+/** All the parts of one run. */
+export interface CrawlParts extends RunInputs {
+  settings: CrawlSettings;
+  admission: Admission;
+  limits: PageLimits;
+  network: Network;
+  deduplicator: Deduplicator;
+  pipeline: VisitPipeline;
+  remover: Remover;
+  housekeeper: Housekeeper;
+  review: RemovalReview;
+  loginCheck: LoginCheck;
+}
+
+/** Makes the parts of a run, each from those before it. */
+export function assemble(inputs: RunInputs): CrawlParts {
+  const { options, store, parsers, sites, meter } = inputs;
+  const { settings } = options;
+  const { confirmRemovals: isConfirmed, maxRedirects } = settings;
+  const notify = (notice: string): void => options.listener?.onNotice?.(notice);
+
+  const admission = new Admission(store, sites, settings.maxUrlLength);
+  const limits = new PageLimits(store, sites, settings.maxPages);
+  const network = new Network(options, store, sites, admission, meter);
+  const hasLogin = (url: string): boolean => network.sources.hasLogin(url);
+
+  const seedRedirects = new SeedRedirects(store, network.guard, notify);
+  const fetcher = new RedirectFollower({
+    store,
+    getter: network.getter,
+    admission,
+    limits,
+    seedRedirects,
+    maxRedirects,
+  });
+  const comparer = new ContentComparer(store);
+  const deduplicator = new Deduplicator(store);
+  const recorder = new Recorder(store, deduplicator, admission);
+  const links = new LinkFollower(store, admission, new TrapDetector(store.database, settings.trapLimit), notify);
+  const pipeline = new VisitPipeline(
+    store,
+    { fetcher, parsers, comparer, recorder, links, seedRedirects },
+    { stateOf: (key) => store.urls.get(key), hasLogin, isConfirmed },
+  );
+
+  const remover = new Remover(store, deduplicator);
+  const housekeeper = new Housekeeper(store, deduplicator, admission, remover);
+  const review = new RemovalReview(store, comparer, recorder, isConfirmed);
+  const loginCheck = new LoginCheck(store, admission, hasLogin);
+  store.urls.onSettled = (state) => {
+    meter.settled(state);
+    loginCheck.settled(state);
+  };
+  return {
+    ...inputs,
+    settings,
+    admission,
+    limits,
+    network,
+    deduplicator,
+    pipeline,
+    remover,
+    housekeeper,
+    review,
+    loginCheck,
+  };
+}
