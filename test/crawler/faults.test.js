@@ -113,7 +113,7 @@ describe('a damaged store', () => {
   it('refuses a database of an unknown version, and touches nothing', async () => {
     const { crawl } = await crawled();
     const [format] = filesIn(crawl.data.crawl).filter((path) => /format-\d+\.json$/.test(path));
-    writeFileSync(format, readFileSync(format, 'utf8').replace('"version":1', '"version":99'));
+    writeFileSync(format, readFileSync(format, 'utf8').replace('"version":2', '"version":99'));
     const before = rawContentOf(crawl.data.root);
     expect(await crawl.run().catch((error) => error)).to.be.instanceOf(UnknownFormatError);
     expect(rawContentOf(crawl.data.root)).to.equal(before);

@@ -3,7 +3,7 @@ import { isSignInAddress } from '../../frontier/urls/signInAddresses.js';
 import { removesPage } from '../../state/Proposal.js';
 import { isPrivate, isSitemapKey, type UrlState, type Verdict } from '../../state/UrlState.js';
 import type { UrlTable } from '../../state/UrlTable.js';
-import { isSignInPage, signInVerdict } from '../parse/signIn.js';
+import { isSignInPage, signInVerdict, wasDenied } from '../parse/signIn.js';
 import type { Action } from './Action.js';
 import type { Finding } from './Finding.js';
 
@@ -90,8 +90,9 @@ function showsSignIn(
   const { facts } = version;
   if (state.page) {
     if (!replacement?.asksForLogin) return false;
-    const isTitledForm = facts.hasPasswordField === true && facts.saysSignIn === true;
-    return isTitledForm || (!replacement.keepsOwnWords && (!replacement.hasProse || isSoftError === true));
+    // It is beyond doubt if the title says so too, or if the page asked for a login the last time.
+    const isPlain = (facts.hasPasswordField && facts.saysSignIn) || (wasDenied(state) && isPrivate(state.page));
+    return isPlain || (!replacement.keepsOwnWords && (!replacement.hasProse || isSoftError === true));
   }
   // With nothing to compare it with, only a crawler that has a login can know that it should have got more.
   return isPrivate(facts) && !isSignInAddress(url) && (isSignInPage(facts) || (isCopy && !!facts.hasPasswordField));

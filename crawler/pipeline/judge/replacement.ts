@@ -59,7 +59,9 @@ export function findReplacement(
     if (keptLength === lengthOf(own) || blocks.text.length > MAX_ERROR_PAGE_TEXT) return undefined;
     // What is left may be a footer that no other page has. The review sees if other pages have come to show the same.
     const hash = wholeHash();
-    return { softErrorHashes: [hash, hash], keepsOwnWords: true, asksForLogin: false, hasProse: true };
+    const hasNewForm = shown.facts.hasPasswordField === true && !old.facts.hasPasswordField;
+    const asksForLogin = hasNewForm || newLines.some((line) => !had.has(line) && demandsSignIn(line));
+    return { softErrorHashes: [hash, hash], keepsOwnWords: true, asksForLogin, hasProse: true };
   }
 
   const isAdded = (line: string): boolean => !had.has(line) && !template.has(line);

@@ -4,15 +4,18 @@ import { isSignInAddress } from '../../frontier/urls/signInAddresses.js';
 import type { PageFacts, UrlState, Verdict } from '../../state/UrlState.js';
 
 const SPACED_WORDS = [
-  'log ?[io]n|sign[ -]?[io]n|log-in|logged in|signed in|authentication required|members only',
+  'log ?[io]n|sign[ -]?[io]n|log-in|logged in|signed in|authentication required',
   'anmelden|anmeldung|angemeldet|einloggen|inloggen|aanmelden|logga in|logg? inn|log ind|kirjaudu',
   'connexion|se connecter|connectez-vous|iniciar? sesión|iniciar sessão|accedi',
   'zaloguj|logowanie|přihlášení|přihlásit|giriş yap|войти|войдите|вход|увійти|تسجيل الدخول|התחברות',
 ].join('|');
 const SIGN_IN = `(?:(?<!\\p{L})(?:${SPACED_WORDS})(?!\\p{L})|登录|登入|登錄|ログイン|サインイン|로그인)`;
 const SIGN_IN_WORDS = new RegExp(SIGN_IN, 'iu');
-/** At the start of the title, or of one of its parts. "How to sign in" is a page about it. */
-const SIGN_IN_TITLE = new RegExp(`(?:^|[|:·–—»-] )(?:please )?${SIGN_IN}`, 'iu');
+/** The whole title, or a whole part of it. "How to sign in" and "Login problems" are pages about it. */
+const SIGN_IN_TITLE = new RegExp(
+  `(?:^|[|:·–—»-] )(?:please )?${SIGN_IN}(?: required| page| to .*)?\s*(?:$|[|:·–—»‹\[-])`,
+  'iu',
+);
 const SIGN_IN_NOTICE =
   /^(?:please (?:log|sign) ?in|you (?:must|need to|have to) (?:be )?(?:log|sign)(?:ged|ed)? ?in|(?:your )?session (?:has )?expired|login required)\b(?!.*(?:comment|reply)).{0,80}$/im;
 
