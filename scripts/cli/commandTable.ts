@@ -3,6 +3,7 @@ import {
   deadLetterSettings,
   evalSettings,
   exportSettings,
+  fieldSettings,
   indexRunSettings,
   indexSettings,
   pageLimitSettings,
@@ -25,7 +26,7 @@ export interface CommandDescription {
 }
 
 const crawling = { ...crawlSettings, ...pageLimitSettings, ...threadSettings };
-const indexing = { ...indexSettings, ...threadSettings };
+const indexing = { ...indexSettings, ...fieldSettings, ...threadSettings };
 const serving = { ...serveSettings, ...searchSettings, ...threadSettings };
 
 export const COMMANDS: readonly CommandDescription[] = [

@@ -40,6 +40,7 @@ function validate(setting: Setting, value: unknown, source: string): unknown {
   const result = v.safeParse(setting.schema, value);
   if (result.success) return result.output;
   const [issue] = result.issues;
-  const path = issue.path?.map(({ key }) => ` > ${String(key)}`).join('') ?? '';
+  const path =
+    issue.path?.map(({ key }) => ` > ${typeof key === 'number' ? `item ${key + 1}` : String(key)}`).join('') ?? '';
   throw new InputError(`${source}${path} ${issue.message}.`);
 }

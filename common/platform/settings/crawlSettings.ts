@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { parseWebUrl } from '../urls/normalise.js';
 import {
   fileSetting,
   listSetting,
@@ -12,6 +13,7 @@ import {
   switchSetting,
   yesOrNo,
 } from './definition.js';
+import { patternList, ruleSettings, selectorList } from './ownerSettings.js';
 
 export const SCOPES = ['path', 'host', 'domain', 'web'] as const;
 export type Scope = (typeof SCOPES)[number];
@@ -28,11 +30,17 @@ const headerValue = v.pipe(
 const namedValues = v.record(headerName, headerValue, 'must be an object of names and values');
 
 const site = section({
+  name: v.optional(someText),
   scope: v.optional(oneOf(SCOPES)),
   delay: v.optional(delay),
   perHost: v.optional(positive),
   budget: v.optional(count),
+  include: v.optional(patternList),
+  exclude: v.optional(patternList),
+  keep: v.optional(selectorList),
+  drop: v.optional(selectorList),
   ignoreRobots: v.optional(yesOrNo),
+  ignoreRobotsTags: v.optional(yesOrNo),
   login: v.optional(
     section({
       username: v.optional(someText),
@@ -44,6 +52,25 @@ const site = section({
 });
 
 export type SiteSettings = v.InferOutput<typeof site>;
+
+export const perSiteSettings = {
+  sites: fileSetting<Record<string, SiteSettings>>(
+    v.record(v.string(), site, 'must be an object with one entry for each site'),
+    {},
+    'settings for single sites',
+  ),
+};
+
+/** The entries of `sites` under the host and port of their URLs, however the names were written. */
+export function sitesByHost(sites: Readonly<Record<string, SiteSettings>>): Map<string, SiteSettings> {
+  const byHost = new Map<string, SiteSettings>();
+  for (const [written, entry] of Object.entries(sites)) {
+    const name = written.trim();
+    const host = parseWebUrl(name.includes('://') ? name : `http://${name.replace(/:443\/?$/, '')}`)?.host;
+    if (host) byHost.set(host, { ...byHost.get(host), ...entry });
+  }
+  return byHost;
+}
 
 /** What bounds one page. `import` takes these too. */
 export const pageLimitSettings = {
@@ -93,11 +120,8 @@ export const crawlSettings = {
   ),
   maxSitemapUrls: setting('N', numberBetween(1, Infinity, true), 50_000, 'the most URLs in one sitemap'),
   trapLimit: setting('N', count, 64, 'stop a chain of pages that differ only in numbers after this many; 0 never'),
-  sites: fileSetting<Record<string, SiteSettings>>(
-    v.record(v.string(), site, 'must be an object with one entry for each site'),
-    {},
-    'scope, delay, budget and login for single sites',
-  ),
+  ...perSiteSettings,
+  ...ruleSettings,
 };
 
 export type CrawlSettings = SettingsOf<typeof crawlSettings & typeof pageLimitSettings> & { threads: number };

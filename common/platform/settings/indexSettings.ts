@@ -1,17 +1,8 @@
-import * as v from 'valibot';
-import { isUsableSelector } from '../ContentSelectors.js';
-import { type Setting, switchSetting, textList } from './definition.js';
-
-const selectors = v.pipe(
-  textList,
-  v.check(
-    (list) => list.every(isUsableSelector),
-    'must be CSS selectors made of tags, #ids, .classes and [attributes], joined by spaces, > or commas',
-  ),
-);
+import { type Setting, switchSetting } from './definition.js';
+import { selectorList } from './ownerSettings.js';
 
 function selectorSetting(help: string): Setting<string[]> {
-  return { schema: selectors, form: 'value', placeholder: 'SELECTORS', help, fallback: [] };
+  return { schema: selectorList, form: 'value', placeholder: 'SELECTORS', help, fallback: [] };
 }
 
 /** What shapes an index. Every command that indexes takes these, and a change makes it build the index anew. */

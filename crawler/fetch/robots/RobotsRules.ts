@@ -1,4 +1,4 @@
-import { Wildcard } from '../../frontier/scope/Wildcard.js';
+import { Wildcard } from '../../../common/index.js';
 
 export interface RobotsRule {
   allows: boolean;

@@ -1,8 +1,7 @@
-import { hostOf, urlKey } from '../../../common/index.js';
+import { hostOf, urlKey, UrlPattern } from '../../../common/index.js';
 import type { CrawlPlan } from '../../state/CrawlPlan.js';
 import { describeRemoval, RemovalList } from './removals.js';
 import { SeedScopes } from './SeedScopes.js';
-import { UrlPattern } from './UrlPattern.js';
 import type { Verdict } from '../../state/UrlState.js';
 
 export interface Candidate {

@@ -1,8 +1,8 @@
 import { unescape } from 'node:querystring';
-import { targetOf } from '../../../common/index.js';
+import { targetOf } from './normalise.js';
 import { Wildcard } from './Wildcard.js';
 
-/** An include or exclude pattern. It matches anywhere in a URL or, if it starts with a slash, in its path and query. */
+/** A pattern of `include`, `exclude` or `rules`. It matches anywhere in a URL or, if it starts with a slash, in its path and query. */
 export class UrlPattern {
   private readonly wildcard: Wildcard;
 
