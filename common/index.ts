@@ -60,6 +60,7 @@ export * from './platform/settings/definition.js';
 export * from './platform/settings/generalSettings.js';
 export * from './platform/settings/indexSettings.js';
 export * from './platform/settings/ownerSettings.js';
+export { type Login, withVariables } from './platform/settings/loginSettings.js';
 export * from './platform/settings/searchSettings.js';
 export * from './platform/settings/serveSettings.js';
 export * from './platform/settings/startSettings.js';
@@ -92,6 +93,7 @@ export * from './pagestore/topic/reindexing.js';
 
 export * from './platform/urls/Mirror.js';
 export * from './platform/urls/normalise.js';
+export * from './platform/urls/routes.js';
 export * from './platform/urls/UrlPattern.js';
 export * from './platform/urls/UrlRules.js';
 export * from './platform/urls/Wildcard.js';

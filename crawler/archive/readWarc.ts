@@ -1,4 +1,4 @@
-import { cleanUrl, type Mirror, parseWebUrl } from '../../common/index.js';
+import { cleanPageUrl, type Mirror, parseWebUrl } from '../../common/index.js';
 import { isSuccess, MAX_HEADER_BYTES, type ResponseHead } from '../fetch/Fetcher.js';
 import { type ArchivedResponse, readHead, readResponse } from './archivedResponse.js';
 import { LOGIN_FIELD, SOURCE_FIELD } from './warcFields.js';
@@ -64,7 +64,7 @@ async function* pair(records: AsyncIterable<WarcRecord>): AsyncGenerator<Exchang
     for await (const record of records) {
       const type = record.field('WARC-Type') ?? '';
       const target = parseWebUrl(record.field('WARC-Target-URI') ?? '');
-      const url = target && cleanUrl(target);
+      const url = target && cleanPageUrl(target);
       if (type === 'request') {
         authorisedUrl = (await readHead(record.block)).headers.authorization ? url : undefined;
         if (last && last.url === authorisedUrl) last.hadLogin = true;

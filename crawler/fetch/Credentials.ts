@@ -1,7 +1,7 @@
 import QuickLRU from 'quick-lru';
 import type { CookieJar } from 'tough-cookie';
-import { hostOf, loadLate, originOf } from '../../common/index.js';
-import type { Login, Sites } from '../frontier/plan/Sites.js';
+import { hostOf, loadLate, type Login, originOf } from '../../common/index.js';
+import type { Sites } from '../frontier/plan/Sites.js';
 import { registrableDomain } from '../frontier/urls/hosts.js';
 
 const MAX_JARS = 10_000;

@@ -1,6 +1,7 @@
 import QuickLRU from 'quick-lru';
-import { hostOf, originOf, targetOf, urlKey } from '../../common/index.js';
+import { hostOf, type Login, originOf, toSourceUrl, urlKey, withoutRoute } from '../../common/index.js';
 import type { Sites } from './plan/Sites.js';
+import { actionIn, signsOut, withoutTokens } from './urls/actionAddresses.js';
 import { registrableDomain } from './urls/hosts.js';
 import { type Candidate, rulesOf, type ScopeRules } from './scope/ScopeRules.js';
 import type { CrawlStore } from '../state/CrawlStore.js';
@@ -10,7 +11,6 @@ import type { Sighting } from '../state/Message.js';
 const RECENT_URLS = 50_000;
 const MAX_SITEMAP_NESTING = 3;
 const MAX_SITEMAPS_PER_HOST = 5000;
-const LOGOUT = /(?:^|[/=_.-])(?:log|sign)[_-]?(?:out|off)(?:$|[/?&._-])/i;
 const UNLIKELY_PAGE =
   /\.(?:png|jpe?g|gif|svgz?|webp|avif|ico|bmp|tiff?|pdf|epub|zip|gz|tgz|bz2|xz|7z|rar|tar|jar|deb|rpm|dmg|exe|msi|iso|mp[34]|m4[av]|ogg|wav|webm|avi|mov|css|js|json|xml|txt|csv|docx?|xlsx?|pptx?|woff2?|ttf)$/i;
 
@@ -48,7 +48,7 @@ export class Admission {
     const { depth, from, withheld, hops, lateness = 0 } = sighting;
     const { urls, hostLeases } = this.store;
     const tooLong = this.tooLong(foundUrl);
-    const url = tooLong ? `${foundUrl.slice(0, this.maxUrlLength)}...` : foundUrl;
+    const url = tooLong ? `${foundUrl.slice(0, this.maxUrlLength)}...` : this.asListed(foundUrl);
     if (!withheld && lateness === 0 && !tooLong) this.recent.set(url, depth);
     if (!this.store.holds(url)) return hostLeases.send(hostOf(url), { kind: 'link', url, sighting });
     const key = urlKey(url);
@@ -95,13 +95,13 @@ export class Admission {
   }
 
   objection(candidate: Candidate): Verdict | undefined {
-    return rulesOf(this.store).objection(candidate) ?? this.tooLong(candidate.url) ?? this.endsSession(candidate.url);
+    return rulesOf(this.store).objection(candidate) ?? this.tooLong(candidate.url) ?? this.acts(candidate.url);
   }
 
   /** Whether a URL outside the scope must not even be asked for on the way to one inside it. */
   forbidsRequest(url: string): boolean {
     const rules = rulesOf(this.store);
-    const verdict = rules.removed(url) ?? rules.excluded(url) ?? this.tooLong(url) ?? this.endsSession(url);
+    const verdict = rules.removed(url) ?? rules.excluded(url) ?? this.tooLong(url) ?? this.acts(url);
     return verdict !== undefined || rules.seeds.isOnlyMirrored(hostOf(url));
   }
 
@@ -131,13 +131,32 @@ export class Admission {
       : undefined;
   }
 
-  private endsSession(url: string): Verdict | undefined {
-    const login = this.sites.login(originOf(url));
+  /** A crawler with a login must change nothing. A seed is the user's word that its address does not. */
+  acts(url: string): Verdict | undefined {
+    if (!this.sites.hasLogins) return undefined;
+    const login = this.loginFor(url);
+    if (!login || rulesOf(this.store).seeds.seedWithKey(urlKey(url))) return undefined;
     const hasSession =
-      login?.cookies !== undefined || Object.keys(login?.headers ?? {}).some((name) => /^cookie$/i.test(name));
-    return hasSession && LOGOUT.test(targetOf(url))
-      ? { status: 'out-of-scope', detail: 'it would log the crawler out' }
-      : undefined;
+      login.form ?? login.cookies ?? Object.keys(login.headers ?? {}).find((name) => /^cookie$/i.test(name));
+    if (hasSession && signsOut(url)) return { status: 'out-of-scope', detail: 'it would log the crawler out' };
+    const action = actionIn(url);
+    return action === undefined
+      ? undefined
+      : {
+          status: 'out-of-scope',
+          detail: `${action}, and the crawler has a login; if it is harmless, name it as a seed`,
+        };
+  }
+
+  /** A route is a page only where scripts are run, and an action's token is a secret of the session. */
+  private asListed(foundUrl: string): string {
+    const isPlain = foundUrl.includes('#') && rulesOf(this.store).renderMode(foundUrl) === 'never';
+    const url = isPlain ? withoutRoute(foundUrl) : foundUrl;
+    return this.acts(url) ? withoutTokens(url) : url;
+  }
+
+  private loginFor(url: string): Login | undefined {
+    return this.sites.login(originOf(toSourceUrl(url, rulesOf(this.store).seeds.mirroringSeed(url)?.mirror)));
   }
 }
 

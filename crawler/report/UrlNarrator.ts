@@ -1,10 +1,11 @@
 import {
-  cleanUrl,
+  cleanPageUrl,
   type OutcomeEntry,
   type UrlHistory,
   urlKey,
   type UrlStatus,
   type UrlStory,
+  withoutRoute,
 } from '../../common/index.js';
 import type { CrawlBackend } from '../state/StateStore.js';
 import { readAddress, withOtherSlash } from '../frontier/urls/addresses.js';
@@ -50,8 +51,8 @@ export class UrlNarrator {
   async tell(typedUrl: string): Promise<UrlStory> {
     const { status, plan = EMPTY_PLAN } = (await this.backend.readStatus()) ?? {};
     const rules = new ScopeRules(plan);
-    const typed = rules.seeds.listedUrl(cleanUrl(readAddress(typedUrl, 'why').url));
-    const spellings = nearSpellings(typed);
+    const typed = rules.seeds.listedUrl(cleanPageUrl(readAddress(typedUrl, 'why').url));
+    const spellings = [...nearSpellings(typed), withoutRoute(typed)];
     const histories = await this.backend.pages.histories(
       spellings.flatMap((url) => [urlKey(url), sitemapKey(urlKey(url))]),
     );

@@ -57,7 +57,12 @@ async function settlePlan(store: CrawlStore, options: CrawlOptions): Promise<boo
   const { settings, seeds, signal } = options;
   const revised = (): CrawlPlan => {
     const sites = sitesOf(store, options);
-    const plan = revisePlan(store.plan, { ...settings, seeds: seeds.seeds, scopeOfSite: (url) => sites.scope(url) });
+    const plan = revisePlan(store.plan, {
+      ...settings,
+      seeds: seeds.seeds,
+      scopeOfSite: (url) => sites.scope(url),
+      renderByHost: sites.renderByHost(store.plan.renderByHost),
+    });
     const others = store.leases?.hasPeers ? (store.plan.loginOrigins ?? []) : [];
     const loginOrigins = store.leases ? [...new Set([...others, ...sites.loginOrigins])] : [];
     return loginOrigins.length > 0 ? { ...plan, loginOrigins } : plan;
@@ -77,8 +82,11 @@ async function hasSeedsToTry(store: CrawlStore, { seeds: { seeds } }: CrawlOptio
   return seeds.some((seed) => seed.folder !== undefined || seedFailure(seed, store.urls) !== undefined);
 }
 
-function sitesOf({ plan }: CrawlStore, { settings, seeds, overridesSites = () => false }: CrawlOptions): Sites {
-  return new Sites(settings, overridesSites, [...plan.seeds, ...seeds.seeds], seeds.logins);
+function sitesOf(
+  { plan }: CrawlStore,
+  { settings, seeds, overridesSites = () => false, variables }: CrawlOptions,
+): Sites {
+  return new Sites(settings, overridesSites, [...plan.seeds, ...seeds.seeds], seeds.logins, variables);
 }
 
 function withoutRemovedSeeds(store: CrawlStore): CrawlPlan {

@@ -12,6 +12,7 @@ export async function queueSeeds(store: CrawlStore, admission: Admission): Promi
     const isListed = seed.folder !== undefined && (await listFolder(seed.folder, seed.url, admission));
     if (isListed) continue;
     admission.admit(seed.url, { depth: 0 });
+    if (seed.route) admission.admit(seed.url + seed.route, { depth: 0 });
     const key = urlKey(seed.url);
     const state = store.urls.get(key);
     if (!state || state.status === 'removed') continue;

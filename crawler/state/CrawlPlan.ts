@@ -1,4 +1,4 @@
-import type { Mirror, Scope } from '../../common/index.js';
+import type { Mirror, RenderMode, Scope } from '../../common/index.js';
 
 export interface Seed {
   /** The clean URL that it is listed under. */
@@ -8,6 +8,8 @@ export interface Seed {
   mirror?: Mirror;
   /** Set when the pages come from this local folder; `url` then ends in a slash. */
   folder?: string;
+  /** The route that the user named with it, such as `#/guide`. */
+  route?: string;
   /** The user gave no scheme, so http is tried if nothing answers https. */
   schemeGuessed?: boolean;
   /** Set when the user did not name this seed, but a seed that redirects to it. */
@@ -33,6 +35,9 @@ export interface CrawlPlan {
   maxDepth?: number;
   /** Kept only so that a change is noticed, and the URLs that were taken for traps are judged again. */
   trapLimit?: number;
+  render?: RenderMode;
+  /** The hosts that have a mode of their own. */
+  renderByHost?: Record<string, RenderMode>;
   removals: Removal[];
   /** In a cluster: the origins that some crawler has a login for, so that the others can say that they lack it. */
   loginOrigins?: string[];
@@ -57,7 +62,7 @@ export type NamedSeed = Omit<Seed, 'scope' | 'joined'>;
 export const isMirrored = ({ folder, mirror }: NamedSeed): boolean => folder !== undefined || mirror !== undefined;
 
 export interface PlanChanges extends Partial<
-  Pick<CrawlPlan, 'scope' | 'include' | 'exclude' | 'maxDepth' | 'trapLimit'>
+  Pick<CrawlPlan, 'scope' | 'include' | 'exclude' | 'maxDepth' | 'trapLimit' | 'render' | 'renderByHost'>
 > {
   seeds: readonly NamedSeed[];
   scopeOfSite: (url: string) => Scope | undefined;
@@ -82,6 +87,8 @@ export function revisePlan(plan: CrawlPlan, changes: PlanChanges): CrawlPlan {
     exclude: changes.exclude ?? plan.exclude,
     maxDepth: changes.maxDepth ?? plan.maxDepth,
     trapLimit: changes.trapLimit,
+    render: changes.render ?? plan.render,
+    renderByHost: changes.renderByHost,
     removals: plan.removals,
   };
 }

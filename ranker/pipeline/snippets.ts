@@ -36,11 +36,16 @@ function resultOf(hit: Hit, fetched: FetchedPage, query: IndexQuery, marker?: Qu
     highlights,
     titleHighlights: marker ? rangesOf(marker.marks(title, language)) : [],
     score: hit.score,
-    section: section && { ...section, url: `${url}#${encodeURI(section.anchor.toWellFormed())}` },
+    section: section && { ...section, url: sectionUrl(url, section.anchor) },
     missingWords,
     folded: hit.duplicates ?? 0,
     moreFromHost: hit.moreFromHost ?? 0,
     pinned: hit.isPinned ?? false,
     explanation: scores && explain(scores, query.words, hit.signals),
   };
+}
+
+/** A route already fills the fragment. */
+function sectionUrl(url: string, anchor: string): string {
+  return url.includes('#') ? url : `${url}#${encodeURI(anchor.toWellFormed())}`;
 }

@@ -1,11 +1,11 @@
-import { cleanUrl, parseWebUrl, urlKey } from '../../common/index.js';
+import { cleanPageUrl, parseWebUrl, urlKey } from '../../common/index.js';
 import { isPlain } from './itemMatches.js';
 import { type ParsedQuery, parseQuery } from './parseQuery.js';
 
 /** The key of the page at a web address. Undefined for any other text. */
 export function keyOfUrl(text: string): string | undefined {
   const url = parseWebUrl(text.trim());
-  return url && urlKey(cleanUrl(url));
+  return url && urlKey(cleanPageUrl(url));
 }
 
 /** The pages that an owner puts first for certain queries. */

@@ -1,5 +1,6 @@
 import type { Link } from '../../document/Document.js';
 import type { LinkResolver } from '../../platform/urls/LinkResolver.js';
+import { isRouteLink } from '../../platform/urls/routes.js';
 import type { Attributes } from './Attributes.js';
 import type { ElementVisitor } from './ElementWalker.js';
 import type { Tag } from './tags.js';
@@ -63,7 +64,8 @@ export class LinkCollector implements ElementVisitor {
   }
 
   add(href: string | undefined, text = '', nofollow = false): Anchor | undefined {
-    if (href === undefined || href.startsWith('#') || this.anchors.length > MAX_ANCHORS) return undefined;
+    if (href === undefined || (href.startsWith('#') && !isRouteLink(href))) return undefined;
+    if (this.anchors.length > MAX_ANCHORS) return undefined;
     const anchor = { href, text, nofollow };
     this.anchors.push(anchor);
     return anchor;

@@ -13,21 +13,18 @@ import {
   switchSetting,
   yesOrNo,
 } from './definition.js';
+import { headerValue, loginSettings } from './loginSettings.js';
 import { patternList, ruleSettings, selectorList } from './ownerSettings.js';
 
 export const SCOPES = ['path', 'host', 'domain', 'web'] as const;
 export type Scope = (typeof SCOPES)[number];
 
+export const RENDER_MODES = ['never', 'auto', 'always'] as const;
+export type RenderMode = (typeof RENDER_MODES)[number];
+
 const count = numberBetween(0, Infinity, true);
 const positive = numberBetween(1, 100_000, true);
 const delay = numberBetween(0, 86_400, false);
-const headerName = v.pipe(v.string(), v.trim(), v.regex(/^[\w!#$%&'*+.^`|~-]+$/, 'is not a valid name'));
-const headerValue = v.pipe(
-  v.string('must be text'),
-  v.trim(),
-  v.regex(/^[\t\x20-\x7e]*$/, 'must be one line of ASCII text'),
-);
-const namedValues = v.record(headerName, headerValue, 'must be an object of names and values');
 
 const site = section({
   name: v.optional(someText),
@@ -41,14 +38,8 @@ const site = section({
   drop: v.optional(selectorList),
   ignoreRobots: v.optional(yesOrNo),
   ignoreRobotsTags: v.optional(yesOrNo),
-  login: v.optional(
-    section({
-      username: v.optional(someText),
-      password: v.optional(v.string('must be text')),
-      headers: v.optional(namedValues),
-      cookies: v.optional(namedValues),
-    }),
-  ),
+  render: v.optional(oneOf(RENDER_MODES)),
+  login: v.optional(loginSettings),
 });
 
 export type SiteSettings = v.InferOutput<typeof site>;
@@ -103,6 +94,16 @@ export const crawlSettings = {
   ),
   refresh: switchSetting('revisit known pages: update them, find new ones, drop those that are gone'),
   confirmRemovals: switchSetting('let a refresh drop the pages that it would hold back'),
+  render: optionalSetting(
+    'MODE',
+    oneOf(RENDER_MODES),
+    'run JavaScript in a browser: never, auto for pages that are empty without it, or always (default: never)',
+  ),
+  browser: optionalSetting(
+    'FILE',
+    someText,
+    'the Chrome, Chromium or Edge for --render (default: one that is installed)',
+  ),
   baseUrl: optionalSetting('URL', someText, 'list the pages of a folder or staging server under this public address'),
   ignoreRobots: listSetting('HOST', 'ignore the robots.txt of this host, which you own'),
   allowPrivate: switchSetting('let links lead to private and loopback addresses that you did not name'),

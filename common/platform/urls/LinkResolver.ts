@@ -1,6 +1,7 @@
 import { percentEncodeAfterEncoding } from '../whatwgEncoding.js';
 import { type Mirror, toListedUrl } from './Mirror.js';
-import { cleanUrl, parseWebUrl } from './normalise.js';
+import { cleanPageUrl, cleanUrl, parseWebUrl } from './normalise.js';
+import { routeOf } from './routes.js';
 
 const NON_ASCII = /[\u0080-\uffff]/;
 const UNICODE_ENCODING = /^(?:utf-|replacement)/i;
@@ -24,7 +25,7 @@ export class LinkResolver {
 
   resolve(href: string): string | undefined {
     const fragmentStart = href.indexOf('#');
-    const address = fragmentStart < 0 ? href : href.slice(0, fragmentStart);
+    const address = fragmentStart < 0 || routeOf(href) !== '' ? href : href.slice(0, fragmentStart);
     const url = address !== '' && PLAIN_LINK.test(address) ? this.joinPlain(address) : this.parse(href);
     return url && toListedUrl(url, this.mirror);
   }
@@ -42,7 +43,7 @@ export class LinkResolver {
 
   private parse(href: string): string | undefined {
     const url = parseWebUrl(this.encodeQuery(href), this.base.href);
-    return url && cleanUrl(url);
+    return url && cleanPageUrl(url);
   }
 
   /** A path is always sent as UTF-8, but a query in the encoding of its page. */

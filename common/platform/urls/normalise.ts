@@ -1,3 +1,5 @@
+import { routeOf } from './routes.js';
+
 // These go by name, since a long hexadecimal value is just as often the id of a document.
 const TRACKING_PARAMETER =
   /^(?:utm_\w+|gclid|gclsrc|dclid|gbraid|wbraid|gad_source|srsltid|fbclid|msclkid|yclid|twclid|ttclid|igshid|mc_[ce]id|mkt_tok|_ga|_gl|_hsenc|_hsmi|__hs(?:tc|sc|fp)|[pm][kt]m?_(?:campaign|kwd|source|medium))(?:=|$)/i;
@@ -23,6 +25,11 @@ export function cleanUrl(url: URL): string {
   return kept === '' ? url.origin + path : `${url.origin}${path}?${kept}`;
 }
 
+/** A clean URL that keeps its route, if it has one. */
+export function cleanPageUrl(url: URL): string {
+  return cleanUrl(url) + routeOf(url.hash);
+}
+
 function isMeaningful(parameter: string): boolean {
   return !(
     TRACKING_PARAMETER.test(parameter) ||
@@ -33,6 +40,8 @@ function isMeaningful(parameter: string): boolean {
 
 /** What the spellings of one clean URL have in common. It detects repeats, and is never fetched. */
 export function urlKey(url: string): string {
+  const routeStart = url.indexOf('#');
+  if (routeStart >= 0) return urlKey(url.slice(0, routeStart)) + normaliseEscapes(url.slice(routeStart));
   const spelled = normaliseEscapes(url);
   const queryStart = spelled.indexOf('?') + 1;
   if (queryStart === 0) return spelled;
@@ -68,7 +77,7 @@ export function hostOf(url: string): string {
   return url.slice(url.indexOf('//') + 2, url.indexOf('/', 8));
 }
 
-/** Path and query of a clean URL. */
+/** Path, query and route of a clean URL. */
 export function targetOf(url: string): string {
   return url.slice(url.indexOf('/', 8));
 }

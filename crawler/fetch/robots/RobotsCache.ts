@@ -1,5 +1,14 @@
 import QuickLRU from 'quick-lru';
-import { cleanUrl, errorMessage, hostOf, originOf, parseWebUrl, ROBOT_NAME, targetOf } from '../../../common/index.js';
+import {
+  cleanUrl,
+  errorMessage,
+  hostOf,
+  originOf,
+  parseWebUrl,
+  ROBOT_NAME,
+  targetOf,
+  withoutRoute,
+} from '../../../common/index.js';
 import type { AddressGuard } from '../AddressGuard.js';
 import { decodeContent } from '../contentCoding.js';
 import { FetchError } from '../FetchError.js';
@@ -44,7 +53,7 @@ export class RobotsCache {
       this.byOrigin.set(name, (cached = this.reload(source, onLoaded, cached)));
     const result = await cached.result;
     if (result instanceof FetchError) throw result;
-    return result.forbiddingRule(targetOf(source.url));
+    return result.forbiddingRule(targetOf(withoutRoute(source.url)));
   }
 
   /** Whether the site would not show its robots.txt to the crawler. */

@@ -1,12 +1,20 @@
-import { type CrawlSettings, hostOf, InputError, type Scope, type SiteSettings } from '../../../common/index.js';
+import {
+  type CrawlSettings,
+  hostOf,
+  InputError,
+  type Login,
+  parseWebUrl,
+  type RenderMode,
+  withVariables,
+  type Scope,
+  type SiteSettings,
+} from '../../../common/index.js';
 import { isLoopbackHost } from '../urls/hosts.js';
 import { readAddress } from '../urls/addresses.js';
 import type { NamedSeed } from '../../state/CrawlPlan.js';
 import type { SeedLogin } from './seeds.js';
 
 const DEFAULT_DELAY_SECONDS = 1;
-
-export type Login = NonNullable<SiteSettings['login']>;
 
 export interface Manners {
   delayMs: number;
@@ -26,8 +34,9 @@ export class Sites {
     overridesSites: (name: string) => boolean,
     seeds: readonly NamedSeed[],
     seedLogins: readonly SeedLogin[],
+    private readonly variables: Readonly<Record<string, string | undefined>> = {},
   ) {
-    this.overridden = new Set(['scope', 'delay', 'perHost', 'budget'].filter((name) => overridesSites(name)));
+    this.overridden = new Set(['scope', 'delay', 'perHost', 'budget', 'render'].filter((name) => overridesSites(name)));
     const seedOrigins = new Set(seeds.map((seed) => new URL(seed.mirror?.source ?? seed.url).origin));
     for (const [name, site] of Object.entries(settings.sites)) this.addSite(name, site, seedOrigins);
     for (const { origin, ...login } of seedLogins)
@@ -60,6 +69,18 @@ export class Sites {
     return named || this.byHost.get(host)?.ignoreRobots === true;
   }
 
+  /** The modes that single hosts were given, on top of the remembered ones. `--render never` turns them all off. */
+  renderByHost(remembered: Record<string, RenderMode> = {}): Record<string, RenderMode> | undefined {
+    if (this.overridden.has('render') && this.settings.render === 'never') return undefined;
+    const modes = { ...remembered };
+    for (const [host, { render }] of this.byHost) if (render) modes[host] = render;
+    return Object.keys(modes).length > 0 ? modes : undefined;
+  }
+
+  get hasLogins(): boolean {
+    return this.loginsByOrigin.size > 0;
+  }
+
   get loginOrigins(): string[] {
     return [...this.loginsByOrigin.keys()];
   }
@@ -82,6 +103,18 @@ export class Sites {
     const origins = name.includes('://')
       ? [url.origin]
       : [`https://${url.host}`, ...[`http://${url.host}`].filter((origin) => seedOrigins.has(origin))];
-    for (const origin of origins) this.loginsByOrigin.set(origin, site.login);
+    const login = withVariables(site.login, this.variables, url.host);
+    for (const origin of origins) {
+      const form = login.form && { ...login.form, url: formAddress(login.form.url, origin) };
+      this.loginsByOrigin.set(origin, { ...login, form });
+    }
   }
+}
+
+/** The address of a sign-in form may be a path on its site, or leave out the scheme. */
+function formAddress(typed: string, origin: string): string {
+  const { protocol, host } = new URL(origin);
+  const url = parseWebUrl(typed.startsWith(`${host}/`) ? `${protocol}//${typed}` : typed, origin);
+  if (url) return url.href;
+  throw new InputError(`sites: login.form.url for ${host} is not a web address. Write it like ${origin}/login.`);
 }

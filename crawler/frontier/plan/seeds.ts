@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
-import { cleanUrl, InputError, readUserFile } from '../../../common/index.js';
+import { cleanUrl, InputError, readUserFile, routeOf } from '../../../common/index.js';
 import { folderOf, readAddress } from '../urls/addresses.js';
 import type { NamedSeed } from '../../state/CrawlPlan.js';
 
@@ -59,7 +59,8 @@ export function parseSeeds(texts: readonly SeedText[], baseUrl?: string): SeedLi
     if (url.username || url.password)
       logins.push({ origin: url.origin, username: unescape(url.username), password: unescape(url.password) });
     const address = cleanUrl(url);
-    if (listedAs === undefined) return { url: address, schemeGuessed };
+    if (listedAs === undefined)
+      return { url: address, schemeGuessed, ...(routeOf(url.hash) && { route: routeOf(url.hash) }) };
     const source = folderOf(address);
     return { url: listedAs + address.slice(source.length), mirror: { source, listedAs } };
   });

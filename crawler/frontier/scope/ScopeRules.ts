@@ -1,4 +1,4 @@
-import { hostOf, urlKey, UrlPattern } from '../../../common/index.js';
+import { hostOf, type RenderMode, urlKey, UrlPattern } from '../../../common/index.js';
 import type { CrawlPlan } from '../../state/CrawlPlan.js';
 import { describeRemoval, RemovalList } from './removals.js';
 import { SeedScopes } from './SeedScopes.js';
@@ -33,6 +33,14 @@ export class ScopeRules {
     return (
       (imported ? undefined : this.uncovered(url)) ?? this.excluded(url) ?? this.notIncluded(url) ?? this.tooDeep(depth)
     );
+  }
+
+  /** Whether the scripts of the page listed under a URL are run. */
+  renderMode(url: string): RenderMode {
+    const { render = 'never', renderByHost } = this.plan;
+    if (!renderByHost) return render;
+    const host = [hostOf(url), this.seeds.servingHost(hostOf(url))].find((name) => Object.hasOwn(renderByHost, name));
+    return host === undefined ? render : renderByHost[host];
   }
 
   removed(url: string): Verdict | undefined {

@@ -1,4 +1,4 @@
-import { cleanUrl, hostOf, normaliseEscapes, urlKey } from '../../../common/index.js';
+import { cleanPageUrl, hostOf, normaliseEscapes, urlKey } from '../../../common/index.js';
 import { readAddress } from '../urls/addresses.js';
 import type { Removal } from '../../state/CrawlPlan.js';
 
@@ -7,8 +7,8 @@ export function parseRemoval(typed: string, asPrefix: boolean): Removal {
   const text = typed.trim();
   const { url } = readAddress(text.replace(/\*+$/, ''), 'remove');
   if (!text.includes('/')) return { kind: 'host', value: url.host };
-  if (asPrefix || text.endsWith('*')) return { kind: 'prefix', value: normaliseEscapes(cleanUrl(url)) };
-  return { kind: 'url', value: urlKey(cleanUrl(url)) };
+  if (asPrefix || text.endsWith('*')) return { kind: 'prefix', value: normaliseEscapes(cleanPageUrl(url)) };
+  return { kind: 'url', value: urlKey(cleanPageUrl(url)) };
 }
 
 export function describeRemoval({ kind, value }: Removal): string {

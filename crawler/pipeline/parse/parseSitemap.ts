@@ -1,6 +1,6 @@
 import { decodeXML } from 'entities/decode';
 import type { TokenizerCallbacks } from 'htmlparser2';
-import { cleanUrl, decodeText, loadLate, parseWebUrl, toListedUrl, toSourceUrl } from '../../../common/index.js';
+import { cleanPageUrl, decodeText, loadLate, parseWebUrl, toListedUrl, toSourceUrl } from '../../../common/index.js';
 import { decodeContent, isGzip } from '../../fetch/contentCoding.js';
 import type { ParseJob, SitemapResult } from './parseResult.js';
 
@@ -18,7 +18,7 @@ export function parseSitemap(body: Uint8Array, { url, mirror, limits }: ParseJob
   let hasMore = false;
   const add = (address: string): void => {
     const parsed = address === '' || hasMore ? undefined : parseWebUrl(address, root && toSourceUrl(url, mirror));
-    if (parsed && urls.length < limits.sitemapUrls) urls.push(toListedUrl(cleanUrl(parsed), mirror));
+    if (parsed && urls.length < limits.sitemapUrls) urls.push(toListedUrl(cleanPageUrl(parsed), mirror));
     else if (parsed) hasMore = true;
   };
   if (root) {
