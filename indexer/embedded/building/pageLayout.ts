@@ -10,6 +10,9 @@ const BREAKS = [/(?<=[.!?]) |[。！？]/, /[ ,;，、]/];
 const HEADING = 1;
 const BOILERPLATE = 2;
 
+/** Where a section begins. Without a heading, that line is its heading. */
+type Anchor = [line: number, fragment: string, heading?: string];
+
 /** A line of the page's text, or a piece of a long one. */
 export interface Piece {
   start: number;
@@ -36,13 +39,14 @@ export function layOut(page: DocumentUnits, template: ReadonlySet<number>): Page
   const { blocks } = page;
   const lines = new Lines(page);
   const roles = rolesOf(blocks, lines, template);
-  const { anchors, definitions } = blocks.notes;
+  const { definitions, pages } = blocks.notes;
+  const anchors: Anchor[] = pages ? pageAnchors(pages, lines, roles) : blocks.notes.anchors;
   const cutter = new PartCutter(blocks.text);
   const boilerplate: Piece[] = [];
   // The notes are in the order of their lines.
   for (let line = 0, anchor = 0, definition = 0; line < lines.count; line++) {
     const [start, end] = [lines.starts[line], lines.ends[line]];
-    const fragment = anchor < anchors.length && anchors[anchor][0] === line ? anchors[anchor++][1] : undefined;
+    const fragment = anchor < anchors.length && anchors[anchor][0] === line ? anchors[anchor++] : undefined;
     const part = roles[line] & BOILERPLATE ? undefined : cutter.addLine(start, end, roles[line] === HEADING, fragment);
     if (!part) boilerplate.push({ start, end, isHeading: false, endsLine: true });
     for (; definition < definitions.length && definitions[definition][0] === line; definition++)
@@ -76,17 +80,35 @@ function rolesOf(blocks: Blocks, lines: Lines, template: ReadonlySet<number>): U
   return roles;
 }
 
+/** In a document that has pages, a section begins with each page and each heading, and a viewer opens it at its page. */
+function pageAnchors(pages: [line: number, page: number][], lines: Lines, roles: Uint8Array): Anchor[] {
+  const anchors: Anchor[] = [];
+  let heading: string | undefined;
+  pages.forEach(([first, page], at) => {
+    const end = pages.at(at + 1)?.[0] ?? lines.count;
+    for (let line = first, isBegun = false; line < end; line++) {
+      if (roles[line] & BOILERPLATE || (isBegun && roles[line] !== HEADING)) continue;
+      if (roles[line] === HEADING) heading = lines.at(line);
+      anchors.push([line, `page=${page}`, heading ?? `Page ${page}`]);
+      isBegun = true;
+    }
+  });
+  return anchors;
+}
+
 class PartCutter {
   readonly parts: Part[] = [];
 
   constructor(private readonly text: string) {}
 
   /** Gives the part in which the line begins. */
-  addLine(lineStart: number, lineEnd: number, isHeading: boolean, anchor?: string): Part {
+  addLine(lineStart: number, lineEnd: number, isHeading: boolean, anchor?: Anchor): Part {
     // A part is better begun at a section, which keeps a heading with its text.
     const first = this.partWithRoom(anchor === undefined ? PART_LENGTH : PART_LENGTH / 2);
-    if (anchor !== undefined)
-      first.sections.push([first.length, anchor, clip(this.text.slice(lineStart, lineEnd), MAX_HEADING_LENGTH)]);
+    if (anchor !== undefined) {
+      const [, fragment, heading = this.text.slice(lineStart, lineEnd)] = anchor;
+      first.sections.push([first.length, fragment, clip(heading, MAX_HEADING_LENGTH)]);
+    }
     for (let start = lineStart, part = first; ; part = this.partWithRoom(0)) {
       const end = lineEnd - start <= PART_LENGTH ? lineEnd : start + lengthOfPiece(this.text.slice(start, lineEnd));
       const endsLine = end === lineEnd;
