@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { cleanUrl, parseWebUrl, urlKey } from '#dist/common/index.js';
+import { cleanPageUrl, cleanUrl, parseWebUrl, urlKey } from '#dist/common/index.js';
 import { LinkResolver } from '#dist/common/platform/urls/LinkResolver.js';
 
 const pieces = [
@@ -57,7 +57,7 @@ describe('URLs', () => {
     fc.assert(
       fc.property(bases, hrefs, (base, href) => {
         const parsed = parseWebUrl(href, base);
-        expect(new LinkResolver(new URL(base), 'UTF-8').resolve(href)).to.equal(parsed && cleanUrl(parsed));
+        expect(new LinkResolver(new URL(base), 'UTF-8').resolve(href)).to.equal(parsed && cleanPageUrl(parsed));
       }),
       seeded,
     );
