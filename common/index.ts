@@ -34,6 +34,7 @@ export * from './extract/html/extractPage.js';
 export { parseRefresh } from './extract/html/MetadataCollector.js';
 export * from './extract/robotsDirectives.js';
 export * from './document/whitespace.js';
+export * from './document/writtenDates.js';
 
 export * from './pagestore/log/PageLogReader.js';
 export * from './pagestore/log/PageLogWriter.js';

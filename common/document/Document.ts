@@ -13,8 +13,10 @@ export interface DocumentMetadata {
   description: string;
   /** The declared language tag in lower case, such as `pt-br`, or the empty string. */
   language: string;
-  /** Of its publication, in milliseconds since 1970. */
+  /** Of its publication, in milliseconds since 1970, with the writer's own clock taken for UTC. */
   date?: number;
+  /** Of its last change, in the same way. */
+  modified?: number;
   /** Short values by name, such as `author`, for keyword fields to take. */
   keywords: Partial<Record<string, string[]>>;
 }
@@ -36,13 +38,14 @@ export interface ParsedDocument extends DocumentMetadata {
 
 /** Fills in what is missing, and makes each text one line of a bounded length. */
 export function tidyMetadata(found: Partial<DocumentMetadata> & { type: string }): DocumentMetadata {
-  const { type, title = '', description = '', language = '', date, keywords = {} } = found;
+  const { type, title = '', description = '', language = '', date, modified, keywords = {} } = found;
   return {
     type,
     title: clip(tidy(title), MAX_TITLE_LENGTH),
     description: clip(tidy(description), MAX_DESCRIPTION_LENGTH),
     language: LANGUAGE_TAG.exec(language.trim().toLowerCase().replaceAll('_', '-'))?.[0] ?? '',
     date,
+    modified,
     keywords: Object.fromEntries(
       Object.entries(keywords).map(([name, values]) => [name, values?.map(tidy).filter(Boolean)]),
     ),

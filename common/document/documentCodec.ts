@@ -37,9 +37,9 @@ interface Front {
 }
 
 export function encodeDocument(document: ParsedDocument): Uint8Array {
-  const { type, title, description, language, date, keywords, blocks, links } = document;
+  const { type, title, description, language, date, modified, keywords, blocks, links } = document;
   const { text, codes, levels, verbatim, notes } = blocks.columns;
-  const head = Buffer.from(JSON.stringify([{ type, title, description, language, date, keywords }, notes]));
+  const head = Buffer.from(JSON.stringify([{ type, title, description, language, date, modified, keywords }, notes]));
   let linkList = '';
   for (const { url, text } of links) linkList += `${url}\t${text}\t`;
   const frame = Buffer.allocUnsafe(FRAME_BYTES);

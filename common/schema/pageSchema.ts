@@ -1,4 +1,4 @@
-import { dateField } from './fields/date.js';
+import { dateField, modifiedField, yearField } from './fields/date.js';
 import { hostField } from './fields/host.js';
 import { languageField } from './fields/language.js';
 import { textFields } from './fields/text.js';
@@ -6,4 +6,12 @@ import { typeField } from './fields/type.js';
 import { Schema } from './Schema.js';
 
 /** A new field is a file in `fields/` and an entry here. The next index run then rebuilds the index with it. */
-export const SCHEMA = new Schema([...textFields, hostField, languageField, typeField, dateField]);
+export const SCHEMA = new Schema([
+  ...textFields,
+  hostField,
+  languageField,
+  typeField,
+  dateField,
+  modifiedField,
+  yearField,
+]);

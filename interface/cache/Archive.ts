@@ -1,12 +1,12 @@
 import type { PageRecord } from '../../common/index.js';
-import type { IndexedPage } from '../../ranker/index.js';
+import type { IndexedPage, PageDates } from '../../ranker/index.js';
 import type { PageSource, Searcher } from '../config/dependencies.js';
 import { HttpError } from '../http/HttpError.js';
 import type { Exchange } from '../http/Servlet.js';
 
 export interface ArchivedPage {
   /** Its `url` is the one that opens. */
-  page: IndexedPage;
+  page: IndexedPage & PageDates;
   record: PageRecord;
 }
 

@@ -7,6 +7,9 @@ export type SearchFields = {
   q: string;
   site?: string;
   lang?: string;
+  after?: string;
+  before?: string;
+  sort?: SearchRequest['sort'];
   page?: number;
   size?: number;
   group?: boolean;
@@ -27,6 +30,9 @@ export class SearchState {
       q: parameters.text('q') ?? '',
       site: parameters.text('site'),
       lang: parameters.text('lang'),
+      after: parameters.text('after'),
+      before: parameters.text('before'),
+      sort: parameters.text('sort')?.toLowerCase() as SearchFields['sort'],
       page: parameters.wholeNumber('page'),
       size: parameters.wholeNumber('size'),
       group: parameters.flag('group'),

@@ -27,6 +27,8 @@ function publishResult(result: SearchResult, opening: (url: string) => string): 
     host: result.host,
     language: result.language,
     fetchedAt: result.fetchedAt,
+    date: result.date,
+    modified: result.modified,
     noarchive: result.noarchive,
     private: result.private,
     missingWords: result.missingWords,

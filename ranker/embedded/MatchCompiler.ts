@@ -10,6 +10,7 @@ import {
   NOTHING,
   NotMatcher,
   PhraseMatcher,
+  RangeMatcher,
   WordMatcher,
 } from './matchers.js';
 import type { SegmentTerms } from './SegmentTerms.js';
@@ -61,6 +62,8 @@ export class MatchCompiler {
         return this.site(match.host, match.path);
       case 'keyword':
         return this.keyword(match.name, match.filter);
+      case 'range':
+        return new RangeMatcher(terms.segment.numbers(match.name), match.from, match.below);
       case 'page': {
         const address = terms.corpus.snapshot.find(match.key);
         return address?.segment === terms.segment ? new DocumentMatcher(address.doc) : NOTHING;

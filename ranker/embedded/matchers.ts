@@ -128,11 +128,7 @@ export class KeywordMatcher implements Matcher {
   }
 
   candidates(terms: SegmentTerms): Bitmap {
-    const bitmap = terms.emptyBitmap();
-    const { size } = terms.segment;
-    for (let doc = 0; doc < size; doc++) if (this.matches(doc)) bitmap[doc >> 5] |= 1 << doc;
-    terms.budget.left -= size >> 3;
-    return bitmap;
+    return askEach(this, terms);
   }
 
   matches(doc: number): boolean {
@@ -141,6 +137,36 @@ export class KeywordMatcher implements Matcher {
     for (let at = starts[doc]; at < starts[doc + 1]; at++) if (isWanted[ordinals[at]] === 1) return true;
     return false;
   }
+}
+
+/** The documents whose value in a number field is at least `from` and less than `below`. */
+export class RangeMatcher implements Matcher {
+  readonly cost: number;
+  readonly isExact = true;
+
+  constructor(
+    private readonly values: ArrayLike<number>,
+    private readonly from = -Infinity,
+    private readonly below = Infinity,
+  ) {
+    this.cost = values.length;
+  }
+
+  candidates(terms: SegmentTerms): Bitmap {
+    return askEach(this, terms);
+  }
+
+  matches(doc: number): boolean {
+    return this.values[doc] >= this.from && this.values[doc] < this.below;
+  }
+}
+
+function askEach(matcher: Matcher, terms: SegmentTerms): Bitmap {
+  const bitmap = terms.emptyBitmap();
+  const { size } = terms.segment;
+  for (let doc = 0; doc < size; doc++) if (matcher.matches(doc)) bitmap[doc >> 5] |= 1 << doc;
+  terms.budget.left -= size >> 3;
+  return bitmap;
 }
 
 export class DocumentMatcher implements Matcher {

@@ -72,6 +72,8 @@ export class MatchTranslator {
         );
       case 'keyword':
         return { term: { [filterField(match.name)]: filterTerm(match.filter) } };
+      case 'range':
+        return { range: { [match.name]: { gte: match.from, lt: match.below } } };
       case 'page':
         return { ids: { values: [await this.endOfAliases(documentId(match.key))] } };
       case 'all':

@@ -10,6 +10,11 @@ const RANKING_SHARE = 0.5;
 const groupOf = (hit: ReplyHit): number => valueOf<number>(hit, GROUP_FIELD) ?? 0;
 const hostOf = (hit: ReplyHit): string => valueOf(hit, 'host') as string;
 
+/** An index from an earlier release may not have the field yet. */
+function sortClause(field: string, descending: boolean): object {
+  return { [field]: { order: descending ? 'desc' : 'asc', ...(field !== '_score' && { unmapped_type: 'double' }) } };
+}
+
 /** One retrieval from OpenSearch: it counts the pages that pass a filter, then ranks them. */
 export class OpenSearchRetrieval {
   private readonly rankingAllowance: number;
@@ -69,7 +74,7 @@ export class OpenSearchRetrieval {
   private async rank(score: ScoreQuery, filter: Query, collapseBy: string, size: number): Promise<ReplyHit[]> {
     const body = {
       query: { bool: { filter, should: score.clauses } },
-      sort: this.order().map(({ field, descending }) => ({ [field]: descending ? 'desc' : 'asc' })),
+      sort: this.order().map(({ field, descending }) => sortClause(field, descending)),
       track_scores: true,
       collapse: { field: collapseBy },
       size,

@@ -10,6 +10,10 @@ export interface Scope {
   site?: string;
   /** A language tag: as after `lang:`. */
   language?: string;
+  /** A year, month or day, such as `2025-06`: pages from its start on, as with `after:`. */
+  after?: string;
+  /** The same: pages from before its start, as with `before:`. */
+  before?: string;
   /** Pages that were fetched with a login may be seen. Default: they leave no trace in any answer. */
   seesPrivate?: boolean;
   /** Units of work, in place of the setting `queryBudget`. */
@@ -24,6 +28,8 @@ export interface SearchRequest extends Scope {
   size?: number;
   /** One result for each host. Default: only when the index has more than 20 hosts and no site is named. */
   group?: boolean;
+  /** `date` puts the newest first, and pages without a date last. Default: `relevance`. */
+  sort?: 'relevance' | 'date';
   explain?: boolean;
   /** Count the results by host and language. Every match is then visited, and the total is exact. */
   facets?: boolean;
@@ -89,7 +95,14 @@ export interface Notice {
   alternative?: string;
 }
 
-export interface SearchResult extends Omit<IndexedPage, 'description'> {
+/** Days in ISO 8601, such as `2025-06-01`, where the page tells them. */
+export interface PageDates {
+  /** Of its publication or, if it tells only that, of its last change. */
+  date?: string;
+  modified?: string;
+}
+
+export interface SearchResult extends PageDates, Omit<IndexedPage, 'description'> {
   /** Plain text. */
   snippet: string;
   /** UTF-16 ranges in `snippet`, in order and apart. */

@@ -4,8 +4,9 @@ import type { Hit, Search } from './Search.js';
 /** It is the same for every page of results, so that paging neither repeats nor skips one. */
 const WINDOW = 50;
 
-/** How many of the best candidates are rescored. */
-export const rescoreWindow = ({ signals }: Search): number => (signals.length > 0 ? WINDOW : 0);
+/** How many of the best candidates are rescored. None are where scores do not give the order. */
+export const rescoreWindow = ({ signals, request }: Search): number =>
+  signals.length > 0 && request.sort !== 'date' ? WINDOW : 0;
 
 /** Adds the ranking signals to the scores of the best candidates, and orders those anew. The others follow as they were. */
 export async function rescore(hits: Hit[], query: IndexQuery, search: Search): Promise<Hit[]> {

@@ -5,6 +5,7 @@ import { isSentence } from '../query/queryLength.js';
 import { type Relaxation, restrictionsOf } from '../query/QueryPlanner.js';
 import { type IndexQuery, type Match, MAX_RESULTS, type Retrieval } from '../retrieval/SearchIndex.js';
 import { FEW_MATCHES, Speller } from '../suggestions/Speller.js';
+import { sortOf } from './dates.js';
 import { countedFields } from './facets.js';
 import { pageEnd } from './page.js';
 import { rescoreWindow } from './rescore.js';
@@ -24,7 +25,8 @@ export interface Retrieved extends Omit<Retrieval, 'candidates'> {
 /** Finds the candidates. It relaxes the query step by step until there are some: to boilerplate, to spelling, then to fewer words. */
 export async function retrieve(asked: ParsedQuery, search: Search): Promise<Retrieved> {
   const { request, context } = search;
-  const isLong = isSentence(asked);
+  // By date, a page with just one of the words would come before those with all.
+  const isLong = isSentence(asked) && request.sort !== 'date';
   const headCharacters = isLong ? undefined : await headCharactersOf(request.query, context);
   const first = await attempt(asked, { isPartial: isLong, headCharacters }, search);
   if (first.matches > 0) return first;
@@ -65,6 +67,7 @@ async function find(parsed: ParsedQuery, relaxation: Relaxation, search: Search)
   const { candidates, total, totalExact, counts, omissions } = await context.retrieve(query, limit, MAX_RESULTS, {
     groupsByHost: request.group,
     countBy: countedFields(request),
+    sortBy: sortOf(request),
   });
   return {
     query,

@@ -5,6 +5,7 @@ import { bestPassage } from '../snippets/bestPassage.js';
 import { QueryMarker, rangesOf } from '../snippets/QueryMarker.js';
 import { makeSnippet } from '../snippets/snippet.js';
 import type { SearchResult } from './api.js';
+import { datesOf } from './dates.js';
 import { explain } from './explain.js';
 import type { Hit, Search } from './Search.js';
 
@@ -21,6 +22,7 @@ export async function snippets(hits: Hit[], query: IndexQuery, { request, contex
 function resultOf(hit: Hit, fetched: FetchedPage, query: IndexQuery, marker?: QueryMarker): SearchResult {
   const { page, text, scores, missingWords } = fetched;
   const { url, title, host, language, sequence, fetchedAt, fields } = page;
+  const { date, modified } = datesOf(page);
   const passage = marker && text && bestPassage(text, page, marker);
   const { snippet = '', highlights = [], section } = marker ? makeSnippet(page, passage, marker) : {};
   return {
@@ -30,6 +32,8 @@ function resultOf(hit: Hit, fetched: FetchedPage, query: IndexQuery, marker?: Qu
     language,
     sequence,
     fetchedAt,
+    date,
+    modified,
     fields,
     ...flagsOf(page),
     snippet,

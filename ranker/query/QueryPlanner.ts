@@ -135,10 +135,15 @@ function synonymMatch(item: Item): Match {
   return unitsOf(item).length > 1 ? { kind: 'sequence', words: item.words.map(({ text }) => text) } : itemMatch(item);
 }
 
-/** The filters and exclusions. Several filters on one field mean any of them. */
+/** The filters and exclusions. Several filters on one field mean any of them, but a period needs both its ends. */
 export function restrictionsOf({ clauses, excluded }: QueryParts): Match[] {
   const filters = clauses.filter(isFilter).flat().map(itemMatch);
-  const fieldOf = (filter: Match): string => (filter.kind === 'keyword' ? filter.name : filter.kind);
+  const fieldOf = (filter: Match): string =>
+    filter.kind === 'keyword'
+      ? filter.name
+      : filter.kind === 'range'
+        ? `${filter.name} ${'from' in filter}`
+        : filter.kind;
   return [
     ...[...new Set(filters.map(fieldOf))].map((field) => anyOf(filters.filter((filter) => fieldOf(filter) === field))),
     ...excluded.map((item): Match => ({ kind: 'not', of: exclusionMatch(item) })),

@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import { parseWebUrl, SCHEMA } from '../../common/index.js';
 import type { Match } from '../retrieval/SearchIndex.js';
+import { dateMatch } from './dateFilters.js';
 
 /** Reads `example.org`, `.org`, `example.org:8080/docs/` or a whole URL. Undefined for anything else. */
 export function siteMatch(text: string): Match | undefined {
@@ -19,15 +20,16 @@ export function languageMatch(text: string): Match | undefined {
     : undefined;
 }
 
-/** The operators that filter: `site`, `lang` and those that the schema's keyword fields declare. */
+/** The operators that filter: `site`, `lang`, `after`, `before` and those that the schema's keyword fields declare. */
 export function filterOperators(): string[] {
-  return ['site', 'lang', ...SCHEMA.keywords.flatMap(({ operator }) => operator ?? [])];
+  return ['site', 'lang', 'after', 'before', ...SCHEMA.keywords.flatMap(({ operator }) => operator ?? [])];
 }
 
 /** Undefined if the text is no value for this operator. */
 export function filterMatch(operator: string, text: string): Match | undefined {
   if (operator === 'site') return siteMatch(text);
   if (operator === 'lang') return languageMatch(text);
+  if (operator === 'after' || operator === 'before') return dateMatch(operator, text);
   const field = SCHEMA.keywords.find((each) => each.operator === operator);
   return field && text.trim() !== '' ? { kind: 'keyword', name: field.name, filter: text.trim() } : undefined;
 }

@@ -20,6 +20,8 @@ export type Match =
   | { kind: 'site'; host: string; path: string }
   /** A value of the keyword field with this name passes the filter. */
   | { kind: 'keyword'; name: string; filter: string }
+  /** The number or date field with this name has a value that is at least `from` and less than `below`. */
+  | { kind: 'range'; name: string; from?: number; below?: number }
   /** The page with this URL key, or the page that it is an alias of. */
   | { kind: 'page'; key: string }
   | { kind: 'all' | 'any'; of: Match[] }

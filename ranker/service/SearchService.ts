@@ -4,11 +4,13 @@ import { FolderIndexSource, type FolderSourceOptions } from '../embedded/FolderI
 import {
   type CompletionRequest,
   MAX_PAGE_SIZE,
+  type PageDates,
   type Scope,
   type SearchRequest,
   type SearchResponse,
   type SearchSettings,
 } from '../pipeline/api.js';
+import { datesOf } from '../pipeline/dates.js';
 import { runSearch } from '../pipeline/runSearch.js';
 import { optionName, writesOption } from '../query/options.js';
 import { type ParsedQuery, parseQuery } from '../query/parseQuery.js';
@@ -22,7 +24,7 @@ import { RANKING_SIGNALS } from '../scoring/rankingSignals.js';
 import { WEIGHTS, type Weights } from '../scoring/weights.js';
 import { QueryMarker, type Range, rangesOf } from '../snippets/QueryMarker.js';
 import { complete } from '../suggestions/complete.js';
-import { checkCountBy, checkQuery, checkWholeNumber, filtersOf } from './validation.js';
+import { checkCountBy, checkQuery, checkSort, checkWholeNumber, filtersOf } from './validation.js';
 
 /** With more hosts than this, results are grouped by host unless the request says otherwise. */
 const FEW_HOSTS = 20;
@@ -75,10 +77,11 @@ export class SearchService {
     checkWholeNumber('size', size, MAX_PAGE_SIZE);
     checkWholeNumber('page', page, Math.ceil(MAX_RESULTS / size));
     checkCountBy(countBy);
+    checkSort(request.sort);
     return this.withContext(request, async (context, isManual) => {
       const group = request.group ?? (await groupsByDefault(context, query));
       const response = await runSearch({
-        request: { query, page, size, group, correct, snippets, explain, facets, countBy },
+        request: { query, page, size, group, correct, snippets, explain, facets, countBy, sort: request.sort },
         context,
         pins: this.pins,
         signals: RANKING_SIGNALS,
@@ -96,7 +99,7 @@ export class SearchService {
   }
 
   /** The indexed page at a URL, or the one that the URL redirects to or is a copy of. */
-  page(url: string, seesPrivate = false): Promise<(IndexedPage & { isManual: boolean }) | undefined> {
+  page(url: string, seesPrivate = false): Promise<(IndexedPage & PageDates & { isManual: boolean }) | undefined> {
     return this.withContext({ seesPrivate }, async (context, isManual) => {
       const key = keyOfUrl(url);
       const hit =
@@ -105,7 +108,7 @@ export class SearchService {
       const hidesAliases = (await context.index.size(true)).pages > (await context.index.size(seesPrivate)).pages;
       if (hit && hidesAliases && keyOfUrl(hit.url) !== key) return undefined;
       if (!hit) return undefined;
-      return { ...hit, isManual };
+      return { ...hit, ...datesOf(hit), isManual };
     });
   }
 

@@ -1,8 +1,11 @@
 import { SCHEMA } from '../../common/index.js';
+import { dateMatch } from '../query/dateFilters.js';
 import { languageMatch, siteMatch } from '../query/filters.js';
 import type { Match } from '../retrieval/SearchIndex.js';
 import { RequestError } from '../retrieval/errors.js';
 import { MAX_QUERY_LENGTH, type Scope } from '../pipeline/api.js';
+
+const DATE_EXAMPLE = 'a year, month or day, such as 2025, 2025-06 or 2025-06-01';
 
 export function checkQuery(query: string): void {
   if (typeof query !== 'string') throw new RequestError('query', 'The query must be text.');
@@ -18,6 +21,10 @@ export function checkWholeNumber(parameter: string, value: number, most: number)
   throw new RequestError(parameter, `${parameter} must be a whole number from 1 to ${most}.`);
 }
 
+export function checkSort(sort: unknown = 'relevance'): void {
+  if (sort !== 'relevance' && sort !== 'date') throw new RequestError('sort', 'sort must be relevance or date.');
+}
+
 export function checkCountBy(fields: string[] = []): void {
   if (Array.isArray(fields) && fields.every((field) => SCHEMA.keyword(field))) return;
   throw new RequestError(
@@ -26,7 +33,7 @@ export function checkCountBy(fields: string[] = []): void {
   );
 }
 
-export function filtersOf({ site, language }: Scope): Match[] {
+export function filtersOf({ site, language, after, before }: Scope): Match[] {
   const filters: Match[] = [];
   const add = (parameter: string, filter: Match | undefined, example: string): void => {
     if (!filter) throw new RequestError(parameter, `${parameter} must be ${example}.`);
@@ -34,5 +41,7 @@ export function filtersOf({ site, language }: Scope): Match[] {
   };
   if (site?.trim()) add('site', siteMatch(site), 'a host, such as example.org or example.org/docs');
   if (language?.trim()) add('language', languageMatch(language), 'a language tag, such as en or pt-br');
+  if (after?.trim()) add('after', dateMatch('after', after), DATE_EXAMPLE);
+  if (before?.trim()) add('before', dateMatch('before', before), DATE_EXAMPLE);
   return filters;
 }

@@ -28,6 +28,7 @@ function describeResult(result: SearchResult, place: number): string[] {
   const { title, url, section, missingWords, folded, moreFromHost, host, pinned, explanation, score } = result;
   const details = [
     section?.url ?? url,
+    describeDates(result),
     markedSnippet(result),
     missingWords.length > 0 && `Lacks: ${missingWords.join(', ')}`,
     folded > 0 && `+${formatCount(folded, 'near-identical page')}`,
@@ -36,6 +37,10 @@ function describeResult(result: SearchResult, place: number): string[] {
   ];
   const heading = `${String(place).padStart(2)}. ${title || url}${pinned ? ' (pinned)' : ''}`;
   return [heading, ...details.flatMap((line) => (line ? [INDENT + line] : []))];
+}
+
+function describeDates({ date, modified = date }: SearchResult): string | undefined {
+  return modified === date ? date : `${date}, changed ${modified}`;
 }
 
 /** Asterisks survive a pipe, and need no control characters. */

@@ -1,14 +1,15 @@
-// npm run test:conformance -- FOLDER: runs the public robots.txt and HTML encoding test data that FOLDER holds.
+// npm run test:conformance -- FOLDER: runs the public robots.txt, HTML encoding and date test data that FOLDER holds.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { prepareCheckout } from '../../scripts/launch/checkout.js';
 
 await prepareCheckout();
-const { htmlEncoding, targetOf } = await import('#dist/common/index.js');
+const { extractPage, htmlEncoding, isoDay, SCHEMA, targetOf } = await import('#dist/common/index.js');
 const { RobotsRules } = await import('#dist/crawler/fetch/robots/RobotsRules.js');
 
 const folder = process.argv[2];
-if (!folder) throw new Error('Name the folder that holds robotstxt-spec and html5lib-encoding.');
+if (!folder) throw new Error('Name the folder that holds robotstxt-spec, html5lib-encoding and dates.');
 
 /** Each is explained in docs/crawling.md. */
 const ROBOTS_DEPARTURES = ['1.1', '2.1', '3.0'].map((number) => `correctness/non-ascii-paths#${number}`);
@@ -42,6 +43,41 @@ function encodingResults() {
     });
   });
 }
+
+const [LEAST_DATE_ACCURACY, LEAST_DATE_PRECISION] = [0.82, 0.9];
+
+function dateResults() {
+  const lines = readFileSync(join(folder, 'dates', 'gold.jsonl'), 'utf8')
+    .trim()
+    .split('\n');
+  return lines.map((line) => {
+    const { file, url, date } = JSON.parse(line);
+    const bytes = gunzipSync(readFileSync(join(folder, 'dates', file)));
+    const header = { url, encoding: htmlEncoding(bytes, undefined, 'UTF-8'), fetchedAt: Date.now() };
+    const found = SCHEMA.valuesOf({ header, document: extractPage(bytes, header) }).numbers.date;
+    return { isDated: found !== undefined, isRight: found !== undefined && isoDay(found) === date };
+  });
+}
+
+/** Gives whether the figures are good enough. */
+function reportDates(name, results) {
+  const right = results.filter(({ isRight }) => isRight).length;
+  const [accuracy, precision] = [right / results.length, right / results.filter(({ isDated }) => isDated).length];
+  console.log(
+    `dates, ${name}: accuracy ${accuracy.toFixed(3)}, precision ${precision.toFixed(3)} on ${results.length} pages`,
+  );
+  return accuracy >= LEAST_DATE_ACCURACY && precision >= LEAST_DATE_PRECISION;
+}
+
+const dates = dateResults();
+// The rules were written with only the first, third, fifth... page in view.
+['tuning half', 'held-out half'].forEach((name, half) =>
+  reportDates(
+    name,
+    dates.filter((_, at) => at % 2 === half),
+  ),
+);
+if (!reportDates('all', dates)) process.exitCode = 1;
 
 for (const [name, results] of [
   ['robots.txt', robotsResults()],

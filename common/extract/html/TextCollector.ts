@@ -15,6 +15,8 @@ const NOWHERE = -1;
 
 /** Collects the body text, block by block. Only marked-up navigation and what the owner drops are left out. */
 export class TextCollector implements ElementVisitor {
+  /** Of the lines that have ended, and so the number of the current one. */
+  lineCount = 0;
   private readonly lines = new LineBuffer();
   private readonly code = new CodeBuffer();
   private readonly blocks = new BlockTracker();
@@ -23,7 +25,6 @@ export class TextCollector implements ElementVisitor {
   private readonly boilerplate = new BoilerplateFinder();
   private readonly keep?: SelectorMatcher;
   private readonly drop?: SelectorMatcher;
-  private lineCount = 0;
   private linkedLength = 0;
   private navigationDepth = NOWHERE;
   private droppedDepth = NOWHERE;

@@ -6,6 +6,8 @@ import { parseWebUrl } from '../../platform/urls/normalise.js';
 import type { ExtractedDocument } from '../Extractor.js';
 import type { Attributes } from './Attributes.js';
 import type { ContentSelectors } from '../../platform/ContentSelectors.js';
+import { DateMarkup } from './dates/DateMarkup.js';
+import { pageDates } from './dates/pageDates.js';
 import { type ElementVisitor, walkElements } from './ElementWalker.js';
 import { decodeText } from './encoding.js';
 import { LinkCollector } from './LinkCollector.js';
@@ -38,15 +40,18 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
   const robots = readRobotsDirectives(metadata.robots);
   const followsLinks = !robots.nofollow && !origin.nofollow;
   const blocks = body.finish();
+  const described = tidyMetadata({
+    type: 'html',
+    title: tidy(page.title ?? '') || blocks.mainHeading(),
+    description: metadata.description || metadata.socialDescription,
+    language: metadata.language,
+    keywords: metadata.keywords,
+  });
+  const { title, language } = described;
 
   return {
-    ...tidyMetadata({
-      type: 'html',
-      title: tidy(page.title ?? '') || blocks.mainHeading(),
-      description: metadata.description || metadata.socialDescription,
-      language: metadata.language,
-      keywords: metadata.keywords,
-    }),
+    ...described,
+    ...pageDates({ url: origin.url, html, title, language, blocks, markup: page.dates }),
     blocks,
     links: followsLinks ? followed : [],
     unfollowed: followsLinks ? unfollowed : [...followed.map((link) => link.url), ...unfollowed],
@@ -64,9 +69,11 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
 class PageVisitor implements ElementVisitor {
   readonly metadata = new MetadataCollector();
   readonly links = new LinkCollector();
+  readonly dates = new DateMarkup();
   title?: string;
   private unshownDepth = NOWHERE;
   private inTitle = false;
+  private inLinkedData = false;
   private noscripts = 0;
   private drawings = 0;
 
@@ -74,12 +81,14 @@ class PageVisitor implements ElementVisitor {
 
   open(tag: Tag, attributes: Attributes, depth: number): void {
     if (this.unshownDepth !== NOWHERE) return;
+    if (!attributes.isEmpty) this.dates.open(tag, attributes, this.body.lineCount);
     if (tag.isPlainInline) return this.body.open(tag, attributes, depth);
     this.metadata.open(tag, attributes, this.noscripts > 0);
     this.links.open(tag, attributes);
     if (tag.isUnshown) {
       this.unshownDepth = depth;
       this.inTitle = tag.name === 'title' && this.title === undefined && this.drawings === 0;
+      this.inLinkedData = tag.name === 'script' && attributes.keyword('type') === 'application/ld+json';
       return;
     }
     if (tag.name === 'noscript') this.noscripts++;
@@ -104,6 +113,8 @@ class PageVisitor implements ElementVisitor {
       this.body.text(run);
     } else if (this.inTitle) {
       this.title = (this.title ?? '') + run.toString();
+    } else if (this.inLinkedData) {
+      this.dates.linkedData.push(run.toString());
     }
   }
 }

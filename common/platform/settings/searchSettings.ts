@@ -3,6 +3,7 @@ import { parseWebUrl } from '../urls/normalise.js';
 import {
   fileSetting,
   numberBetween,
+  oneOf,
   optionalSetting,
   setting,
   someText,
@@ -54,6 +55,9 @@ export const querySettings = {
   page: setting('N', numberBetween(1, 1000, true), 1, 'which page of results'),
   size: setting('N', numberBetween(1, 100, true), 10, 'results a page'),
   ...filterSettings,
+  after: optionalSetting('DATE', someText, 'only pages from this year, month or day on, such as 2025-06'),
+  before: optionalSetting('DATE', someText, 'only pages from before it'),
+  sort: setting('ORDER', oneOf(['relevance', 'date']), 'relevance', 'relevance, or date for the newest first'),
   group: optionalSetting('yes|no', yesOrNo, 'one result for each host (default: with more than 20 hosts)'),
   explain: switchSetting("show each result's score by word, field and PageRank"),
   verbatim: switchSetting('do not correct the spelling'),

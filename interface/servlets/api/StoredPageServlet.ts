@@ -16,9 +16,9 @@ export class StoredPageServlet implements Servlet {
   async serve(exchange: Exchange): Promise<void> {
     exchange.http.body = await this.queue.run(async () => {
       const { page, record } = await this.archive.open(exchange);
-      const { url, title, description, host, language, fetchedAt } = page;
+      const { url, title, description, host, language, fetchedAt, date, modified } = page;
       const { text } = decodeDocument(record.parsed).blocks;
-      return { url, title, description, host, language, fetchedAt, private: page.private, text };
+      return { url, title, description, host, language, fetchedAt, date, modified, private: page.private, text };
     });
   }
 }
