@@ -95,6 +95,11 @@ export function isParked(status: UrlStatus): boolean {
   return PARKED.has(status);
 }
 
+const OTHER_THAN_PAGE: ReadonlySet<UrlStatus> = new Set(['gone', 'not-html', 'refused', 'sitemap']);
+
+/** The URL has answered for itself, with something that is neither a page nor a stand-in for one. */
+export const isOtherThanPage = (status: UrlStatus): boolean => OTHER_THAN_PAGE.has(status);
+
 const SITEMAP_PREFIX = 'sitemap:';
 
 /** A sitemap has a state of its own, since its address may be linked as a page too. */

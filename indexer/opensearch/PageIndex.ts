@@ -163,7 +163,8 @@ export class PageIndex {
     if (!error) return result;
     if (status === 409) return 'outdated';
     const { message } = new OpenSearchRefusal(status, error);
-    if (status === 400) return { refusal: message };
+    // A mapping that lacks a field is no fault of the page, which must not be dropped for it.
+    if (status === 400 && error.type !== 'strict_dynamic_mapping_exception') return { refusal: message };
     throw this.cluster.opensearch.address.failure(new Error(`it answers HTTP ${status} (${error.type})`));
   }
 }

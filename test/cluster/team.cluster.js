@@ -207,6 +207,19 @@ describe('several crawlers', () => {
     );
   });
 
+  it('say that they need a restart when a later one brings a login', async () => {
+    const web = await serveWeb(2, 40);
+    const members = await serveSite({
+      '/': ({ headers }) => (headers.authorization ? page('members') : { status: 401 }),
+    });
+    const cluster = newCluster();
+    const [running] = startCrawlers(cluster, 1, ...web.seeds, '--delay', 1);
+    await eventually(() => web.requests() > 2);
+    startCrawlers(cluster, 1, `http://ann:secret@${members.host}/`, '--delay', 1);
+    await eventually(() => running.stderr.includes(`a login for ${members.origin}`));
+    expect(running.stderr).to.include('Restart it').and.not.include('secret');
+  });
+
   it('pause for a removal, which holds for what they were about to fetch', async () => {
     const web = await serveWeb(4, 40);
     const cluster = newCluster();

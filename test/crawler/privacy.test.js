@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { crawlFailure } from '#dist/scripts/cli/crawlText.js';
 import { LOGIN_DEMANDS, serveCompanySite, wordsIn, wordsOn } from '../support/companySite.js';
 import { inlineParsers, TestCrawl } from '../support/crawling.js';
 import { page, redirect, serveSite } from '../support/sites.js';
@@ -47,6 +48,7 @@ describe('crawling: a visitor sees only what the site last showed without a logi
       site.accepts = () => ++answers <= 4;
       const crawl = await crawled(site, { ...site.login, perHost: 1 });
       expect(crawl.summary.failedLogins.map(({ host }) => host)).to.eql([site.host]);
+      expect(crawlFailure(crawl.summary).message).to.include('login has expired').and.include(site.host);
       site.accepts = () => true;
       await crawl.run([], site.login, quick);
       expect([wordsIn(crawl, 'reader'), crawl.summary.failedLogins]).to.eql([wordsOn(site), []]);

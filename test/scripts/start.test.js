@@ -50,8 +50,8 @@ describe('start', () => {
     const site = await serveSite({ '/': page('otter') });
     const { origin, found } = await started([site.url(), '--memory', '--every', '1s'], cwd);
     await eventually(() => found('otter'));
-    site.routes['/'] = { status: 403 };
-    await eventually(() => command.stderr.includes('HTTP 403'));
+    site.routes['/'] = { status: 501 };
+    await eventually(() => command.stderr.includes('HTTP 501'));
     expect(await found('otter')).to.equal(site.url());
     site.routes['/'] = page('stoat');
     await eventually(() => found('stoat'));

@@ -1,6 +1,6 @@
 import { urlKey } from '../../../common/index.js';
 import { carriesReturnAddress, isSignInAddress } from '../../frontier/urls/signInAddresses.js';
-import { isSitemapKey, type PageFacts, type UrlState } from '../../state/UrlState.js';
+import { isOtherThanPage, isSitemapKey, type PageFacts, type UrlState } from '../../state/UrlState.js';
 import type { Rejection } from '../parse/parseResult.js';
 import { isSignInPage, signInVerdict } from '../parse/signIn.js';
 import type { FetchResult, Outcome } from '../request/FetchResult.js';
@@ -35,7 +35,8 @@ export function findingsOf(result: FetchResult, context: FindingContext): Findin
   const facts = endOutcome.kind === 'page' ? endOutcome.version.facts : context.stateOf(end.key)?.page;
   const hasMoved = refreshUrl === undefined && hops.every((hop) => hop.isPermanent);
   const hadLogin = context.hasLogin(entry.url);
-  if (end.key !== key && leadsToSignIn(entry, hadLogin, hasMoved, end.url, facts))
+  const isNoPage = endOutcome.kind === 'rejection' && isOtherThanPage(endOutcome.verdict.status);
+  if (end.key !== key && !isNoPage && leadsToSignIn(entry, hadLogin, hasMoved, end.url, facts))
     return redirected.map((place) => ({ ...place, kind: 'denied', verdict: signInVerdict(hadLogin) }));
 
   const isPermanent = hops.every((hop) => hop.isPermanent);

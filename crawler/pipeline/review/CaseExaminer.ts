@@ -1,14 +1,12 @@
-import { hostOf, urlKey, type UrlStatus } from '../../../common/index.js';
+import { hostOf, urlKey } from '../../../common/index.js';
 import type { CrawlStore } from '../../state/CrawlStore.js';
 import { type Proposal, PROPOSAL_PREFIX, removesPage, type Replacement } from '../../state/Proposal.js';
-import type { StoredPage, UrlState } from '../../state/UrlState.js';
+import { isOtherThanPage, type StoredPage, type UrlState } from '../../state/UrlState.js';
 import { copiesPrefix } from '../../state/UrlTable.js';
 import type { ContentComparer } from '../judge/ContentComparer.js';
 import { wasDenied } from '../parse/signIn.js';
 import type { Case } from './judgeSite.js';
 
-/** The target has answered for itself, with something that is neither a page nor a stand-in for one. */
-const NO_PAGE: ReadonlySet<UrlStatus> = new Set(['gone', 'not-html', 'refused', 'sitemap']);
 const OUTAGE_ADDRESS = /status|maintenance|unavailable|offline|outage|sorry|error/i;
 
 type Redirection = Proposal & { kind: 'redirect' };
@@ -66,7 +64,7 @@ export class CaseExaminer {
       return { ...led, isSoftError: !isPermanent && asksForLogin && !keepsOwnWords && !hasProse };
     }
     if (wasDenied(state)) return { ...found, isSoftError: true, asksForLogin: true };
-    if (NO_PAGE.has(state.status)) return found;
+    if (isOtherThanPage(state.status)) return found;
     // A page that has moved waits for its new address to answer, as it would wait for its own.
     if (isPermanent) return removesPage(state.status) || state.status === 'needs-javascript' ? found : undefined;
     // A passing redirect to another site is how single sign-on looks, whatever its address is called.
