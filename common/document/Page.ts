@@ -9,14 +9,18 @@ export interface PageOrigin {
   encoding: string;
   /** Set when it came from a staging server. */
   mirror?: Mirror;
-  /** Set when its HTTP headers said not to follow its links. */
+  /** Set when its HTTP headers, or the owner's rules, said not to follow its links. */
   nofollow?: boolean;
+  /** Set when the owner's settings overrule a `nofollow` in its robots meta tag. */
+  ignoresNofollow?: boolean;
 }
 
 /** The facts about a stored page that can be read without unpacking it. */
 export interface PageHeader extends PageOrigin, Partial<PageFlags> {
   /** Milliseconds since 1970. */
   fetchedAt: number;
+  /** Of its publication, as a feed gave it. Only a page with no date of its own has one. */
+  feedDate?: number;
   /** That of its extractor. A page without one is HTML. */
   type?: string;
   /** The version of the extractor that made the parsed form. */

@@ -20,6 +20,8 @@ export interface CrawlHints {
   /** It is past the limit on links, and the later ones are left out. */
   hasMoreLinks: boolean;
   canonical?: string;
+  /** The RSS and Atom feeds that it names as its own. */
+  feeds?: string[];
   /** Where it sends the reader on to. */
   redirect?: string;
   hasScript: boolean;

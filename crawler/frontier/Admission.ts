@@ -52,7 +52,7 @@ export class Admission {
     if (!withheld && lateness === 0 && !tooLong) this.recent.set(url, depth);
     if (!this.store.holds(url)) return hostLeases.send(hostOf(url), { kind: 'link', url, sighting });
     const key = urlKey(url);
-    const known = urls.get(key);
+    const known = this.withFeedDate(key, urls.get(key), sighting);
     if (known && (known.page || !isParked(known.status))) return this.bringCloser(key, known, depth, from);
 
     const state: UrlState = {
@@ -63,6 +63,7 @@ export class Admission {
       depth: Math.min(depth, known?.depth ?? depth),
       from,
       hops,
+      feedDate: known?.feedDate ?? sighting.feedDate,
     };
     const verdict = this.objection(state) ?? withheld;
     if (!verdict) urls.enqueue(key, state, priorityOf(state) + lateness);
@@ -81,17 +82,18 @@ export class Admission {
 
   /** `depth` is what the pages in it get. */
   admitSitemap(url: string, sighting: Sighting): void {
-    const { depth, from, hops = 0 } = sighting;
+    const { depth, from, hops = 0, isFeed } = sighting;
     const { urls, tallies, hostLeases } = this.store;
     if (!this.store.holds(url)) return hostLeases.send(hostOf(url), { kind: 'sitemap', url, sighting });
     const key = sitemapKey(urlKey(url));
     const known = tallies.of(hostOf(url)).sitemaps;
     // The first one too many says so for all the rest.
     if (known > MAX_SITEMAPS_PER_HOST || urls.get(key)) return;
-    const state: UrlState = { url, status: 'queued', depth, from, hops };
+    const state: UrlState = { url, status: 'queued', depth, from, hops, isFeed };
     const verdict = pastSitemapLimit(known, hops) ?? this.sitemapObjection(url, from ?? url);
     if (verdict) urls.settle(key, state, verdict.status, verdict.detail);
-    else urls.enqueue(key, state, depth + hops);
+    // A feed goes before the pages beside it, so that they are stored with their dates at once.
+    else urls.enqueue(key, state, isFeed ? depth - 1 : depth + hops);
   }
 
   objection(candidate: Candidate): Verdict | undefined {
@@ -114,6 +116,14 @@ export class Admission {
       return { status: 'out-of-scope', detail: 'it is a sitemap in another domain; name it as a seed to use it' };
     if (rules.seeds.isOnlyMirrored(host) && !rules.seeds.mirroringSeed(url)) return rules.uncovered(url);
     return rules.removed(url) ?? this.tooLong(url);
+  }
+
+  /** A page that was stored with no date is read again, to be stored with this one. */
+  private withFeedDate(key: string, known: UrlState | undefined, { feedDate }: Sighting): UrlState | undefined {
+    if (!known || feedDate === undefined || known.feedDate !== undefined) return known;
+    if (known.page && !known.page.isDated) this.requeue(key, { ...known, feedDate, needsBody: true });
+    else this.store.urls.save(key, { ...known, feedDate });
+    return this.store.urls.get(key);
   }
 
   /** Under --max-depth, the links of a page that has come closer may now be within reach, so it is read again. */

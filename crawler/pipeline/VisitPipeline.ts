@@ -5,6 +5,7 @@ import type { FrontierEntry } from '../state/HostQueues.js';
 import { isSitemapKey, type UrlState } from '../state/UrlState.js';
 import type { ContentComparer } from './judge/ContentComparer.js';
 import { decide } from './judge/decide.js';
+import { withFeedDate } from './judge/feedDate.js';
 import type { Finding } from './judge/Finding.js';
 import { type FindingContext, findingsOf } from './judge/findings.js';
 import type { Parsers } from './parse/ParserPool.js';
@@ -87,7 +88,10 @@ export class VisitPipeline {
   private async parse(fetched: FetchResult<UnparsedOutcome>, onFetched: () => void): Promise<FetchResult> {
     const { outcome } = fetched;
     // The parsers count the job before the scheduler asks them for room.
-    const parsing = outcome.kind === 'body' ? this.stages.parsers.parse(outcome.job) : outcome;
+    const parsing =
+      outcome.kind === 'body'
+        ? this.stages.parsers.parse({ ...outcome.job, overrides: rulesOf(this.store).overridesFor(outcome.job.url) })
+        : outcome;
     onFetched();
     return { ...fetched, outcome: await parsing };
   }
@@ -98,11 +102,16 @@ export class VisitPipeline {
     const { key } = finding;
     const state = this.stateOf(finding);
     const removed = rulesOf(store).removed(finding.url);
-    const action = decide(finding, state, { urls: store.urls, removed, isConfirmed: this.context.isConfirmed });
+    const action = decide(withFeedDate(finding, state), state, {
+      urls: store.urls,
+      removed,
+      isConfirmed: this.context.isConfirmed,
+    });
     const hasLinks = !removed && !('verdict' in action && wasDenied(action.verdict));
     if (finding.kind === 'page' && hasLinks) {
       const trace = links.trace(key, state, finding);
-      recorder.apply(key, { ...state, lineage: trace.lineage, cameCloser: undefined }, action);
+      const overrides = rulesOf(store).overridesFor(finding.url);
+      recorder.apply(key, { ...state, lineage: trace.lineage, cameCloser: undefined, overrides }, action);
       links.followPage(finding, trace, state.depth + 1);
     } else {
       recorder.apply(key, state, action);

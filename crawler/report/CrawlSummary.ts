@@ -2,6 +2,7 @@ import { urlKey, type UrlStatus } from '../../common/index.js';
 import type { Seed } from '../state/CrawlPlan.js';
 import type { HeldBack } from '../pipeline/review/RemovalReview.js';
 import type { Skipped } from './CrawlMeter.js';
+import type { TaggedSite } from './RobotsTagToll.js';
 import type { UrlTable } from '../state/UrlTable.js';
 import type { FailedLogin } from '../pipeline/review/LoginCheck.js';
 
@@ -32,6 +33,7 @@ export interface CrawlSummary {
   /** Public pages that have come to ask for a login, and that only token holders find now. */
   turnedPrivate: number;
   failedLogins: FailedLogin[];
+  taggedSites: TaggedSite[];
 }
 
 const SEED_WORKS: readonly UrlStatus[] = ['stored', 'duplicate', 'redirect', 'sitemap', 'noindex', 'queued'];

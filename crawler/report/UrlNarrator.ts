@@ -11,11 +11,13 @@ import type { CrawlBackend } from '../state/StateStore.js';
 import { readAddress, withOtherSlash } from '../frontier/urls/addresses.js';
 import { EMPTY_PLAN } from '../state/CrawlPlan.js';
 import { removesPage } from '../state/Proposal.js';
+import { RULED_OUT } from '../frontier/scope/OwnerRules.js';
 import { ScopeRules } from '../frontier/scope/ScopeRules.js';
 import { sitemapKey } from '../state/UrlState.js';
 import { wasDenied } from '../pipeline/parse/signIn.js';
 
 const MAX_ALIASES_TOLD = 4;
+const OVERRULE_TAGS = 'On a site of your own, ignoreRobotsTags under "sites" overrules such marks.';
 
 /** Says how a stored page stands in the index. */
 export type IndexTeller = (key: string, sequence: number) => Promise<{ isIndexed: boolean; story: string[] }>;
@@ -28,11 +30,14 @@ const SENTENCES: Record<UrlStatus, (detail: string) => string> = {
   sitemap: (detail) => `It was read as a sitemap: ${detail}.`,
   'out-of-scope': (detail) => `It is out of scope: ${detail}.`,
   'too-deep': (detail) => `It is out of scope: ${detail}.`,
-  nofollow: (detail) => `It was not fetched: ${detail}.`,
+  nofollow: (detail) => `It was not fetched: ${detail}.${detail.includes('your rules') ? '' : ` ${OVERRULE_TAGS}`}`,
   trap: (detail) =>
     `It was not fetched, because it looks like part of a crawler trap: ${detail}. If it is not, raise --trap-limit, or set it to 0.`,
   blocked: (detail) => `It is blocked by robots.txt: ${detail}.`,
-  noindex: (detail) => `It asks not to be indexed: ${detail}.`,
+  noindex: (detail) =>
+    detail === RULED_OUT.detail
+      ? `It is not indexed: ${detail}.`
+      : `It asks not to be indexed: ${detail}. ${OVERRULE_TAGS}`,
   'not-html': (detail) => `It is not HTML: ${detail}.`,
   'needs-javascript': (detail) => `It gave nothing to index: ${detail}.`,
   refused: (detail) => `It is past a limit: ${detail}.`,

@@ -1,4 +1,5 @@
 import type { Remover } from '../pipeline/record/Remover.js';
+import { RULED_OUT } from '../frontier/scope/OwnerRules.js';
 import { rulesOf } from '../frontier/scope/ScopeRules.js';
 import type { CrawlStore } from '../state/CrawlStore.js';
 import { ORPHAN_PREFIX, type Orphaning, type Deduplicator } from '../pipeline/record/Deduplicator.js';
@@ -47,11 +48,26 @@ export class Housekeeper {
   }
 
   private rejudge(key: string, state: UrlState): void {
-    if (this.remover.dropIfRemoved(key, state)) return;
+    if (this.remover.dropIfRemoved(key, state) || this.applyOverrides(key, state)) return;
     if (state.page || state.queued || !isParked(state.status) || state.status === 'nofollow') return;
     const verdict = this.objection(key, state);
     if (!verdict) this.admission.requeue(key, state);
     else if (verdict.detail !== state.detail) this.store.urls.settle(key, state, verdict.status, verdict.detail);
+  }
+
+  /** Has a page read again if the owner's word on it has changed. One that the owner rules out goes at once. */
+  private applyOverrides(key: string, state: UrlState): boolean {
+    if (!state.page && state.status !== 'noindex' && state.status !== 'duplicate') return false;
+    const overrides = rulesOf(this.store).overridesFor(state.url);
+    const hasSameLinks = overrides?.follow === state.overrides?.follow;
+    if (hasSameLinks && overrides?.index === state.overrides?.index) return false;
+    if (overrides?.index === false) {
+      this.deduplicator.drop(key, hasSameLinks ? { ...state, overrides } : state, RULED_OUT);
+      this.store.setPending({ reclaim: true });
+      if (hasSameLinks && !state.queued) return true;
+    }
+    this.admission.requeue(key, { ...(this.store.urls.get(key) as UrlState), needsBody: true });
+    return true;
   }
 
   private objection(key: string, state: UrlState): Verdict | undefined {

@@ -15,6 +15,7 @@ import { LoginCheck } from '../pipeline/review/LoginCheck.js';
 import { RemovalReview } from '../pipeline/review/RemovalReview.js';
 import { VisitPipeline } from '../pipeline/VisitPipeline.js';
 import type { CrawlMeter } from '../report/CrawlMeter.js';
+import { RobotsTagToll } from '../report/RobotsTagToll.js';
 import type { CrawlStore } from '../state/CrawlStore.js';
 import type { CrawlOptions } from './CrawlOptions.js';
 import { Housekeeper } from './Housekeeper.js';
@@ -41,6 +42,7 @@ export interface CrawlParts extends RunInputs {
   housekeeper: Housekeeper;
   review: RemovalReview;
   loginCheck: LoginCheck;
+  robotsTagToll: RobotsTagToll;
 }
 
 /** Makes the parts of a run, each from those before it. */
@@ -78,9 +80,11 @@ export function assemble(inputs: RunInputs): CrawlParts {
   const housekeeper = new Housekeeper(store, deduplicator, admission, remover);
   const review = new RemovalReview(store, comparer, recorder, isConfirmed);
   const loginCheck = new LoginCheck(store, admission, hasLogin);
+  const robotsTagToll = new RobotsTagToll(store);
   store.urls.onSettled = (state) => {
     meter.settled(state);
     loginCheck.settled(state);
+    robotsTagToll.settled(state);
   };
   return {
     ...inputs,
@@ -94,5 +98,6 @@ export function assemble(inputs: RunInputs): CrawlParts {
     housekeeper,
     review,
     loginCheck,
+    robotsTagToll,
   };
 }

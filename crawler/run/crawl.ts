@@ -60,6 +60,7 @@ async function settlePlan(store: CrawlStore, options: CrawlOptions): Promise<boo
     const plan = revisePlan(store.plan, {
       ...settings,
       seeds: seeds.seeds,
+      ownerRules: sites.ownerRules(),
       scopeOfSite: (url) => sites.scope(url),
       renderByHost: sites.renderByHost(store.plan.renderByHost),
     });

@@ -27,7 +27,7 @@ export class RunRecord {
   }
 }
 
-export function summarise({ store, options, limits }: CrawlParts, record: RunRecord): CrawlSummary {
+export function summarise({ store, options, limits, robotsTagToll }: CrawlParts, record: RunRecord): CrawlSummary {
   const { startedAt, pagesBefore, meter, heldBack, turnedPrivate, failedLogins, triedSeeds = [] } = record;
   const { pages, queued, requests, bytes, errors } = meter.progress();
   const failedSeeds = triedSeeds.flatMap((seed) => seedFailure(seed, store.urls) ?? []);
@@ -58,5 +58,6 @@ export function summarise({ store, options, limits }: CrawlParts, record: RunRec
     heldBack,
     turnedPrivate,
     failedLogins,
+    taggedSites: robotsTagToll.sites(),
   };
 }

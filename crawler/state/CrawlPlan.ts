@@ -1,4 +1,4 @@
-import type { Mirror, RenderMode, Scope } from '../../common/index.js';
+import type { Mirror, RenderMode, Scope, SiteSettings, UrlRule } from '../../common/index.js';
 
 export interface Seed {
   /** The clean URL that it is listed under. */
@@ -38,6 +38,9 @@ export interface CrawlPlan {
   render?: RenderMode;
   /** The hosts that have a mode of their own. */
   renderByHost?: Record<string, RenderMode>;
+  /** What the settings file says about crawling, by host and by pattern. A change has the known URLs judged again. */
+  sites?: Record<string, Pick<SiteSettings, 'include' | 'exclude' | 'ignoreRobotsTags'>>;
+  rules?: Pick<UrlRule, 'match' | 'index' | 'follow'>[];
   removals: Removal[];
   /** In a cluster: the origins that some crawler has a login for, so that the others can say that they lack it. */
   loginOrigins?: string[];
@@ -65,6 +68,7 @@ export interface PlanChanges extends Partial<
   Pick<CrawlPlan, 'scope' | 'include' | 'exclude' | 'maxDepth' | 'trapLimit' | 'render' | 'renderByHost'>
 > {
   seeds: readonly NamedSeed[];
+  ownerRules?: Pick<CrawlPlan, 'sites' | 'rules'>;
   scopeOfSite: (url: string) => Scope | undefined;
 }
 
@@ -89,6 +93,7 @@ export function revisePlan(plan: CrawlPlan, changes: PlanChanges): CrawlPlan {
     trapLimit: changes.trapLimit,
     render: changes.render ?? plan.render,
     renderByHost: changes.renderByHost,
+    ...changes.ownerRules,
     removals: plan.removals,
   };
 }

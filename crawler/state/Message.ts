@@ -8,6 +8,8 @@ export interface Sighting {
   withheld?: Verdict;
   hops?: number;
   lateness?: number;
+  feedDate?: number;
+  isFeed?: boolean;
 }
 
 /** What one crawler asks of the one that holds a host. Doing it twice does no harm. */

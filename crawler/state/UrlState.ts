@@ -6,6 +6,12 @@ export interface Verdict {
   detail: string;
 }
 
+/** The owner's word on a page. Where it is undefined, the page's robots tags decide. */
+export interface RobotsOverrides {
+  index?: boolean;
+  follow?: boolean;
+}
+
 /** What the crawler keeps about one version of a page. */
 export interface PageFacts {
   /** Of its text. Pages with the same hash are copies. */
@@ -19,6 +25,8 @@ export interface PageFacts {
   lastModified?: string;
   /** Its X-Robots-Tag headers, which can change while it does not. */
   robotsTags?: string;
+  /** It gives a date itself, or has been stored with its feed's. */
+  isDated?: boolean;
   /** For finding it again after it has moved. */
   titleChecksum: number;
   /** It shows a sign-in form. This and the next two are the signs of a sign-in page. */
@@ -74,6 +82,12 @@ export interface UrlState {
   readonly needsBody?: boolean;
   /** Its depth has fallen since its links were given theirs. */
   readonly cameCloser?: boolean;
+  /** Those under which it was last read. */
+  readonly overrides?: RobotsOverrides;
+  /** When a feed says that it was published. */
+  readonly feedDate?: number;
+  /** For a sitemap's state: a page has named it as its feed. */
+  readonly isFeed?: boolean;
   readonly page?: StoredPage;
   /** The key of the URL that it redirects to or is a copy of. */
   readonly target?: string;

@@ -94,6 +94,12 @@ export function describeSummary(summary: CrawlSummary, maxPages: number): string
         ]
       : []),
     ...describeSkipped(summary.skipped),
+    ...firstFew(
+      summary.taggedSites.map(
+        ({ host, urls, pages: stored }) =>
+          `Robots tags (noindex, nofollow) keep out most of ${host}: ${formatCount(urls, 'URL')}, against ${formatCount(stored, 'page')} stored. If the site is yours, put "sites": { "${host}": { "ignoreRobotsTags": true } } in the settings file, and crawl again.`,
+      ),
+    ),
     ...(failedSeeds.length > 0
       ? [
           'Seeds that failed:',

@@ -21,7 +21,11 @@ const REMEDIES: [cause: RegExp, remedy: string][] = [
     /^robots\.txt un/,
     'If the site is yours, have its robots.txt answer 200 or 404, or use --ignore-robots with its host.',
   ],
-  [/noindex/, 'The site asks not to be indexed. If it is yours, take the noindex out; if not, name another page.'],
+  [/one of your rules|its site's "/, 'Change that in the settings file, or name another seed.'],
+  [
+    /noindex/,
+    'The site asks not to be indexed. If it is yours, take the noindex out, or set ignoreRobotsTags for it under "sites"; if not, name another page.',
+  ],
   [/JavaScript/, 'Crawl a pre-rendered build of the site instead.'],
   [/^HTTP 403/, 'Give a login under "sites" in the settings file, or ask the site\'s owner to let this crawler in.'],
   [

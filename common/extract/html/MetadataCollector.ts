@@ -2,6 +2,9 @@ import type { Attributes } from './Attributes.js';
 import { ROBOT_NAME } from '../robotsDirectives.js';
 import type { Tag } from './tags.js';
 
+const MAX_FEEDS = 8;
+const FEED_TYPE = /^application\/(?:rss|atom|rdf)\+xml/;
+
 export interface Refresh {
   seconds: number;
   href: string;
@@ -16,6 +19,7 @@ export class MetadataCollector {
   base?: string;
   canonical?: string;
   refresh?: Refresh;
+  readonly feeds: string[] = [];
   readonly robots: string[] = [];
   hasScript = false;
   hasPasswordField = false;
@@ -30,6 +34,7 @@ export class MetadataCollector {
         break;
       case 'link':
         if (attributes.lists('rel', 'canonical')) this.canonical ??= attributes.get('href');
+        else if (attributes.lists('rel', 'alternate')) this.readAlternate(attributes);
         break;
       case 'script':
         this.hasScript ||= !attributes.keyword('type').includes('json');
@@ -40,6 +45,11 @@ export class MetadataCollector {
       case 'meta':
         this.readMeta(attributes, inNoscript);
     }
+  }
+
+  private readAlternate(attributes: Attributes): void {
+    const href = attributes.get('href');
+    if (href && this.feeds.length < MAX_FEEDS && FEED_TYPE.test(attributes.keyword('type'))) this.feeds.push(href);
   }
 
   private readMeta(attributes: Attributes, inNoscript: boolean): void {

@@ -38,7 +38,7 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
   page.links.add(metadata.refresh?.href);
   const { followed, unfollowed, hasMore } = page.links.resolve(resolver, origin.url, bytes.length);
   const robots = readRobotsDirectives(metadata.robots);
-  const followsLinks = !robots.nofollow && !origin.nofollow;
+  const followsLinks = (!robots.nofollow || origin.ignoresNofollow) && !origin.nofollow;
   const blocks = body.finish();
   const described = tidyMetadata({
     type: 'html',
@@ -58,6 +58,7 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
     hasMoreLinks: hasMore,
     robots,
     canonical: metadata.canonical === undefined ? undefined : resolver.resolve(metadata.canonical),
+    feeds: followsLinks ? metadata.feeds.flatMap((href) => resolver.resolve(href) ?? []) : [],
     redirect: redirects ? refreshUrl : undefined,
     hasScript: metadata.hasScript,
     hasPasswordField: metadata.hasPasswordField,

@@ -11,7 +11,7 @@ import {
 } from '../../../common/index.js';
 import { isLoopbackHost } from '../urls/hosts.js';
 import { readAddress } from '../urls/addresses.js';
-import type { NamedSeed } from '../../state/CrawlPlan.js';
+import type { CrawlPlan, NamedSeed } from '../../state/CrawlPlan.js';
 import type { SeedLogin } from './seeds.js';
 
 const DEFAULT_DELAY_SECONDS = 1;
@@ -79,6 +79,20 @@ export class Sites {
 
   get hasLogins(): boolean {
     return this.loginsByOrigin.size > 0;
+  }
+
+  /** The part of `sites` and `rules` that decides what is crawled, and that the plan keeps. */
+  ownerRules(): Pick<CrawlPlan, 'sites' | 'rules'> {
+    const sites = [...this.byHost]
+      .filter(([, site]) => site.include ?? site.exclude ?? site.ignoreRobotsTags)
+      .map(([host, { include, exclude, ignoreRobotsTags }]) => [host, { include, exclude, ignoreRobotsTags }] as const);
+    const rules = this.settings.rules
+      .filter(({ index, follow }) => (index ?? follow) !== undefined)
+      .map(({ match, index, follow }) => ({ match, index, follow }));
+    return {
+      sites: sites.length > 0 ? Object.fromEntries(sites) : undefined,
+      rules: rules.length > 0 ? rules : undefined,
+    };
   }
 
   get loginOrigins(): string[] {

@@ -1,8 +1,9 @@
 import { hostOf, type RenderMode, urlKey, UrlPattern } from '../../../common/index.js';
 import type { CrawlPlan } from '../../state/CrawlPlan.js';
+import { OwnerRules, type SiteRules } from './OwnerRules.js';
 import { describeRemoval, RemovalList } from './removals.js';
 import { SeedScopes } from './SeedScopes.js';
-import type { Verdict } from '../../state/UrlState.js';
+import type { RobotsOverrides, Verdict } from '../../state/UrlState.js';
 
 export interface Candidate {
   url: string;
@@ -16,12 +17,14 @@ const outOfScope = (detail: string): Verdict => ({ status: 'out-of-scope', detai
 /** Decides which URLs belong to a crawl. The first rule that objects gives the reason. */
 export class ScopeRules {
   readonly seeds: SeedScopes;
+  readonly owner: OwnerRules;
   private readonly removals: RemovalList;
   private readonly include: UrlPattern[];
   private readonly exclude: UrlPattern[];
 
   constructor(readonly plan: CrawlPlan) {
     this.seeds = new SeedScopes(plan.seeds);
+    this.owner = new OwnerRules(plan);
     this.removals = new RemovalList(plan.removals);
     this.include = plan.include.map((text) => new UrlPattern(text));
     this.exclude = plan.exclude.map((text) => new UrlPattern(text));
@@ -57,12 +60,30 @@ export class ScopeRules {
 
   excluded(url: string): Verdict | undefined {
     const pattern = this.exclude.find((candidate) => candidate.matches(url));
-    return pattern && outOfScope(`it matches --exclude ${pattern.text}`);
+    if (pattern) return outOfScope(`it matches --exclude ${pattern.text}`);
+    const ofSite = this.siteOf(url)?.exclude.find((candidate) => candidate.matches(url));
+    return ofSite && outOfScope(`it matches ${ofSite.text} in its site's "exclude"`);
   }
 
+  /** What the owner's settings say in place of the robots tags of a page. */
+  overridesFor(url: string): RobotsOverrides | undefined {
+    if (this.owner.isEmpty) return undefined;
+    return this.owner.overrides(url, this.siteOf(url), this.seeds.isOwnSite(hostOf(url)));
+  }
+
+  /** A site's own list takes the place of the general one. */
   private notIncluded(url: string): Verdict | undefined {
-    if (this.include.length === 0 || this.include.some((pattern) => pattern.matches(url))) return undefined;
-    return outOfScope('it matches no --include pattern');
+    const ofSite = this.siteOf(url)?.include ?? [];
+    const patterns = ofSite.length > 0 ? ofSite : this.include;
+    if (patterns.length === 0 || patterns.some((pattern) => pattern.matches(url))) return undefined;
+    return outOfScope(
+      ofSite.length > 0 ? `it matches nothing in its site's "include"` : 'it matches no --include pattern',
+    );
+  }
+
+  private siteOf(url: string): SiteRules | undefined {
+    if (this.owner.isEmpty) return undefined;
+    return this.owner.site(hostOf(url)) ?? this.owner.site(this.seeds.servingHost(hostOf(url)));
   }
 
   private tooDeep(depth: number): Verdict | undefined {

@@ -44,7 +44,9 @@ export function decide(finding: Finding, state: UrlState, context: DecisionConte
       return isSitemapKey(finding.key) ? rejectSitemap(state, finding.verdict) : reject(state, finding.verdict);
     case 'sitemap': {
       const count = finding.pages.length + finding.sitemaps.length;
-      const detail = finding.hasMore ? `only its first ${count} URLs count` : `it lists ${count} URLs`;
+      const detail = finding.hasMore
+        ? `only its first ${count} URLs count`
+        : `it ${finding.feedDates ? 'is a feed of' : 'lists'} ${count} URLs`;
       return { kind: 'drop', verdict: { status: 'sitemap', detail } };
     }
     case 'deferred': {

@@ -11,6 +11,8 @@ import {
   urlKey,
 } from '../../../common/index.js';
 import { mayBeInSeries } from '../../frontier/scope/TrapDetector.js';
+import { RULED_OUT } from '../../frontier/scope/OwnerRules.js';
+import { linksToFollow } from './linksToFollow.js';
 import { parseContentType } from './contentType.js';
 import { type PageResult, type ParseJob, type Rejection, rejection } from './parseResult.js';
 import { PRIVATE_PREFERENCE, type Verdict } from '../../state/UrlState.js';
@@ -33,7 +35,14 @@ export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageRe
 
   const bytes = withoutSecrets(body, job.secrets ?? []);
   const tags = readRobotsDirectives(job.robotsTags);
-  const origin = { url: job.url, encoding, mirror: job.mirror, nofollow: tags.nofollow || undefined };
+  const { index, follow } = job.overrides ?? {};
+  const origin = {
+    url: job.url,
+    encoding,
+    mirror: job.mirror,
+    nofollow: !(follow ?? !tags.nofollow) || undefined,
+    ignoresNofollow: follow || undefined,
+  };
   const page = await extractor.extract(bytes, origin);
   const header: PageHeader = {
     ...origin,
@@ -64,16 +73,16 @@ export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageRe
         etag: job.etag,
         lastModified: job.lastModified,
         robotsTags: job.robotsTags.join().slice(0, 200) || undefined,
+        isDated: page.date !== undefined || undefined,
         titleChecksum: crc32(title),
         hasPasswordField: page.showsSignInForm || undefined,
         hasHiddenPasswordField: (page.hasPasswordField && !page.showsSignInForm) || undefined,
         ...signInFacts(page, header.private === true),
       },
     },
-    objection: objectionTo(page, tags.noindex),
+    objection: objectionTo(page, tags.noindex, index),
     shape: shapeText === undefined ? contentHash : shortHash(shapeText),
-    links: page.links.map((link) => link.url),
-    unfollowed: page.unfollowed,
+    ...linksToFollow(page, origin),
     hasMoreLinks: page.hasMoreLinks,
     redirect: page.redirect,
   };
@@ -81,9 +90,10 @@ export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageRe
 
 const shortHash = (data: string | Uint8Array): string => hash('sha256', data, 'base64url').slice(0, 22);
 
-function objectionTo(page: ExtractedDocument, headerSaysNoindex: boolean): Verdict | undefined {
-  if (headerSaysNoindex) return { status: 'noindex', detail: 'its X-Robots-Tag header says noindex' };
-  if (page.robots.noindex) return { status: 'noindex', detail: 'its robots meta tag says noindex' };
+function objectionTo(page: ExtractedDocument, headerSaysNoindex: boolean, ownerWants?: boolean): Verdict | undefined {
+  if (ownerWants === false) return RULED_OUT;
+  if (headerSaysNoindex && !ownerWants) return { status: 'noindex', detail: 'its X-Robots-Tag header says noindex' };
+  if (page.robots.noindex && !ownerWants) return { status: 'noindex', detail: 'its robots meta tag says noindex' };
   return isEmptyShell(page)
     ? { status: 'needs-javascript', detail: 'it is empty without JavaScript, which Dowser does not run' }
     : undefined;

@@ -1,5 +1,5 @@
 import type { Mirror, PageEntry } from '../../../common/index.js';
-import type { PageFacts, Verdict } from '../../state/UrlState.js';
+import type { PageFacts, RobotsOverrides, Verdict } from '../../state/UrlState.js';
 
 export interface ParseLimits {
   pageBytes: number;
@@ -17,6 +17,7 @@ export interface ParseJob {
   /** For a page that declares none. */
   defaultEncoding?: string;
   robotsTags: string[];
+  overrides?: RobotsOverrides;
   etag?: string;
   lastModified?: string;
   fetchedAt: number;
@@ -40,6 +41,7 @@ export interface PageResult {
   shape: string;
   links: string[];
   unfollowed: string[];
+  feeds?: string[];
   hasMoreLinks: boolean;
   /** Where a meta refresh leads. */
   redirect?: string;
@@ -51,6 +53,8 @@ export interface SitemapResult {
   sitemaps: string[];
   /** It is past the limit on URLs, and the later ones are left out. */
   hasMore: boolean;
+  /** Set for a feed: the date of each page, where it has one. */
+  feedDates?: (number | undefined)[];
 }
 
 export interface Rejection {

@@ -2,6 +2,7 @@ import { PageRefusedError } from '../../../common/index.js';
 import { CorruptBodyError, decodeContent, describeSizeLimit } from '../../fetch/contentCoding.js';
 import { parseContentType } from './contentType.js';
 import { type ParseResult, type ParseJob, rejection, SAME_AS_BODY } from './parseResult.js';
+import { parseFeed } from './parseFeed.js';
 import { parsePage } from './parsePage.js';
 import { parseSitemap } from './parseSitemap.js';
 
@@ -35,10 +36,11 @@ export async function parse(job: ParseJob): Promise<ParseResult> {
 
 async function parseBody(job: ParseJob): Promise<ParseResult> {
   const { expects, limits } = job;
-  const maybeSitemap =
-    expects === 'sitemap' || (expects === 'either' && !parseContentType(job.contentType).essence.includes('html'));
+  const { essence, charset } = parseContentType(job.contentType);
+  const maybeSitemap = expects === 'sitemap' || (expects === 'either' && !essence.includes('html'));
   const body = decodeContent(job.body, job.contentEncoding, maybeSitemap ? limits.sitemapBytes : limits.pageBytes);
-  const sitemap = expects === 'page' ? undefined : parseSitemap(body, job);
+  const feed = expects !== 'page' || essence.endsWith('xml') ? parseFeed(body, job, charset) : undefined;
+  const sitemap = feed ?? (expects === 'page' ? undefined : parseSitemap(body, job));
   if (sitemap) return sitemap;
   if (expects === 'sitemap') return rejection('refused', 'it is not a sitemap');
   if (body.length > limits.pageBytes) return rejection('refused', describeSizeLimit(limits.pageBytes));

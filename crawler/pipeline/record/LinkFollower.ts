@@ -1,5 +1,6 @@
-import { urlKey } from '../../../common/index.js';
+import { hostOf, urlKey } from '../../../common/index.js';
 import { type Admission, Lateness } from '../../frontier/Admission.js';
+import { rulesOf } from '../../frontier/scope/ScopeRules.js';
 import type { SightedPage, TrapDetector } from '../../frontier/scope/TrapDetector.js';
 import type { CrawlStore } from '../../state/CrawlStore.js';
 import type { Lineage, UrlState, Verdict } from '../../state/UrlState.js';
@@ -8,6 +9,10 @@ import type { Finding } from '../judge/Finding.js';
 import type { PageResult, SitemapResult } from '../parse/parseResult.js';
 
 const NOFOLLOW: Verdict = { status: 'nofollow', detail: 'the links to it are marked nofollow' };
+const RULED_NOFOLLOW: Verdict = {
+  status: 'nofollow',
+  detail: 'one of your rules says "follow": false for the pages that link to it',
+};
 
 /** What must be noted of a page before it is recorded, for its links to be judged afterwards. */
 export interface Trace {
@@ -47,10 +52,15 @@ export class LinkFollower {
     };
   }
 
-  followPage({ links, unfollowed, hasMoreLinks }: PageResult, { page, lineage }: Trace, depth: number): void {
+  followPage(
+    { links, unfollowed, feeds = [], hasMoreLinks }: PageResult,
+    { page, lineage }: Trace,
+    depth: number,
+  ): void {
     const { admission } = this;
     const from = page.url;
     if (hasMoreLinks) this.notify(`${from} is past the limit on links, so only its first ${links.length} count.`);
+    for (const feed of feeds) this.followFeed(feed, from, depth);
     const trapOf = this.traps.judgeLinksOf(page, lineage);
     for (const link of links) {
       if (admission.isKnown(link, depth)) continue;
@@ -61,19 +71,31 @@ export class LinkFollower {
         withheld: trap === undefined ? undefined : { status: 'trap', detail: trap },
       });
     }
+    const withheld = rulesOf(this.store).overridesFor(from)?.follow === false ? RULED_NOFOLLOW : NOFOLLOW;
     for (const link of unfollowed) {
-      if (!admission.isKnown(link, depth)) admission.admit(link, { depth, from, withheld: NOFOLLOW });
+      if (!admission.isKnown(link, depth)) admission.admit(link, { depth, from, withheld });
     }
   }
 
-  followSitemap({ pages, sitemaps, hasMore }: SitemapResult, { url: from, depth, hops = 0 }: UrlState): void {
+  followSitemap(
+    { pages, sitemaps, hasMore, feedDates }: SitemapResult,
+    { url: from, depth, hops = 0 }: UrlState,
+  ): void {
     if (hasMore) {
       const count = (pages.length + sitemaps.length).toLocaleString('en');
       this.notify(
         `The sitemap ${from} lists more than ${count} URLs, so only its first ${count} count. To take more, raise --max-sitemap-urls.`,
       );
     }
-    for (const url of pages) this.admission.admit(url, { depth, from, lateness: Lateness.listed });
+    for (const [at, url] of pages.entries())
+      this.admission.admit(url, { depth, from, lateness: Lateness.listed, feedDate: feedDates?.[at] });
     for (const url of sitemaps) this.admission.admitSitemap(url, { depth, from, hops: hops + 1 });
+  }
+
+  private followFeed(url: string, from: string, depth: number): void {
+    const { admission } = this;
+    const rules = rulesOf(this.store);
+    const isWanted = rules.seeds.isOwnSite(hostOf(url)) && depth <= (rules.plan.maxDepth ?? Infinity);
+    if (isWanted && !admission.forbidsRequest(url)) admission.admitSitemap(url, { depth, from, isFeed: true });
   }
 }

@@ -4,6 +4,7 @@ import { type FetchResponse, headerValue, headerValues, isSuccess, type Response
 import type { Source, Sources } from '../../fetch/Sources.js';
 import { parseContentType } from '../parse/contentType.js';
 import { type ParseJob, type ParseLimits, type Rejection, rejection } from '../parse/parseResult.js';
+import { mayBeFeed } from '../parse/parseFeed.js';
 import { readResponse, type Redirect } from '../parse/readResponse.js';
 import { jobFromHeaders } from '../parse/parseJob.js';
 import type { Sites } from '../../frontier/plan/Sites.js';
@@ -79,7 +80,7 @@ export class PageGetter {
     );
   }
 
-  private bodyLimit(head: ResponseHead, { expects, skipsBody }: PageRequest): number {
+  private bodyLimit(head: ResponseHead, { url, expects, skipsBody }: PageRequest): number {
     if (!isSuccess(head) || skipsBody) return 0;
     const { kind, essence } = parseContentType(headerValue(head, 'content-type'));
     if (
@@ -88,6 +89,7 @@ export class PageGetter {
     ) {
       return this.limits.sitemapBytes;
     }
+    if (mayBeFeed(essence, url)) return this.limits.pageBytes;
     return kind === 'other' ? 0 : this.limits.pageBytes;
   }
 

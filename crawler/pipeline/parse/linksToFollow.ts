@@ -1,0 +1,21 @@
+import { type ExtractedDocument, hostOf, type PageOrigin } from '../../../common/index.js';
+import { isViewOf, subjectOf } from '../../frontier/urls/views.js';
+import type { PageResult } from './parseResult.js';
+
+/**
+ * Where the owner overrules `nofollow`, marked links within the site are followed too. Those to other views of the
+ * page, as to a wiki's forms and histories, are marked for a reason, unless the page marks every link.
+ */
+export function linksToFollow(
+  { links: followed, unfollowed, feeds }: ExtractedDocument,
+  { url, ignoresNofollow }: PageOrigin,
+): Pick<PageResult, 'links' | 'unfollowed' | 'feeds'> {
+  // A feed is often linked twice, and need not be fetched as a page too.
+  const links = followed.map((link) => link.url).filter((link) => !feeds?.includes(link));
+  if (!ignoresNofollow) return { links, unfollowed, feeds };
+  const isInside = (link: string): boolean => hostOf(link) === hostOf(url);
+  const marksAll = !links.some(isInside);
+  const subject = subjectOf(url);
+  const freed = new Set(unfollowed.filter((link) => isInside(link) && (marksAll || !isViewOf(link, url, subject))));
+  return { links: [...links, ...freed], unfollowed: unfollowed.filter((link) => !freed.has(link)), feeds };
+}
