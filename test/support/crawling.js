@@ -10,6 +10,7 @@ import {
 } from '#dist/common/index.js';
 import { crawl, parseSeeds, UrlNarrator } from '#dist/crawler/index.js';
 import { parse } from '#dist/crawler/pipeline/parse/parserThread.js';
+import { ParserPool } from '#dist/crawler/pipeline/parse/ParserPool.js';
 import { stage } from './stage.js';
 import { temporaryFolder } from './folders.js';
 
@@ -25,6 +26,20 @@ const contentOf = ({ title, description, language, blocks }) => ({ title, descri
 
 /** For tests of hundreds of crawls, where starting threads would take most of the time. */
 export const inlineParsers = { hasRoom: true, parse, close: async () => {} };
+
+let sharedPool;
+
+/** Real threads, which outlive a crawl because starting them takes longer than most tests. Idle ones end with the process. */
+function sharedParsers({ parseTimeout }) {
+  const pool = (sharedPool ??= new ParserPool({ threads: 1, timeoutMs: parseTimeout * 1000 }));
+  return {
+    get hasRoom() {
+      return pool.hasRoom;
+    },
+    parse: (job) => pool.parse(job),
+    close: async () => {},
+  };
+}
 
 /** A crawl to run and look at: in a data folder or, in the cluster's tests, on the services. */
 export class TestCrawl {
@@ -47,6 +62,7 @@ export class TestCrawl {
         seeds: parseSeeds(texts, settings.baseUrl),
         listener,
         resolver: loopbackResolver,
+        parsers: 'parsers' in options || 'parseTimeout' in flags ? undefined : sharedParsers(settings),
         ...options,
       }),
     );
