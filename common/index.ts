@@ -45,7 +45,9 @@ export type * from './document/Block.js';
 export * from './document/Blocks.js';
 export type * from './document/Document.js';
 export * from './document/flags.js';
+export * from './document/markdown.js';
 export * from './document/packing.js';
+export * from './document/sections.js';
 export type * from './document/Page.js';
 export * from './document/documentCodec.js';
 

@@ -3,8 +3,10 @@ import { MANUAL_FOLDER } from '../common/index.js';
 import { CrossOrigin } from './access/CrossOrigin.js';
 import { AccessControl } from './access/AccessControl.js';
 import { HostGuard } from './access/HostGuard.js';
+import { RateLimit } from './access/RateLimit.js';
 import { Tokens } from './access/Tokens.js';
 import { Assets } from './assets/Assets.js';
+import { AssistantTools } from './assistants/AssistantTools.js';
 import { Archive } from './cache/Archive.js';
 import { CopyBuilder } from './cache/CopyBuilder.js';
 import type { AppDependencies } from './config/dependencies.js';
@@ -19,6 +21,7 @@ import { ThrottledReports } from './observability/ThrottledReports.js';
 import { type AppOptions, settleOptions } from './config/options.js';
 import { Views } from './presentation/Views.js';
 import { CompletionServlet } from './servlets/api/CompletionServlet.js';
+import { McpServlet } from './servlets/api/McpServlet.js';
 import { OpenApiServlet } from './servlets/api/OpenApiServlet.js';
 import { SearchServlet } from './servlets/api/SearchServlet.js';
 import { StoredPageServlet } from './servlets/api/StoredPageServlet.js';
@@ -62,6 +65,7 @@ export function createApp(dependencies: AppDependencies, given: AppOptions = {})
     new SearchServlet(searcher, queue),
     new CompletionServlet(searcher, queue),
     new StoredPageServlet(archive, queue),
+    new McpServlet(new AssistantTools(searcher, pages), queue, logger, options),
     new OpenApiServlet(),
     new StatusPageServlet(reports, views),
     new MetricsServlet(metrics, reports, queue, logger),
@@ -76,7 +80,13 @@ export function createApp(dependencies: AppDependencies, given: AppOptions = {})
   ];
 
   const addresses = new Addresses(options.publicUrl, options.basePath);
-  const dispatcher = new Dispatcher(servlets, addresses, access, new CrossOrigin(options.allowOrigin));
+  const dispatcher = new Dispatcher(
+    servlets,
+    addresses,
+    access,
+    new CrossOrigin(options.allowOrigin),
+    new RateLimit(options.rateLimit),
+  );
   const hostGuard = new HostGuard(options.hostNames, options.publicUrl);
   const boundary = new ErrorBoundary(views, addresses, logger);
   const requestLog = new RequestLog(logger, options.logQueries);

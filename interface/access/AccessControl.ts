@@ -24,12 +24,24 @@ export class AccessControl {
   admit(http: Context, parameters: Parameters, audience: Audience): { seesPrivate: boolean } {
     if (audience === 'anyone') return { seesPrivate: false };
     const role = this.roleOf(http, parameters);
-    if (audience === 'operator' && role !== 'operator')
+    if (audience === 'operator' && role === 'reader')
+      throw new HttpError(
+        401,
+        'token_required',
+        "That is the reader's token, which only searches. This needs the operator's token.",
+      );
+    if (audience === 'operator' && !role)
       throw new HttpError(401, 'token_required', "Give the operator's token, or open the link that serve printed.");
     if (this.policy.requireToken && !role)
       throw new HttpError(401, 'token_required', 'This search is private. Its owner can give you a token.');
     if (role) http.set('Cache-Control', 'no-store');
     return { seesPrivate: role !== undefined || this.policy.publishPrivate };
+  }
+
+  /** Unlike `admit`, it refuses nobody. */
+  isOperator(http: Context, parameters: Parameters): boolean {
+    const token = givenToken(http, parameters);
+    return (token === undefined ? this.sessionOf(http)?.role : this.tokens.roleOfToken(token)) === 'operator';
   }
 
   /** False where no token is set, so that there is nothing to sign in with. */
@@ -76,7 +88,7 @@ export class AccessControl {
 
   /** A wrong token is refused, where a cookie from before a restart only counts as none. */
   private roleOf(http: Context, parameters: Parameters): Role | undefined {
-    const token = /^Bearer +(\S+)$/i.exec(http.get('authorization'))?.[1] ?? parameters.text('token');
+    const token = givenToken(http, parameters);
     if (token !== undefined) return this.requireRole(token);
     return this.sessionOf(http)?.role;
   }
@@ -86,6 +98,10 @@ export class AccessControl {
     if (role) return role;
     throw new HttpError(401, 'wrong_token', 'That token is wrong. Unless one is set, it changes at each start.');
   }
+}
+
+function givenToken(http: Context, parameters: Parameters): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(http.get('authorization'))?.[1] ?? parameters.text('token');
 }
 
 /** Lax, so that a link from elsewhere opens signed in; no GET changes anything. */

@@ -4,6 +4,8 @@ import type { PageSource, Searcher } from '../config/dependencies.js';
 import { HttpError } from '../http/HttpError.js';
 import type { Exchange } from '../http/Servlet.js';
 
+export type Viewer = Pick<Exchange, 'links' | 'seesPrivate'>;
+
 export interface ArchivedPage {
   /** Its `url` is the one that opens. */
   page: IndexedPage & PageDates;
@@ -17,9 +19,13 @@ export class Archive {
     private readonly pages: PageSource,
   ) {}
 
+  /** The page that a request's `url` names. */
+  open(exchange: Exchange): Promise<ArchivedPage> {
+    return this.find(exchange.parameters.webUrl('url'), exchange);
+  }
+
   /** A private page is refused in the same words as one that was never crawled. */
-  async open({ parameters, links, seesPrivate }: Exchange): Promise<ArchivedPage> {
-    const url = parameters.webUrl('url');
+  async find(url: string, { links, seesPrivate }: Viewer): Promise<ArchivedPage> {
     const isManual = (await this.searcher.state(seesPrivate))?.isManual ?? false;
     const page = await this.searcher.page(links.stored(url, isManual), seesPrivate);
     if (!page) throw new HttpError(404, 'not_found', 'No page with that URL is in the index.');

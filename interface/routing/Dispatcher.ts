@@ -2,6 +2,7 @@ import type { Context } from 'koa';
 import Router from 'koa-router';
 import type { CrossOrigin } from '../access/CrossOrigin.js';
 import type { AccessControl } from '../access/AccessControl.js';
+import type { RateLimit } from '../access/RateLimit.js';
 import type { Addresses } from '../http/Addresses.js';
 import { HttpError } from '../http/HttpError.js';
 import { Parameters } from '../http/Parameters.js';
@@ -17,6 +18,7 @@ export class Dispatcher {
     private readonly addresses: Addresses,
     private readonly access: AccessControl,
     private readonly crossOrigin: CrossOrigin,
+    private readonly rateLimit: RateLimit,
   ) {
     for (const servlet of servlets) {
       const { path, method = 'GET', isCrossOrigin } = servlet;
@@ -48,6 +50,8 @@ export class Dispatcher {
     if (servlet.isCrossOrigin) this.crossOrigin.allow(http);
     const parameters = new Parameters(http.querystring);
     const links = this.addresses.linksFor(http);
+    const isLimited = servlet.audience === 'searchers' || servlet.method === 'POST';
+    if (isLimited && !this.access.isOperator(http, parameters)) this.rateLimit.count(http, servlet.path);
     if (this.access.signInFromLink(http, parameters, links)) return;
     const { seesPrivate } = this.access.admit(http, parameters, servlet.audience);
     await servlet.serve({ http, parameters, pathParts, links, seesPrivate });

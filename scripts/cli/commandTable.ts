@@ -54,6 +54,11 @@ export const COMMANDS: readonly CommandDescription[] = [
     summary: 'search from the terminal',
     settings: { ...querySettings, ...searchSettings, ...reportSettings },
   },
+  {
+    name: 'mcp',
+    summary: 'let an assistant search and read, over stdio',
+    settings: { ...searchSettings, name: serveSettings.name },
+  },
   { name: 'why', operands: '<URL>', summary: 'tell what became of a URL', settings: reportSettings },
   { name: 'status', summary: 'sum up the crawl and the index, by host', settings: reportSettings },
   { name: 'check', summary: 'verify the stored pages and the index', settings: reportSettings },

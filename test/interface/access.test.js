@@ -57,6 +57,12 @@ describe('access to the server', () => {
     }
   });
 
+  it('tells a reader that the status page needs the other kind of token', async () => {
+    const app = await serveApp([]);
+    const page = await app.get('/status.html', cookieOf(await signIn(app, READER_TOKEN, '/status.html')));
+    expect(page.document.body.textContent).to.include("That is the reader's token");
+  });
+
   it("moves a link's token into a cookie that does not hold it", async () => {
     const app = await serveApp(lanternPages(1), { publicUrl: 'https://search.example/find' });
     const response = await app.get(`/find/status.html?token=${TOKEN}&url=a`, BROWSER);

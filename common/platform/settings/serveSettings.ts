@@ -67,6 +67,11 @@ export const siteSettings = {
   logQueries: switchSetting('log each request with its query'),
   maxPending: setting('N', numberBetween(1, 100_000, true), 256, 'searches under way or waiting; more get a 503'),
   maxWait: setting('SECONDS', numberBetween(0.001, 600, false), 2, 'a search that has waited this long gets a 503'),
+  rateLimit: optionalSetting(
+    'N',
+    numberBetween(0, 1_000_000, true),
+    'searches a minute from one address; more get a 429. Not for use behind a proxy',
+  ),
   maxCachedSize: setting('MIB', numberBetween(0.001, 64, false), 4, 'the largest page that is shown as a cached copy'),
   cachedTimeout: setting('SECONDS', numberBetween(0.001, 600, false), 20, 'the time to build one cached copy'),
 };

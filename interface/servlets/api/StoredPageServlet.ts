@@ -1,5 +1,7 @@
-import { decodeDocument } from '../../../common/index.js';
+import { decodeDocument, sectionOf, toMarkdown } from '../../../common/index.js';
 import type { Archive } from '../../cache/Archive.js';
+import { storedBlocks } from '../../cache/storedBlocks.js';
+import { badParameter } from '../../http/HttpError.js';
 import type { SearchQueue } from '../../http/SearchQueue.js';
 import type { Servlet, Exchange } from '../../http/Servlet.js';
 
@@ -14,10 +16,16 @@ export class StoredPageServlet implements Servlet {
   ) {}
 
   async serve(exchange: Exchange): Promise<void> {
+    const format = exchange.parameters.text('format')?.toLowerCase() ?? 'text';
+    if (format !== 'text' && format !== 'markdown') throw badParameter('format', 'must be text or markdown');
+    const fragment = new URL(exchange.parameters.webUrl('url')).hash.slice(1);
     exchange.http.body = await this.queue.run(async () => {
       const { page, record } = await this.archive.open(exchange);
       const { url, title, description, host, language, fetchedAt, date, modified } = page;
-      const { text } = decodeDocument(record.parsed).blocks;
+      const text =
+        format === 'markdown'
+          ? toMarkdown(sectionOf(await storedBlocks(record), fragment))
+          : decodeDocument(record.parsed).blocks.text;
       return { url, title, description, host, language, fetchedAt, date, modified, private: page.private, text };
     });
   }

@@ -1,6 +1,8 @@
 import type { AccessControl } from '../../access/AccessControl.js';
-import { readForm } from '../../http/readForm.js';
+import { readForm } from '../../http/readBody.js';
 import type { Servlet, Exchange } from '../../http/Servlet.js';
+
+const MAX_FORM_BYTES = 2048;
 
 /** Takes the token from a form, which keeps it out of addresses and so out of a proxy's log. */
 export class SignInServlet implements Servlet {
@@ -11,7 +13,7 @@ export class SignInServlet implements Servlet {
   constructor(private readonly access: AccessControl) {}
 
   async serve({ http, parameters, links }: Exchange): Promise<void> {
-    const form = await readForm(http.req);
+    const form = await readForm(http, MAX_FORM_BYTES);
     this.access.signIn(http, form.get('token')?.trim() ?? '', links);
     const next = parameters.text('next') ?? '';
     const isOwnPage = /^\/\w[\w./-]*(?:\?[!-~]*)?$/.test(next);

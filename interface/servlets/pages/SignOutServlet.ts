@@ -1,5 +1,5 @@
 import type { AccessControl } from '../../access/AccessControl.js';
-import { readForm } from '../../http/readForm.js';
+import { readForm } from '../../http/readBody.js';
 import type { Exchange, Servlet } from '../../http/Servlet.js';
 
 /** Leads to the empty search page, since the query that was open may itself be private. */
@@ -11,7 +11,7 @@ export class SignOutServlet implements Servlet {
   constructor(private readonly access: AccessControl) {}
 
   async serve({ http, links }: Exchange): Promise<void> {
-    this.access.signOut(http, await readForm(http.req), links);
+    this.access.signOut(http, await readForm(http), links);
     http.status = 303;
     http.redirect(links.to('/searchPage.html'));
   }
