@@ -44,7 +44,8 @@ export const isoDay = (time: number): string => new Date(time).toISOString().sli
 /** The whole dates in a text of this language. One that could be either of two days, such as 3/4/2024, is left out. */
 export function findDates(text: string, language = ''): WrittenDate[] {
   const dates: WrittenDate[] = [];
-  for (const match of text.matchAll(DATE)) {
+  DATE.lastIndex = 0;
+  for (let match; (match = DATE.exec(text));) {
     const parts = match.groups as Parts;
     const day = dayOf(parts, language);
     if (day !== undefined)

@@ -8,7 +8,11 @@ export class Attributes {
   /** A bit for the first letter of each name, by which most questions are answered at once. */
   private initials = 0;
 
-  constructor(private readonly html: string) {}
+  /** `units` are those of `html`. */
+  constructor(
+    private readonly html: string,
+    private readonly units: Uint16Array,
+  ) {}
 
   get isEmpty(): boolean {
     return this.end === 0;
@@ -24,6 +28,27 @@ export class Attributes {
 
   has(name: string): boolean {
     return this.indexOf(name) >= 0;
+  }
+
+  /** As it is written, with no string made. */
+  startsWith(name: string, character: string): boolean {
+    const at = this.indexOf(name);
+    return (
+      at >= 0 &&
+      this.offsets[at + 3] > this.offsets[at + 2] &&
+      this.units[this.offsets[at + 2]] === character.charCodeAt(0)
+    );
+  }
+
+  /** Of the value as it is written, with no string made. It is 0 for none. */
+  hashOf(name: string): number {
+    const at = this.indexOf(name);
+    if (at < 0) return 0;
+    const { units } = this;
+    let hash = 0;
+    for (let i = this.offsets[at + 2], end = this.offsets[at + 3]; i < end; i++)
+      hash = Math.imul(hash ^ units[i], 0x9e3779b1) ^ (hash >>> 15);
+    return hash;
   }
 
   /** A keyword attribute such as `type`, trimmed and in lower case; empty when absent. */
@@ -69,7 +94,7 @@ export class Attributes {
 
   private spells(start: number, name: string): boolean {
     for (let i = 0; i < name.length; i++) {
-      if ((this.html.charCodeAt(start + i) | 0x20) !== name.charCodeAt(i)) return false;
+      if ((this.units[start + i] | 0x20) !== name.charCodeAt(i)) return false;
     }
     return true;
   }

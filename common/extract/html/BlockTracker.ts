@@ -38,6 +38,10 @@ export class BlockTracker {
     return this.context.kind === Kind.heading;
   }
 
+  get inTerm(): boolean {
+    return this.context.kind === Kind.term;
+  }
+
   get inCode(): boolean {
     return this.context.kind === Kind.code;
   }

@@ -8,8 +8,8 @@ const sharedUnits = new Uint16Array(1 << 16);
 
 /** Keeps preformatted text as it was written, with no string for each of the spans that a highlighter cuts it into. */
 export class CodeBuffer {
+  length = 0;
   private units = sharedUnits;
-  private length = 0;
   private ended = 0;
 
   /** Treats control characters as `tidyCode` does. */
@@ -27,6 +27,11 @@ export class CodeBuffer {
 
   addLineBreak(): void {
     this.withRoom(1)[this.length++] = LINE_FEED;
+  }
+
+  /** Takes back what was added from a place on, within the current line. */
+  cutAt(start: number): void {
+    this.length = Math.min(this.length, Math.max(start, this.ended));
   }
 
   /** What was added since the last call belongs to one line of the searchable text. */

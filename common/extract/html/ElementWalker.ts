@@ -15,7 +15,7 @@ import {
   type Tag,
   TEMPLATES,
 } from './tags.js';
-import { type TagListener, TagScanner } from './TagScanner.js';
+import { type TagListener, TagScanner, unitsOf } from './TagScanner.js';
 import { TagTable } from './TagTable.js';
 import type { TextRun } from './TextRun.js';
 
@@ -50,8 +50,9 @@ class ElementWalker implements TagListener {
     html: string,
     private readonly visitor: ElementVisitor,
   ) {
-    this.attributes = new Attributes(html);
-    this.scanner = new TagScanner(html, this.tags, this.attributes, this);
+    const units = unitsOf(html);
+    this.attributes = new Attributes(html, units);
+    this.scanner = new TagScanner(html, units, this.tags, this.attributes, this);
     this.elements = new OpenElements(visitor, this.attributes, (at) => this.readAttributes(at), html.length);
     this.foreign = new ForeignContent(this.elements, this.tags, this.attributes);
     this.tables = new TableRules(this.elements, this.tags);

@@ -2,6 +2,7 @@ import type { TextRun } from './TextRun.js';
 import { isBlank } from '../../document/whitespace.js';
 
 const SPACE = 0x20;
+const DELETE = 0x7f;
 const LINE_BREAK = 0x0a;
 /** The memory of one page is kept for the next, up to this size. */
 const MAX_KEPT_UNITS = 1 << 20;
@@ -27,7 +28,7 @@ export class LineBuffer {
     let { length, owesSpace } = this;
     for (let at = start; at < end; at++) {
       const unit = source[at];
-      if (isBlank(unit)) {
+      if (unit <= SPACE || (unit >= DELETE && isBlank(unit))) {
         owesSpace = true;
         continue;
       }
@@ -42,6 +43,16 @@ export class LineBuffer {
 
   addSpace(): void {
     this.owesSpace = true;
+  }
+
+  endsWith(character: string): boolean {
+    return !this.isLineEmpty && this.units[this.length - 1] === character.charCodeAt(0);
+  }
+
+  /** Takes back the end of the current line. A space at either end of that still parts the words around it. */
+  cutAt(start: number): void {
+    this.owesSpace ||= this.units[start] === SPACE;
+    this.length = start;
   }
 
   endLine(): void {

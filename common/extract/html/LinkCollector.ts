@@ -30,6 +30,11 @@ export class LinkCollector implements ElementVisitor {
   /** A link can lie inside another where a table cell or a drawing is between them. */
   private readonly outer: (Anchor | undefined)[] = [];
 
+  /** That of the link to another page that is open. */
+  get href(): string | undefined {
+    return this.current?.href;
+  }
+
   open(tag: Tag, attributes: Attributes): void {
     switch (tag.name) {
       case 'a':
@@ -63,6 +68,12 @@ export class LinkCollector implements ElementVisitor {
     if (this.current) this.extend(run.toString());
   }
 
+  /** Takes back the last text of the current link, which was decoration. */
+  retract(text: string): void {
+    const { current } = this;
+    if (current?.text.trimEnd().endsWith(text)) current.text = `${current.text.trimEnd().slice(0, -text.length)} `;
+  }
+
   add(href: string | undefined, text = '', nofollow = false): Anchor | undefined {
     if (href === undefined || (href.startsWith('#') && !isRouteLink(href))) return undefined;
     if (this.anchors.length > MAX_ANCHORS) return undefined;
@@ -91,8 +102,9 @@ export class LinkCollector implements ElementVisitor {
         unfollowed.add(url);
         continue;
       }
-      const text = clip(tidy(anchor.text), MAX_TEXT_LENGTH);
       const link = followed.get(url);
+      if (link && link.text.length > MAX_TEXTS_LENGTH) continue;
+      const text = clip(tidy(anchor.text), MAX_TEXT_LENGTH);
       if (link) addText(link, text);
       else followed.set(url, { url, text });
     }
@@ -113,8 +125,16 @@ function leadsToPage(attributes: Attributes): boolean {
   return FOLLOWED_RELATIONS.includes(attributes.keyword('rel'));
 }
 
+function hasLine(lines: string, line: string): boolean {
+  for (let at = lines.indexOf(line); at >= 0; at = lines.indexOf(line, at + 1)) {
+    const end = at + line.length;
+    if ((at === 0 || lines[at - 1] === '\n') && (end === lines.length || lines[end] === '\n')) return true;
+  }
+  return false;
+}
+
 function addText(link: Link, text: string): void {
-  if (text === '' || link.text === text || link.text.length > MAX_TEXTS_LENGTH) return;
+  if (text === '' || link.text === text) return;
   if (link.text === '') link.text = text;
-  else if (!link.text.split('\n').includes(text)) link.text += `\n${text}`;
+  else if (!hasLine(link.text, text)) link.text += `\n${text}`;
 }

@@ -34,24 +34,27 @@ export interface TagListener {
 
 let keptUnits: Uint16Array = new Uint16Array(1 << 16);
 
+/** They are valid until the next call. A `>` follows them, so that no loop over a name needs to look for the end. */
+export function unitsOf(html: string): Uint16Array {
+  const units = html.length < keptUnits.length ? keptUnits : new Uint16Array(html.length + 1);
+  if (html.length < MAX_KEPT_UNITS) keptUnits = units;
+  Buffer.from(units.buffer).write(html, 'utf16le');
+  units[html.length] = GREATER;
+  return units;
+}
+
 /** Splits a whole page into tags and text. It takes a fifth of the time of a tokenizer that can pause at any character. */
 export class TagScanner {
-  /** A `>` follows the page, so that no loop over a name needs to look for the end. */
-  private readonly units: Uint16Array;
   private readonly run = new TextRun();
   private isSelfClosing = false;
 
   constructor(
     private readonly html: string,
+    private readonly units: Uint16Array,
     private readonly tags: TagTable,
     private readonly attributes: Attributes,
     private readonly listener: TagListener,
-  ) {
-    this.units = html.length < keptUnits.length ? keptUnits : new Uint16Array(html.length + 1);
-    if (html.length < MAX_KEPT_UNITS) keptUnits = this.units;
-    Buffer.from(this.units.buffer).write(html, 'utf16le');
-    this.units[html.length] = GREATER;
-  }
+  ) {}
 
   scan(): void {
     const { html, units, listener } = this;

@@ -6,14 +6,16 @@ import { CodeBuffer } from './CodeBuffer.js';
 import { type ContentSelectors, SelectorMatcher } from '../../platform/ContentSelectors.js';
 import type { ElementVisitor } from './ElementWalker.js';
 import { BoilerplateFinder } from './BoilerplateFinder.js';
+import { DecorationFilter } from './DecorationFilter.js';
 import { LineBuffer } from './LineBuffer.js';
 import { NoteCollector } from './NoteCollector.js';
+import { PictureCollector } from './PictureCollector.js';
 import type { Tag } from './tags.js';
-import type { TextRun } from './TextRun.js';
+import { TextRun } from './TextRun.js';
 
 const NOWHERE = -1;
 
-/** Collects the body text, block by block. Only marked-up navigation and what the owner drops are left out. */
+/** Collects the body text, block by block. Only marked-up navigation, decoration and what the owner drops are left out. */
 export class TextCollector implements ElementVisitor {
   /** Of the lines that have ended, and so the number of the current one. */
   lineCount = 0;
@@ -22,6 +24,9 @@ export class TextCollector implements ElementVisitor {
   private readonly blocks = new BlockTracker();
   private readonly keptLines = new Set<number>();
   private readonly notes = new NoteCollector(this.lines);
+  private readonly decoration = new DecorationFilter(this.lines, this.code);
+  private readonly pictures = new PictureCollector(this.decoration.setAside);
+  private readonly ownRun = new TextRun();
   private readonly boilerplate = new BoilerplateFinder();
   private readonly keep?: SelectorMatcher;
   private readonly drop?: SelectorMatcher;
@@ -34,6 +39,11 @@ export class TextCollector implements ElementVisitor {
   constructor(selectors?: ContentSelectors) {
     if (selectors?.keep.length) this.keep = new SelectorMatcher(selectors.keep);
     if (selectors?.drop.length) this.drop = new SelectorMatcher(selectors.drop);
+  }
+
+  /** The lines that are the `alt` text of a picture. */
+  get pictureLines(): ReadonlySet<number> {
+    return this.pictures.lines;
   }
 
   open(tag: Tag, attributes: Attributes, depth: number): void {
@@ -53,6 +63,7 @@ export class TextCollector implements ElementVisitor {
     }
     if (!this.isCollecting) return;
     this.notes.open(tag, attributes, depth);
+    this.decoration.open(tag, attributes, depth);
     if (tag.isBlock) {
       this.boilerplate.open(tag, attributes, depth);
       this.blocks.open(tag, attributes, depth);
@@ -64,11 +75,18 @@ export class TextCollector implements ElementVisitor {
     }
   }
 
-  close(tag: Tag, depth: number): void {
+  /** `href` is that of the link around it. */
+  picture(attributes: Attributes, href?: string): void {
+    if (this.isCollecting) this.pictures.add(attributes, href);
+  }
+
+  /** Gives the element's text if that was dropped as decoration. */
+  close(tag: Tag, depth: number): string | undefined {
     if (this.droppedDepth !== NOWHERE) {
       if (depth === this.droppedDepth) this.droppedDepth = NOWHERE;
-      return;
+      return undefined;
     }
+    const dropped = this.decoration.close(depth);
     this.notes.close(depth);
     if (tag.isBlock || depth === this.keptDepth) this.endBlock();
     if (tag.isBlock) {
@@ -78,6 +96,7 @@ export class TextCollector implements ElementVisitor {
     if (depth === this.navigationDepth) this.navigationDepth = NOWHERE;
     if (depth === this.keptDepth) this.keptDepth = NOWHERE;
     if (depth === this.linkDepth) this.linkDepth = NOWHERE;
+    return dropped;
   }
 
   text(run: TextRun): void {
@@ -92,11 +111,15 @@ export class TextCollector implements ElementVisitor {
     const { keptLines } = this;
     const { anchors, definitions, emphasis } = this.notes;
     const isOwnerChosen = keptLines.size > 0 || undefined;
+    const aside = isOwnerChosen
+      ? [...this.blocks.codes.keys()].filter((line) => !keptLines.has(line))
+      : this.boilerplate.find();
+    if (this.decoration.setAside.size > 0) aside.push(this.addLine([...this.decoration.setAside].join(' · ')));
+    const text = this.lines.text();
     const codes = new Uint8Array(this.blocks.codes);
-    const aside = isOwnerChosen ? [...codes.keys()].filter((line) => !keptLines.has(line)) : this.boilerplate.find();
-    for (const line of aside) codes[line] |= BOILERPLATE;
+    for (const line of aside.concat(this.pictures.repeats(text, aside))) codes[line] |= BOILERPLATE;
     return new Blocks({
-      text: this.lines.text(),
+      text,
       codes,
       levels: new Uint8Array(this.blocks.levels),
       verbatim: this.code.bytes(),
@@ -109,8 +132,30 @@ export class TextCollector implements ElementVisitor {
   }
 
   private endBlock(): void {
+    const { lines, blocks, pictures } = this;
+    if (lines.isLineEmpty && pictures.waiting.length === 0) return;
+    if (!lines.isLineEmpty) this.decoration.beforeLineEnds(blocks.inHeading || blocks.inTerm);
+    const hasText = !lines.isLineEmpty;
+    if (hasText) this.endLine();
+    this.linkedLength = 0;
+    if (pictures.waiting.length === 0) return;
+    // A picture may stand for a heading, but makes no second one.
+    const hasRoom = !blocks.inCode && !(blocks.inHeading && (hasText || pictures.waiting.length > 1));
+    for (const text of pictures.waiting.splice(0)) {
+      if (hasRoom) pictures.lines.add(this.addLine(text));
+      else this.decoration.setAside.add(text);
+    }
+  }
+
+  /** Gives its number. */
+  private addLine(text: string): number {
+    this.lines.add(this.ownRun.hold(text));
+    this.endLine();
+    return this.lineCount - 1;
+  }
+
+  private endLine(): void {
     const { lines } = this;
-    if (lines.isLineEmpty) return;
     if (this.keptDepth !== NOWHERE) this.keptLines.add(this.lineCount);
     this.notes.endLine(this.blocks.inHeading);
     if (this.blocks.inCode) this.code.endLine();

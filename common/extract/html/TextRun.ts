@@ -1,6 +1,9 @@
+/** Most texts fit, so they need no memory of their own. */
+const sharedUnits = new Uint16Array(1 << 13);
+
 /** A stretch of a page's text between two tags. It is valid only while it is being visited. */
 export class TextRun {
-  units: Uint16Array = new Uint16Array(0);
+  units: Uint16Array = sharedUnits;
   start = 0;
   end = 0;
   private source = '';

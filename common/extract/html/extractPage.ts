@@ -49,9 +49,19 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
   });
   const { title, language } = described;
 
-  return {
-    ...described,
-    ...pageDates({ url: origin.url, html, title, language, blocks, markup: page.dates }),
+  const { date, modified } = pageDates({
+    url: origin.url,
+    html,
+    title,
+    language,
+    blocks,
+    markup: page.dates,
+    pictureLines: body.pictureLines,
+  });
+
+  return Object.assign(described, {
+    date,
+    modified,
     blocks,
     links: followsLinks ? followed : [],
     unfollowed: followsLinks ? unfollowed : [...followed.map((link) => link.url), ...unfollowed],
@@ -63,7 +73,7 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
     hasScript: metadata.hasScript,
     hasPasswordField: metadata.hasPasswordField,
     showsSignInForm: metadata.hasPasswordField && showsSignInForm(html),
-  };
+  });
 }
 
 /** Hands each collector the part of the page that a browser shows, and keeps the title. */
@@ -95,6 +105,7 @@ class PageVisitor implements ElementVisitor {
     if (tag.name === 'noscript') this.noscripts++;
     if (tag.isForeign) this.drawings++;
     this.body.open(tag, attributes, depth);
+    if (tag.name === 'img') this.body.picture(attributes, this.links.href);
   }
 
   close(tag: Tag, depth: number): void {
@@ -105,7 +116,8 @@ class PageVisitor implements ElementVisitor {
     if (tag.name === 'noscript') this.noscripts--;
     if (tag.isForeign) this.drawings--;
     this.links.close(tag);
-    this.body.close(tag, depth);
+    const decoration = this.body.close(tag, depth);
+    if (decoration !== undefined) this.links.retract(decoration);
   }
 
   text(run: TextRun): void {

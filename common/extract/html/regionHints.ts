@@ -1,3 +1,4 @@
+import { AttributeMemo } from './AttributeMemo.js';
 import type { Attributes } from './Attributes.js';
 import type { Tag } from './tags.js';
 
@@ -28,30 +29,23 @@ const BOILERPLATE_NAME = new RegExp(
 /** Such blocks get their ids from their own headings, so a chapter on cookies would pass for a cookie banner. */
 const CONTENT_NAME = /(?:^|\s)(?:sect(?:ion|\d)|chapter|refsect\d|admonition|footnote\S*)(?:\s|$)/;
 const NAMED_BLOCKS = new Set(['div', 'section', 'ul', 'ol', 'form', 'table', 'p']);
-const MAX_REMEMBERED = 5000;
 const MAX_NAME_LENGTH = 300;
 
-const verdicts = new Map<string, boolean>();
+const namingClasses = new AttributeMemo('class', namesBoilerplate);
+const namingIds = new AttributeMemo('id', namesBoilerplate);
 
 export function regionHint(tag: Tag, attributes: Attributes): RegionHint {
   const byTag = BY_TAG.get(tag.name);
   if (attributes.isEmpty || (!byTag && !NAMED_BLOCKS.has(tag.name))) return byTag ?? 'none';
-  const hint = BY_ROLE.get(attributes.keyword('role')) ?? byTag;
+  const hint = (attributes.has('role') ? BY_ROLE.get(attributes.keyword('role')) : undefined) ?? byTag;
   if (hint) return hint;
-  const classes = attributes.get('class') ?? '';
-  if (namesBoilerplate(classes)) return 'boilerplate';
-  const id = tag.name === 'section' || tag.name === 'p' ? undefined : attributes.get('id');
-  return id !== undefined && namesBoilerplate(id) && !CONTENT_NAME.test(classes) ? 'boilerplate' : 'none';
+  if (namingClasses.of(attributes)) return 'boilerplate';
+  const hasNamingId = tag.name !== 'section' && tag.name !== 'p' && namingIds.of(attributes);
+  return hasNamingId && !CONTENT_NAME.test(attributes.get('class') ?? '') ? 'boilerplate' : 'none';
 }
 
 function namesBoilerplate(name: string): boolean {
-  if (name === '' || name.length > MAX_NAME_LENGTH) return false;
-  let verdict = verdicts.get(name);
-  if (verdict === undefined) {
-    if (verdicts.size >= MAX_REMEMBERED) verdicts.clear();
-    verdict = BOILERPLATE_NAME.test(name.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase());
-    // A copy, since the name is a slice that would keep its whole page alive.
-    verdicts.set(Buffer.from(name).toString(), verdict);
-  }
-  return verdict;
+  return (
+    name.length <= MAX_NAME_LENGTH && BOILERPLATE_NAME.test(name.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase())
+  );
 }

@@ -73,6 +73,9 @@ const PLAIN_TEXT = words('textarea title');
 
 const UNSHOWN = words('datalist iframe noembed noframes rp rt script style template title');
 
+/** Their text is for a browser that cannot show them, or repeats a formula. */
+const STAND_INS = [...words('audio canvas video'), qualified('math', 'annotation')];
+
 const STRESSING = words('b em i strong');
 
 /** Elements that only style their text, and are most of many pages. */
@@ -101,6 +104,7 @@ export class Tag {
   /** Formatting that was left open goes on around it. */
   readonly resumesFormatting: boolean;
   readonly isUnshown: boolean;
+  readonly holdsStandIn: boolean;
   readonly isStressing: boolean;
   readonly isPlainInline: boolean;
   /** The depth of the innermost such element that is open in the page being walked, or -1. */
@@ -136,6 +140,7 @@ export class Tag {
         /^(?:r[bpt]|rtc|param|source|track)$/.test(key)
       );
     this.isUnshown = UNSHOWN.includes(name);
+    this.holdsStandIn = STAND_INS.includes(key);
     this.isStressing = STRESSING.includes(name);
     this.isPlainInline = PLAIN_INLINE.includes(name);
   }

@@ -13,6 +13,8 @@ const PLAIN_LINK = /^(?:\.\.\/)*(?:[\w~-][\w.~-]*\/)*(?:[\w~-][\w.~-]*)?$|^(?:\/
 export class LinkResolver {
   private readonly origin: string;
   private readonly folder: string;
+  /** By address without a fragment. A page links to many places in the same few others. */
+  private readonly resolved = new Map<string, string | undefined>();
 
   constructor(
     private readonly base: URL,
@@ -26,8 +28,14 @@ export class LinkResolver {
   resolve(href: string): string | undefined {
     const fragmentStart = href.indexOf('#');
     const address = fragmentStart < 0 || routeOf(href) !== '' ? href : href.slice(0, fragmentStart);
-    const url = address !== '' && PLAIN_LINK.test(address) ? this.joinPlain(address) : this.parse(href);
-    return url && toListedUrl(url, this.mirror);
+    const known = this.resolved.get(address);
+    if (known !== undefined) return known;
+    const isPlain = address !== '' && PLAIN_LINK.test(address);
+    const url = isPlain ? this.joinPlain(address) : this.parse(href);
+    const listed = url && toListedUrl(url, this.mirror);
+    // A space at the end of an address counts only if a fragment follows.
+    if (isPlain || address.trimEnd() === address) this.resolved.set(address, listed);
+    return listed;
   }
 
   /** Most links are plain, and joining them is several times faster than the URL parser. */

@@ -12,6 +12,8 @@ export interface DatedPage {
   language: string;
   blocks: Blocks;
   markup: DateMarkup;
+  /** A date in these is that of a picture. */
+  pictureLines: ReadonlySet<number>;
 }
 
 /** How many lines above and below its title a page's own date may stand. */
@@ -20,6 +22,7 @@ const [LINES_ABOVE, LINES_BELOW] = [4, 8];
 const [LIST_DAYS, LIST_GAP] = [3, 6];
 /** An empty date is often written as the first day of 1970, and a web page is younger than that. */
 const EARLIEST = Date.UTC(1970, 0, 3);
+const MAX_TITLE_LINE = 1000;
 const MAX_ZONE_MS = DAY_MS / 2;
 const DAY_IN_PATH = /(?<![\da-z])((?:19|20)\d\d)([-/_]?)(\d\d)\2(\d\d)(?![\da-z])/i;
 const MONTH_IN_PATH = /\/((?:19|20)\d\d)\/(\d\d)\/(?!page\/|index\.)[^/]/;
@@ -35,7 +38,9 @@ export function pageDates(page: DatedPage): Pick<DocumentMetadata, 'date' | 'mod
       .flat()
       .map((value) => parseDate(value, language))
       .find((time) => time !== undefined && time >= EARLIEST);
-  const datelines = findDatelines(blocks, markup.marks, language);
+  const datelines = findDatelines(blocks, markup.marks, language).filter(
+    ({ line, role }) => role ?? !page.pictureLines.has(line),
+  );
   const byTitle = besideTitle(datelines, page);
   const addressed = byAddress(page.url, byTitle, datelines);
   const shown = [addressed, byTitle.find(({ role }) => role !== 'modified')?.time];
@@ -110,13 +115,13 @@ function startsList(start: Dateline, datelines: Dateline[]): boolean {
 
 /** The longest heading that the title holds, since a site's name is often a heading too. Else the main heading. */
 function lineOfTitle(blocks: Blocks, title: string): number {
-  const lines = blocks.text.split('\n');
+  const lines = blocks.text.split('\n', MAX_TITLE_LINE);
   const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]+/gu, '');
   const named = lettersOf(title);
   let best = { line: -1, score: 0 };
   lines.forEach((text, line) => {
     const level = blocks.headingLevel(line);
-    if (level === 0) return;
+    if (level === 0 || text.length > 2 * title.length) return;
     const letters = lettersOf(text);
     const score = named.includes(letters) ? letters.length * (blocks.isBoilerplate(line) ? 0.3 : 1) : 0;
     if (score > best.score) best = { line, score };
