@@ -1,5 +1,6 @@
 export * from './platform/errors.js';
 export * from './platform/loadLate.js';
+export { percentEncodeAfterEncoding } from './platform/whatwgEncoding.js';
 export * from './manual.js';
 export type * from './reports.js';
 export * from './version.js';

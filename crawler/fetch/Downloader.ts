@@ -1,18 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { WebSocket } from 'undici';
 import { originOf } from '../../common/index.js';
 import type { HostGates } from '../frontier/schedule/HostGates.js';
 import { now } from '../frontier/schedule/HostThrottle.js';
 import { ACCEPTED_CODINGS } from './contentCoding.js';
-import type { Credentials } from './Credentials.js';
+import type { Credentials, Identity, RequestCredentials } from './Credentials.js';
 import { CrawlStopped, FetchError } from './FetchError.js';
-import {
-  type Fetcher,
-  type FetchRequest,
-  type FetchResponse,
-  headerValue,
-  headerValues,
-  type ResponseHead,
-} from './Fetcher.js';
+import { type FetchRequest, type FetchResponse, headerValue, headerValues, type ResponseHead } from './Fetcher.js';
+import type { HttpFetcher } from './HttpFetcher.js';
 import { isOutage, OriginHealth } from './OriginHealth.js';
 
 const MAX_ATTEMPTS = 3;
@@ -20,10 +15,16 @@ const FIRST_RETRY_WAIT_MS = 250;
 const OVERLOADED = [429, 503];
 const PASSING_FAULTS = [408, 429, 500, 502, 503, 504];
 
-export interface Download extends Pick<FetchRequest, 'url' | 'mayBePrivate' | 'bodyLimit' | 'keepsPrefix'> {
+export interface Download extends Pick<
+  FetchRequest,
+  'url' | 'mayBePrivate' | 'bodyLimit' | 'keepsPrefix' | 'method' | 'body' | 'signal'
+> {
   /** The host whose turn it waits for. For a staging server, that is the host that its pages are listed under. */
   gateHost: string;
   headers?: Record<string, string>;
+  /** By default, the site's login and session. */
+  identity?: Identity;
+  onSent?: () => void;
 }
 
 /** Makes one request politely: in its host's turn, with login and cookies, backing off and trying again. */
@@ -31,7 +32,7 @@ export class Downloader {
   private readonly healthByOrigin = new Map<string, OriginHealth>();
 
   constructor(
-    private readonly fetcher: Fetcher,
+    private readonly fetcher: Pick<HttpFetcher, 'fetch' | 'openSocket'>,
     private readonly gates: HostGates,
     private readonly credentials: Credentials,
     private readonly meter: { answered(bytes: number, waitedMs: number): void },
@@ -50,10 +51,15 @@ export class Downloader {
         result instanceof FetchError
           ? ['unreachable', 'broken'].includes(result.kind)
           : PASSING_FAULTS.includes(result.status);
-      if (!isPassing || attempt === MAX_ATTEMPTS) {
+      // A form may have arrived though its answer did not.
+      if (!isPassing || attempt === MAX_ATTEMPTS || download.method === 'POST') {
         const probeUrl = health.isInDoubt && isOutage(result) ? health.goodUrl : undefined;
-        if (probeUrl === undefined) health.note(download.url, result);
-        else await this.probe({ ...download, url: probeUrl, headers: {}, bodyLimit: () => 0 }, health);
+        if (probeUrl === undefined) health.note(download.url, result, download.method !== 'POST');
+        else
+          await this.probe(
+            { url: probeUrl, gateHost: download.gateHost, mayBePrivate: download.mayBePrivate, bodyLimit: () => 0 },
+            health,
+          );
         if (result instanceof FetchError) throw result;
         return result;
       }
@@ -61,6 +67,19 @@ export class Downloader {
         Promise.reject(new CrawlStopped()),
       );
     }
+  }
+
+  /** A page's WebSocket is opened in its host's turn, like a request. */
+  openSocket(download: Omit<Download, 'bodyLimit'>, protocols: string[]): Promise<WebSocket> {
+    const { url, mayBePrivate, identity } = download;
+    const headers = {
+      'user-agent': this.userAgent,
+      ...download.headers,
+      ...this.credentials.forRequest(url, identity).headers,
+    };
+    return this.gates.request(download.gateHost, () =>
+      this.fetcher.openSocket({ url, mayBePrivate, headers }, protocols),
+    );
   }
 
   /** Whether a request for a host would be refused at once, without waiting for its turn. */
@@ -84,19 +103,35 @@ export class Downloader {
   }
 
   private send(download: Download): Promise<FetchResponse> {
-    const { url, gateHost, mayBePrivate, bodyLimit, keepsPrefix } = download;
+    const { url, gateHost, mayBePrivate, bodyLimit, keepsPrefix, method, body, signal } = download;
     const throttle = this.gates.throttle(gateHost);
-    return this.gates.request(gateHost, async (onSent) => {
+    return this.gates.request(gateHost, async (tellGate) => {
+      if (signal?.aborted) throw new CrawlStopped();
+      const onSent = (): void => {
+        tellGate();
+        download.onSent?.();
+      };
+      const credentials = this.credentials.forRequest(url, download.identity, download.headers?.cookie);
       const startedAt = now();
       const response = await this.fetcher
-        .fetch({ url, mayBePrivate, bodyLimit, keepsPrefix, headers: this.headersFor(download), onSent })
+        .fetch({
+          url,
+          mayBePrivate,
+          bodyLimit,
+          keepsPrefix,
+          method,
+          body,
+          signal,
+          headers: this.headersFor(download, credentials),
+          onSent,
+        })
         .catch((error: Error) => {
           if (error instanceof FetchError && error.kind === 'timeout' && throttle.intervalMs > 0)
             throttle.overloaded(startedAt);
           throw error;
         });
       this.meter.answered(response.body.length, response.waitedMs);
-      this.credentials.keepCookies(url, headerValues(response, 'set-cookie'));
+      credentials.keepCookies(headerValues(response, 'set-cookie'));
       if (OVERLOADED.includes(response.status)) throttle.overloaded(startedAt, retryAfterMs(response));
       else throttle.answered(response.waitedMs);
       if (throttle.awayUntil !== undefined) this.gates.dismiss(gateHost, awayError(throttle.awayUntil));
@@ -104,13 +139,13 @@ export class Downloader {
     });
   }
 
-  private headersFor({ url, headers }: Download): Record<string, string> {
+  private headersFor({ headers }: Download, credentials: RequestCredentials): Record<string, string> {
     return {
       'user-agent': this.userAgent,
       accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
       'accept-encoding': ACCEPTED_CODINGS,
       ...headers,
-      ...this.credentials.headersFor(url),
+      ...credentials.headers,
     };
   }
 }

@@ -13,7 +13,12 @@ export interface ResponseHead {
 export interface FetchRequest {
   url: string;
   headers: Record<string, string>;
+  /** GET, unless it is given. */
+  method?: string;
+  body?: Uint8Array;
   mayBePrivate: boolean;
+  /** Withdraws the request, which then ends with CrawlStopped. */
+  signal?: AbortSignal;
   /** How many bytes of the body to read, given the head; 0 for none. */
   bodyLimit: (head: ResponseHead) => number;
   /** Keep the start of a body that is past its limit. */
@@ -26,6 +31,8 @@ export interface FetchRequest {
 export interface HttpRequest {
   origin: string;
   path: string;
+  method?: string;
+  body?: Uint8Array;
   headers: Record<string, string>;
 }
 

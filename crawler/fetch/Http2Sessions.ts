@@ -61,9 +61,14 @@ export class Http2Sessions {
   }
 }
 
-function exchange(session: ClientHttp2Session, { path, headers }: HttpRequest, reader: ResponseReader): void {
+function exchange(
+  session: ClientHttp2Session,
+  { path, headers, method = 'GET', body }: HttpRequest,
+  reader: ResponseReader,
+): void {
   const { NGHTTP2_CANCEL } = loadLate<typeof import('node:http2')>('node:http2').constants;
-  const stream = session.request({ ...headers, ':path': path });
+  const stream = session.request({ ...headers, ':path': path, ':method': method }, { endStream: !body });
+  if (body) stream.end(body);
   const controller = {
     abort: () => stream.close(NGHTTP2_CANCEL),
     pause: () => stream.pause(),

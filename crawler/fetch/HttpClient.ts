@@ -55,8 +55,8 @@ export class HttpClient {
   }
 
   private sendStrictly(request: HttpRequest, reader: ResponseReader): Promise<FetchResponse> {
-    const { origin, path, headers } = request;
-    this.pool.dispatch({ origin, path, headers, method: 'GET' }, reader);
+    const { origin, path, headers, method = 'GET', body } = request;
+    this.pool.dispatch({ origin, path, headers, method, body }, reader);
     return reader.response.catch((error: Error) => {
       if (!(error instanceof MalformedAnswer)) throw error;
       this.sloppyOrigins.set(origin, true);

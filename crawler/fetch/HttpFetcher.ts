@@ -1,5 +1,7 @@
 import { isIP, type Socket } from 'node:net';
 import { createSecureContext, rootCertificates } from 'node:tls';
+import type { WebSocket } from 'undici';
+import { loadLate } from '../../common/index.js';
 import type { AddressGuard } from './AddressGuard.js';
 import { BodyBudget } from './BodyBudget.js';
 import { Connector } from './Connector.js';
@@ -17,6 +19,8 @@ export interface HttpOptions {
   /** The environment, for http_proxy, https_proxy, all_proxy and no_proxy. */
   variables: Variables;
 }
+
+export type SocketRequest = Pick<FetchRequest, 'url' | 'headers' | 'mayBePrivate'>;
 
 export class HttpFetcher implements Fetcher {
   private readonly proxies: Proxies;
@@ -54,14 +58,28 @@ export class HttpFetcher implements Fetcher {
       () => reader.cancel(new FetchError(`timed out: no whole answer in ${timeoutMs / 1000} s`, 'timeout')),
       timeoutMs,
     );
+    const withdraw = (): void => reader.cancel(new CrawlStopped());
+    request.signal?.addEventListener('abort', withdraw);
     this.readers.add(reader);
     try {
       const [client, message] = this.route(url, request, proxy);
       return await client.send(message, reader);
     } finally {
       clearTimeout(deadline);
+      request.signal?.removeEventListener('abort', withdraw);
       this.readers.delete(reader);
     }
+  }
+
+  async openSocket({ url, headers, mayBePrivate }: SocketRequest, protocols: string[]): Promise<WebSocket> {
+    const target = new URL(url);
+    await this.judgeBeforehand(
+      withoutBrackets(target.hostname),
+      mayBePrivate,
+      this.proxies.proxyFor(target) !== undefined,
+    );
+    const { pool: dispatcher } = mayBePrivate ? this.trusting : this.guarded;
+    return new (loadLate<typeof import('undici')>('undici').WebSocket)(url, { protocols, headers, dispatcher });
   }
 
   /** Requests under way end with CrawlStopped. */
@@ -71,14 +89,18 @@ export class HttpFetcher implements Fetcher {
   }
 
   /** A plain proxy is handed a plain request as it is. All else that has a proxy goes through a tunnel. */
-  private route(url: URL, { headers, mayBePrivate }: FetchRequest, proxy?: URL): [HttpClient, HttpRequest] {
+  private route(
+    url: URL,
+    { headers, mayBePrivate, method, body }: FetchRequest,
+    proxy?: URL,
+  ): [HttpClient, HttpRequest] {
     const { origin, host, protocol } = url;
     const path = url.pathname + url.search;
     if (proxy?.protocol !== 'http:' || protocol !== 'http:')
-      return [mayBePrivate ? this.trusting : this.guarded, { origin, path, headers }];
+      return [mayBePrivate ? this.trusting : this.guarded, { origin, path, headers, method, body }];
     return [
       this.toProxies,
-      { origin: proxy.origin, path: origin + path, headers: { ...headers, ...proxyLogin(proxy), host } },
+      { origin: proxy.origin, path: origin + path, method, body, headers: { ...headers, ...proxyLogin(proxy), host } },
     ];
   }
 

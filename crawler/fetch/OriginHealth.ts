@@ -24,14 +24,14 @@ export class OriginHealth {
     return this.failures === FAILURES_UNTIL_DOWN - 1;
   }
 
-  note(url: string, result: FetchResponse | FetchError): void {
+  note(url: string, result: FetchResponse | FetchError, mayRepeat = true): void {
     if (isOutage(result)) {
       this.failures++;
       this.reason = result instanceof FetchError ? result.message : `HTTP ${result.status}`;
       this.failedAt = now();
     } else if (!(result instanceof FetchError)) {
       this.failures = 0;
-      if ([200, 304].includes(result.status) && !url.endsWith('/robots.txt')) this.goodUrl = url;
+      if (mayRepeat && [200, 304].includes(result.status) && !url.endsWith('/robots.txt')) this.goodUrl = url;
     }
   }
 }

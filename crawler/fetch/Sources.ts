@@ -1,4 +1,4 @@
-import { hostOf, type Mirror, originOf, toSourceUrl } from '../../common/index.js';
+import { hostOf, type Mirror, originOf, toSourceUrl, withoutRoute } from '../../common/index.js';
 import type { Sites } from '../frontier/plan/Sites.js';
 import type { CrawlStore } from '../state/CrawlStore.js';
 import type { Download, Downloader } from './Downloader.js';
@@ -6,7 +6,7 @@ import type { FetchResponse } from './Fetcher.js';
 import { FolderFetcher } from './FolderFetcher.js';
 import { rulesOf } from '../frontier/scope/ScopeRules.js';
 
-export type Wanted = Pick<Download, 'bodyLimit' | 'keepsPrefix' | 'headers'> & { mayBePrivate?: boolean };
+export type Wanted = Omit<Download, 'url' | 'gateHost' | 'mayBePrivate'> & { mayBePrivate?: boolean };
 
 /** Where the page that is listed under some URL really comes from. */
 export interface Source {
@@ -31,7 +31,7 @@ export class Sources {
     if (seed?.folder !== undefined) {
       const folder = new FolderFetcher(seed.folder, seed.url);
       const get: Source['get'] = (url, wanted) =>
-        folder.fetch({ ...wanted, url, headers: {}, mayBePrivate: false, onSent: () => {} });
+        folder.fetch({ ...wanted, url: withoutRoute(url), headers: {}, mayBePrivate: false, onSent: () => {} });
       return { url: listedUrl, isFolder: true, get };
     }
     const sourceUrl = toSourceUrl(listedUrl, seed?.mirror);
@@ -39,9 +39,7 @@ export class Sources {
       const host = hostOf(url);
       const gateHost = host === hostOf(sourceUrl) ? hostOf(listedUrl) : host;
       return this.downloader.download({
-        bodyLimit: wanted.bodyLimit,
-        keepsPrefix: wanted.keepsPrefix,
-        headers: wanted.headers,
+        ...wanted,
         url,
         gateHost,
         mayBePrivate: wanted.mayBePrivate === true || this.mayBePrivate(host),

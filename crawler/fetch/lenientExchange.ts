@@ -19,16 +19,20 @@ export function exchangeLeniently(socket: Socket, request: HttpRequest, reader: 
     .on('end', () => parser.end())
     .on('close', () => fail(connectionBroken()));
   reader.onRequestStart(controller);
-  if (!socket.destroyed) socket.write(requestText(request), 'latin1');
+  if (!socket.destroyed)
+    socket.write(Buffer.concat([Buffer.from(requestText(request), 'latin1'), request.body ?? Buffer.alloc(0)]));
 }
 
-function requestText({ origin, path, headers }: HttpRequest): string {
-  const lines = Object.entries({ host: new URL(origin).host, ...headers, connection: 'close' }).map(([name, value]) => {
-    validateHeaderName(name);
-    validateHeaderValue(name, value);
-    return `${name}: ${value}\r\n`;
-  });
-  return `GET ${path} HTTP/1.1\r\n${lines.join('')}\r\n`;
+function requestText({ origin, path, headers, method = 'GET', body }: HttpRequest): string {
+  const length = body && { 'content-length': String(body.length) };
+  const lines = Object.entries({ host: new URL(origin).host, ...headers, ...length, connection: 'close' }).map(
+    ([name, value]) => {
+      validateHeaderName(name);
+      validateHeaderValue(name, value);
+      return `${name}: ${value}\r\n`;
+    },
+  );
+  return `${method} ${path} HTTP/1.1\r\n${lines.join('')}\r\n`;
 }
 
 /** Spells a header in the one way that the parser knows. A length that is no number counts as none. */

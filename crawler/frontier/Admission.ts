@@ -2,10 +2,11 @@ import QuickLRU from 'quick-lru';
 import { hostOf, type Login, originOf, toSourceUrl, urlKey, withoutRoute } from '../../common/index.js';
 import type { Sites } from './plan/Sites.js';
 import { actionIn, signsOut, withoutTokens } from './urls/actionAddresses.js';
+import { isSameForm } from './urls/signInAddresses.js';
 import { registrableDomain } from './urls/hosts.js';
 import { type Candidate, rulesOf, type ScopeRules } from './scope/ScopeRules.js';
 import type { CrawlStore } from '../state/CrawlStore.js';
-import { HOST_IS_DOWN, isParked, sitemapKey, type UrlState, type Verdict } from '../state/UrlState.js';
+import { HOST_IS_DOWN, isParked, SIGN_IN_FORM, sitemapKey, type UrlState, type Verdict } from '../state/UrlState.js';
 import type { Sighting } from '../state/Message.js';
 
 const RECENT_URLS = 50_000;
@@ -142,13 +143,15 @@ export class Admission {
   }
 
   /** A crawler with a login must change nothing. A seed is the user's word that its address does not. */
-  acts(url: string): Verdict | undefined {
+  private acts(url: string): Verdict | undefined {
     if (!this.sites.hasLogins) return undefined;
     const login = this.loginFor(url);
     if (!login || rulesOf(this.store).seeds.seedWithKey(urlKey(url))) return undefined;
     const hasSession =
       login.form ?? login.cookies ?? Object.keys(login.headers ?? {}).find((name) => /^cookie$/i.test(name));
     if (hasSession && signsOut(url)) return { status: 'out-of-scope', detail: 'it would log the crawler out' };
+    // Some sites end the session of whoever comes back to the form.
+    if (login.form && isSameForm(url, login.form.url)) return SIGN_IN_FORM;
     const action = actionIn(url);
     return action === undefined
       ? undefined

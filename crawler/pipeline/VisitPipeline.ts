@@ -8,25 +8,22 @@ import { decide } from './judge/decide.js';
 import { withFeedDate } from './judge/feedDate.js';
 import type { Finding } from './judge/Finding.js';
 import { type FindingContext, findingsOf } from './judge/findings.js';
-import type { Parsers } from './parse/ParserPool.js';
+import type { PageReader } from './PageReader.js';
 import { wasDenied } from './parse/signIn.js';
 import type { LinkFollower } from './record/LinkFollower.js';
 import type { Recorder } from './record/Recorder.js';
 import { Claimant, Claims } from './request/Claims.js';
-import type { FetchResult, UnparsedOutcome } from './request/FetchResult.js';
-import type { RedirectFollower } from './request/RedirectFollower.js';
 import type { SeedRedirects } from './request/SeedRedirects.js';
 
 export interface Stages {
-  fetcher: RedirectFollower;
-  parsers: Parsers;
+  reader: PageReader;
   comparer: ContentComparer;
   recorder: Recorder;
   links: LinkFollower;
   seedRedirects: SeedRedirects;
 }
 
-/** Takes one queued URL through the stages of a visit: fetch, parse, judge, compare, decide, record, follow. */
+/** Takes one queued URL through the stages of a visit: fetch, parse, render, judge, compare, decide, record, follow. */
 export class VisitPipeline {
   private readonly claims = new Claims();
 
@@ -46,8 +43,8 @@ export class VisitPipeline {
       // A redirect may have brought another visit here in the meantime.
       if (entry?.queued !== queueKey) return;
 
-      const fetched = await this.stages.fetcher.fetch(key, entry, (hop) => this.claims.claim(hop, claimant));
-      const parsed = await this.parse(fetched, onFetched);
+      const claim = (hop: string): Promise<void> => this.claims.claim(hop, claimant);
+      const parsed = await this.stages.reader.read({ key, entry, claim, onFetched });
       const findings = findingsOf(await this.stages.comparer.discountTemplate(parsed), this.context);
       const compared = await this.compare(findings);
       this.stages.seedRedirects.visited(parsed);
@@ -83,17 +80,6 @@ export class VisitPipeline {
         ]);
     }
     for (const [host, sent] of elsewhere) store.hostLeases.send(host, { kind: 'findings', findings: sent });
-  }
-
-  private async parse(fetched: FetchResult<UnparsedOutcome>, onFetched: () => void): Promise<FetchResult> {
-    const { outcome } = fetched;
-    // The parsers count the job before the scheduler asks them for room.
-    const parsing =
-      outcome.kind === 'body'
-        ? this.stages.parsers.parse({ ...outcome.job, overrides: rulesOf(this.store).overridesFor(outcome.job.url) })
-        : outcome;
-    onFetched();
-    return { ...fetched, outcome: await parsing };
   }
 
   private recordOne(finding: Finding): void {

@@ -49,6 +49,7 @@ export class Housekeeper {
 
   private rejudge(key: string, state: UrlState): void {
     if (this.remover.dropIfRemoved(key, state) || this.applyOverrides(key, state)) return;
+    if (!state.queued && this.awaitsRendering(state)) return this.admission.requeue(key, state);
     if (state.page || state.queued || !isParked(state.status) || state.status === 'nofollow') return;
     const verdict = this.objection(key, state);
     if (!verdict) this.admission.requeue(key, state);
@@ -68,6 +69,11 @@ export class Housekeeper {
     }
     this.admission.requeue(key, { ...(this.store.urls.get(key) as UrlState), needsBody: true });
     return true;
+  }
+
+  private awaitsRendering({ url, status, page }: UrlState): boolean {
+    const wasPassedOver = status === 'needs-javascript' || (page?.isHollow === true && !page.isRendered);
+    return wasPassedOver && rulesOf(this.store).renderMode(url) !== 'never';
   }
 
   private objection(key: string, state: UrlState): Verdict | undefined {

@@ -2,6 +2,16 @@ import { setMaxListeners } from 'node:events';
 import { pause, readAuthorities, VERSION } from '../../common/index.js';
 import type { CrawlOptions } from './CrawlOptions.js';
 import { AddressGuard, systemResolver } from '../fetch/AddressGuard.js';
+import { Browser } from '../fetch/browser/Browser.js';
+import { findBrowser } from '../fetch/browser/findBrowser.js';
+import { BrowserSignIn } from '../fetch/login/BrowserSignIn.js';
+import { FormSessions } from '../fetch/login/FormSessions.js';
+import { HttpSignIn } from '../fetch/login/HttpSignIn.js';
+import type { SignIn } from '../fetch/login/SignIn.js';
+import { rulesOf } from '../frontier/scope/ScopeRules.js';
+import { hostnameOf } from '../frontier/urls/hosts.js';
+import type { RequestParts } from '../pipeline/render/PageRequests.js';
+import { ResourceCache } from '../pipeline/render/ResourceCache.js';
 import { Credentials } from '../fetch/Credentials.js';
 import { awayError, Downloader } from '../fetch/Downloader.js';
 import { CrawlStopped } from '../fetch/FetchError.js';
@@ -30,6 +40,9 @@ export class Network {
   readonly downloader: Downloader;
   readonly sources: Sources;
   readonly getter: PageGetter;
+  readonly browser: Browser;
+  readonly sessions: FormSessions;
+  readonly pageRequestParts: RequestParts;
   private readonly fetcher: HttpFetcher;
   private readonly throttles: Throttles;
   private readonly closing = new AbortController();
@@ -67,6 +80,22 @@ export class Network {
       },
       (url, source, rules) => discovery.siteReached(url, source, rules),
     );
+    this.browser = new Browser({
+      program: () => findBrowser(settings.browser, process.env),
+      userAgent,
+      limitMs: 1000 * Math.min(settings.timeout, settings.parseTimeout),
+    });
+    const signInFor = (url: string): SignIn => this.signInWith(rulesOf(store).renderMode(url) !== 'never');
+    this.sessions = new FormSessions(sites, this.sources, credentials, signInFor, settings.sites);
+    this.pageRequestParts = {
+      sources: this.sources,
+      getter: this.getter,
+      downloader: this.downloader,
+      credentials,
+      cache: new ResourceCache(),
+      isNeverContacted: (host) => rulesOf(store).seeds.isOnlyMirrored(host),
+      requirePublic: (host) => this.guard.resolve(hostnameOf(host), settings.allowPrivate),
+    };
   }
 
   /** Takes on what a host has asked of other crawlers. Only its holder gives `notBefore`, from a message. */
@@ -84,7 +113,17 @@ export class Network {
     this.closing.abort();
     this.gates.close(new CrawlStopped());
     this.throttles.close();
-    return (this.closed = this.fetcher.close());
+    return (this.closed = Promise.all([this.fetcher.close(), this.browser.close()]).then(() => {}));
+  }
+
+  private signInWith(usesBrowser: boolean): SignIn {
+    const { browser, downloader, sources } = this;
+    const mayBePrivate = (host: string): boolean => sources.mayBePrivate(host);
+    return (task) =>
+      (usesBrowser
+        ? new BrowserSignIn(task, browser, downloader, mayBePrivate)
+        : new HttpSignIn(task, downloader, mayBePrivate)
+      ).run();
   }
 
   /** A state store that fails has stopped the crawl, and must not pass for a fault of the site. */

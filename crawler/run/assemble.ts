@@ -2,13 +2,16 @@ import type { CrawlSettings } from '../../common/index.js';
 import { Admission } from '../frontier/Admission.js';
 import type { Sites } from '../frontier/plan/Sites.js';
 import { PageLimits } from '../frontier/schedule/PageLimits.js';
+import { rulesOf } from '../frontier/scope/ScopeRules.js';
 import { TrapDetector } from '../frontier/scope/TrapDetector.js';
 import { ContentComparer } from '../pipeline/judge/ContentComparer.js';
+import { PageReader } from '../pipeline/PageReader.js';
 import type { Parsers } from '../pipeline/parse/ParserPool.js';
 import { Deduplicator } from '../pipeline/record/Deduplicator.js';
 import { LinkFollower } from '../pipeline/record/LinkFollower.js';
 import { Recorder } from '../pipeline/record/Recorder.js';
 import { Remover } from '../pipeline/record/Remover.js';
+import { Renderer } from '../pipeline/render/Renderer.js';
 import { RedirectFollower } from '../pipeline/request/RedirectFollower.js';
 import { SeedRedirects } from '../pipeline/request/SeedRedirects.js';
 import { LoginCheck } from '../pipeline/review/LoginCheck.js';
@@ -66,20 +69,29 @@ export function assemble(inputs: RunInputs): CrawlParts {
     seedRedirects,
     maxRedirects,
   });
+  const context = { stateOf: (key: string) => store.urls.get(key), hasLogin };
+  const reader = new PageReader({
+    ...context,
+    fetcher,
+    parsers,
+    renderer: new Renderer(network.browser, parsers, network.pageRequestParts),
+    sessions: network.sessions,
+    rules: () => rulesOf(store),
+  });
   const comparer = new ContentComparer(store);
   const deduplicator = new Deduplicator(store);
   const recorder = new Recorder(store, deduplicator, admission);
   const links = new LinkFollower(store, admission, new TrapDetector(store.database, settings.trapLimit), notify);
   const pipeline = new VisitPipeline(
     store,
-    { fetcher, parsers, comparer, recorder, links, seedRedirects },
-    { stateOf: (key) => store.urls.get(key), hasLogin, isConfirmed },
+    { reader, comparer, recorder, links, seedRedirects },
+    { ...context, isConfirmed },
   );
 
   const remover = new Remover(store, deduplicator);
   const housekeeper = new Housekeeper(store, deduplicator, admission, remover);
   const review = new RemovalReview(store, comparer, recorder, isConfirmed);
-  const loginCheck = new LoginCheck(store, admission, hasLogin);
+  const loginCheck = new LoginCheck(store, admission, hasLogin, network.sessions);
   const robotsTagToll = new RobotsTagToll(store);
   store.urls.onSettled = (state) => {
     meter.settled(state);

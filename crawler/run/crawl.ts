@@ -1,6 +1,7 @@
 import { DamagedDataError, DowserError, InputError, retry, urlKey } from '../../common/index.js';
 import type { CrawlOptions } from './CrawlOptions.js';
 import { CrawlRun } from './CrawlRun.js';
+import { findBrowser } from '../fetch/browser/findBrowser.js';
 import { ParserPool } from '../pipeline/parse/ParserPool.js';
 import { type CrawlPlan, revisePlan } from '../state/CrawlPlan.js';
 import { Sites } from '../frontier/plan/Sites.js';
@@ -68,6 +69,10 @@ async function settlePlan(store: CrawlStore, options: CrawlOptions): Promise<boo
     const loginOrigins = store.leases ? [...new Set([...others, ...sites.loginOrigins])] : [];
     return loginOrigins.length > 0 ? { ...plan, loginOrigins } : plan;
   };
+  const { render = 'never', renderByHost = {} } = revised();
+  // Before the mode is remembered, and before any page fails for the lack of a browser.
+  if ([render, ...Object.values(renderByHost)].some((mode) => mode !== 'never'))
+    findBrowser(settings.browser, process.env);
   const isSame = JSON.stringify(revised()) === JSON.stringify(store.plan);
   const asksNothingNew = isSame && (!settings.refresh || store.pending.refresh !== undefined);
   if (store.leases?.hasPeers && asksNothingNew && !(await hasSeedsToTry(store, options))) return false;

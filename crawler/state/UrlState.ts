@@ -37,6 +37,10 @@ export interface PageFacts {
   isBrief?: boolean;
   /** It has a password field that is out of the reader's way, as in its header. */
   hasHiddenPasswordField?: boolean;
+  /** It has scripts, and next to no content of its own. */
+  isHollow?: boolean;
+  /** It is stored as its scripts left it. */
+  isRendered?: boolean;
 }
 
 /** The highest bit of a `preference`: any public copy is better than any private one. */
@@ -101,6 +105,8 @@ export interface UrlState {
 
 /** Begins the detail of a URL that failed without even being asked for. */
 export const HOST_IS_DOWN = 'host is down';
+
+export const SIGN_IN_FORM: Verdict = { status: 'out-of-scope', detail: "it is the site's sign-in page" };
 
 const PARKED: ReadonlySet<UrlStatus> = new Set(['out-of-scope', 'too-deep', 'nofollow', 'trap', 'removed']);
 

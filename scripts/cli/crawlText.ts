@@ -149,6 +149,9 @@ export function crawlFailure(summary: CrawlSummary): DowserError | undefined {
 }
 
 function describeFailedLogins(failed: FailedLogin[]): string {
+  const unsigned = failed.find(({ reason }) => reason !== undefined);
+  if (unsigned)
+    return `At ${unsigned.host}, ${unsigned.reason}. It was not tried again. Check login.form under "sites" in the settings file, and run the same command again.`;
   const sites = failed.slice(0, 3).map(({ host, urls }) => `${host} (${formatCount(urls, 'URL')} refused)`);
   return `The login has expired, or is wrong, for ${sites.join(', ')}. Renew it under "sites" in the settings file, and run the same command again to fetch them.`;
 }

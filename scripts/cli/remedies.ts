@@ -2,7 +2,9 @@ const RUN_AGAIN = 'then run the same command again.';
 
 /** By the crawler's words for a cause. The first that matches holds. */
 const REMEDIES: [cause: RegExp, remedy: string][] = [
-  [/^line \d+ of .* says/, 'If the site is yours, change that, or use --ignore-robots with its host.'],
+  [/^sign-in failed/, 'Check login.form under "sites" in the settings file.'],
+  [/^rendering failed: its scripts/, 'If the page is only slow, raise --parse-timeout and --timeout.'],
+  [/\bline \d+ of .* says/, 'If the site is yours, change that, or use --ignore-robots with its host.'],
   [
     /intermediate/,
     "Have the site's server send its whole certificate chain, or name the missing certificate with --ca.",
@@ -26,7 +28,8 @@ const REMEDIES: [cause: RegExp, remedy: string][] = [
     /noindex/,
     'The site asks not to be indexed. If it is yours, take the noindex out, or set ignoreRobotsTags for it under "sites"; if not, name another page.',
   ],
-  [/JavaScript/, 'Crawl a pre-rendered build of the site instead.'],
+  [/JavaScript/, 'Run the same command with --render auto.'],
+  [/^rendering failed|^it stayed empty/, 'Check that the page works in a browser, without a click or a login.'],
   [/^HTTP 403/, 'Give a login under "sites" in the settings file, or ask the site\'s owner to let this crawler in.'],
   [
     /redirect loop|too many redirects|more than \d+ redirects|bad redirect/,

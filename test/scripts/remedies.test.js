@@ -17,7 +17,7 @@ describe('the remedy for a failed seed', () => {
       '/staff': [{ status: 401 }, "site's login"],
       '/refused': [{ status: 403 }, 'let this crawler in'],
       '/absent': [{ status: 404 }, 'Check the path'],
-      '/app': ['<!doctype html><div id="root"></div><script src="/app.js"></script>', 'pre-rendered'],
+      '/app': ['<!doctype html><div id="root"></div><script src="/app.js"></script>', '--render auto'],
       '/circle': [redirect('/circle'), 'in a browser'],
       '/big': [page('large '.repeat(1000)), '--max-page-size'],
     };

@@ -1,6 +1,6 @@
 /** The signs by which a link is known to change something, so that a crawler with a login leaves it alone. */
 import { unescape } from 'node:querystring';
-import { targetOf, withoutRoute } from '../../../common/index.js';
+import { type Link, targetOf, withoutRoute } from '../../../common/index.js';
 
 const VERBS = [
   'edit|delete|del|remove|destroy|trash|purge|erase|wipe|move|rename|restore|undelete|revert|rollback|undo|reset',
@@ -46,8 +46,12 @@ export function actionIn(url: string): string | undefined {
   return queryActs(query) || pathActs(path, query !== '') ? 'it looks like a link that changes something' : undefined;
 }
 
+export function actionLinks(links: readonly Link[]): string[] {
+  return links.filter(({ url, text }) => text.split('\n').some((label) => labelActs(label, url))).map(({ url }) => url);
+}
+
 /** Whether a link's own words say that it acts. A chapter may be called "Delete" too, but has a page's address. */
-export function labelActs(label: string, url: string): boolean {
+function labelActs(label: string, url: string): boolean {
   const target = targetOf(url);
   if (/\.html?$/i.test(target)) return false;
   return SIGN_OUT_LABEL.test(label) || (ACTION_LABEL.test(label) && /\?|\/\d+\/?$/.test(target));

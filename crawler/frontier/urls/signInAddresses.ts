@@ -15,3 +15,14 @@ export function carriesReturnAddress(url: string, pageUrl: string): boolean {
   const values = [...new URLSearchParams(url.slice(query)).values()].map((value) => unescape(value));
   return values.some((value) => value === whole || value === target);
 }
+
+/** Whether an address is that of a form which is named as one, whatever parameters it adds. */
+export function isSameForm(url: string, formUrl: string): boolean {
+  const [own, form] = [new URL(url), new URL(formUrl)];
+  if (own.origin !== form.origin || own.pathname !== form.pathname || own.hash !== form.hash) return false;
+  const naming = [...form.searchParams].filter(([, value]) => isSignInAddress(value));
+  return (
+    isSignInAddress(form.pathname + form.hash) ||
+    (naming.length > 0 && naming.every(([name, value]) => own.searchParams.get(name) === value))
+  );
+}

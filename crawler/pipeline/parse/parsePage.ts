@@ -16,11 +16,10 @@ import { linksToFollow } from './linksToFollow.js';
 import { parseContentType } from './contentType.js';
 import { type PageResult, type ParseJob, type Rejection, rejection } from './parseResult.js';
 import { PRIVATE_PREFERENCE, type Verdict } from '../../state/UrlState.js';
+import { isEmptyShell, isHollow } from './emptyShell.js';
+import { actionLinks } from '../../frontier/urls/actionAddresses.js';
 import { signInFacts } from './signIn.js';
 
-const MAX_SHELL_TEXT = 400;
-const SHELL_LINE =
-  /^(?:loading|please wait)\b.{0,20}$|\b(?:enable|requires?|needs?|(?:not|n't) .*without|turn on)\b.*\bjavascript|javascript.*\b(?:enabled?|required|disabled)\b/i;
 /** Free-standing numbers, and what looks like an address. */
 const INCIDENTAL = /(?<![\p{L}\d])\d+(?:st|nd|rd|th)?(?![\p{Script=Latin}\d])[-\d\s.,:/]*|\/\S*/gu;
 /** A longer text is its own shape: a page that says so much is no empty calendar. */
@@ -77,12 +76,14 @@ export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageRe
         titleChecksum: crc32(title),
         hasPasswordField: page.showsSignInForm || undefined,
         hasHiddenPasswordField: (page.hasPasswordField && !page.showsSignInForm) || undefined,
+        isHollow: isHollow(page, bytes, encoding) || undefined,
         ...signInFacts(page, header.private === true),
       },
     },
     objection: objectionTo(page, tags.noindex, index),
     shape: shapeText === undefined ? contentHash : shortHash(shapeText),
     ...linksToFollow(page, origin),
+    actions: job.secrets && actionLinks(page.links),
     hasMoreLinks: page.hasMoreLinks,
     redirect: page.redirect,
   };
@@ -95,13 +96,8 @@ function objectionTo(page: ExtractedDocument, headerSaysNoindex: boolean, ownerW
   if (headerSaysNoindex && !ownerWants) return { status: 'noindex', detail: 'its X-Robots-Tag header says noindex' };
   if (page.robots.noindex && !ownerWants) return { status: 'noindex', detail: 'its robots meta tag says noindex' };
   return isEmptyShell(page)
-    ? { status: 'needs-javascript', detail: 'it is empty without JavaScript, which Dowser does not run' }
+    ? { status: 'needs-javascript', detail: 'it is empty without JavaScript; to run that, crawl with --render auto' }
     : undefined;
-}
-
-function isEmptyShell({ hasScript, links, blocks: { text } }: ExtractedDocument): boolean {
-  if (!hasScript || text.length > MAX_SHELL_TEXT) return false;
-  return text === '' ? links.length === 0 : text.split('\n').every((line) => SHELL_LINE.test(line));
 }
 
 /** Of the URLs with one content, the best is public, canonical, without a query, https, and names its language. */

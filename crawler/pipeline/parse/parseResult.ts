@@ -40,6 +40,8 @@ export interface PageResult {
   objection?: Verdict;
   shape: string;
   links: string[];
+  /** On a page fetched with a login, the links whose words say that they sign out or change something. */
+  actions?: string[];
   unfollowed: string[];
   feeds?: string[];
   hasMoreLinks: boolean;

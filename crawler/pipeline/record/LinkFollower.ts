@@ -13,6 +13,11 @@ const RULED_NOFOLLOW: Verdict = {
   status: 'nofollow',
   detail: 'one of your rules says "follow": false for the pages that link to it',
 };
+const ACTION: Verdict = {
+  status: 'nofollow',
+  detail:
+    'the link to it says that it changes something, and the crawler has a login; if it is harmless, name it as a seed',
+};
 
 /** What must be noted of a page before it is recorded, for its links to be judged afterwards. */
 export interface Trace {
@@ -53,7 +58,7 @@ export class LinkFollower {
   }
 
   followPage(
-    { links, unfollowed, feeds = [], hasMoreLinks }: PageResult,
+    { links, actions, unfollowed, feeds = [], hasMoreLinks }: PageResult,
     { page, lineage }: Trace,
     depth: number,
   ): void {
@@ -62,8 +67,10 @@ export class LinkFollower {
     if (hasMoreLinks) this.notify(`${from} is past the limit on links, so only its first ${links.length} count.`);
     for (const feed of feeds) this.followFeed(feed, from, depth);
     const trapOf = this.traps.judgeLinksOf(page, lineage);
+    const unsafe = new Set(actions);
+    for (const link of unsafe) admission.admit(link, { depth, from, withheld: ACTION });
     for (const link of links) {
-      if (admission.isKnown(link, depth)) continue;
+      if (admission.isKnown(link, depth) || unsafe.has(link)) continue;
       const trap = trapOf(link);
       admission.admit(link, {
         depth,

@@ -67,7 +67,8 @@ export class PageGetter {
     return isRefused && (await this.robots.wasRefused(source)) ? { ...answer, denial: 'block' } : answer;
   }
 
-  private async blockage(url: string, source: Source): Promise<Rejection | undefined> {
+  /** Why robots.txt forbids a URL, if it does. */
+  async blockage(url: string, source: Source): Promise<Rejection | undefined> {
     if (this.sites.ignoresRobots(hostOf(source.url)) || (source.mirror && this.sites.ignoresRobots(hostOf(url))))
       return void this.onSite(url, source);
     const rule = await this.robots.forbiddingRule(source, (rules) => this.onSite(url, source, rules));

@@ -1,4 +1,4 @@
-import { hostOf, urlKey } from '../../../common/index.js';
+import { EXTRACTORS, routeOf, hostOf, urlKey } from '../../../common/index.js';
 import { asFetchError, CrawlStopped } from '../../fetch/FetchError.js';
 import type { Admission } from '../../frontier/Admission.js';
 import type { PageLimits } from '../../frontier/schedule/PageLimits.js';
@@ -53,14 +53,15 @@ export class RedirectFollower {
         if (hops.length > 0 && this.isForAnotherVisit(entry, url, known))
           return { key, entry, hops, url, outcome: { kind: 'deferred' } };
         const needsLinks = known?.cameCloser && store.plan.maxDepth !== undefined;
-        request.stored = known?.needsBody || needsLinks ? undefined : known?.page;
+        request.stored = known?.needsBody || needsLinks || this.needsShell(url, known) ? undefined : known?.page;
       }
       const answer = await this.ask(request, hops.length === 0 && seed?.schemeGuessed === true && !entry.page);
       if (answer.kind !== 'redirect') return { key, entry, hops, url, outcome: answer };
       hops.push({ url, isPermanent: answer.isPermanent });
       // A seed that gave a page and now points elsewhere for a while has most likely met an outage or a login.
       if (seed && (answer.isPermanent || !entry.page)) seedRedirects.follow(seed, answer.url);
-      request = { url: answer.url, exactUrl: answer.exactUrl, expects };
+      // As in a browser, a route outlasts a redirect.
+      request = { url: answer.url + routeOf(url), exactUrl: answer.exactUrl, expects };
     }
     const isLoop = new Set(hops.map((hop) => hop.url)).size < hops.length;
     const detail = isLoop ? 'redirect loop' : `too many redirects: more than ${maxRedirects}`;
@@ -80,6 +81,13 @@ export class RedirectFollower {
       if (!this.objection(key, entry, answer.url)) return request;
     }
     return undefined;
+  }
+
+  /** A page that may be rendered is asked for whole, since its content can change while its ETag does not. */
+  private needsShell(url: string, known?: UrlState): boolean {
+    const mode = known?.page ? rulesOf(this.parts.store).renderMode(url) : 'never';
+    if (mode !== 'always') return mode === 'auto' && known?.page?.isHollow === true;
+    return (EXTRACTORS.forFile(url)?.type ?? 'html') === 'html';
   }
 
   private mayPassThrough(url: string, pageUrl: string): boolean {

@@ -1,4 +1,5 @@
 import { hostOf, urlKey } from '../../../common/index.js';
+import type { FormSessions } from '../../fetch/login/FormSessions.js';
 import type { Admission } from '../../frontier/Admission.js';
 import type { CrawlStore } from '../../state/CrawlStore.js';
 import type { UrlState } from '../../state/UrlState.js';
@@ -12,6 +13,8 @@ export interface FailedLogin {
   host: string;
   /** The URLs that it refused. The next run tries them again. */
   urls: number;
+  /** Set if signing in at its form failed. */
+  reason?: string;
 }
 
 interface Denials {
@@ -31,6 +34,7 @@ export class LoginCheck {
     private readonly store: CrawlStore,
     private readonly admission: Admission,
     private readonly hasLogin: (url: string) => boolean,
+    private readonly sessions: Pick<FormSessions, 'failures'>,
   ) {}
 
   settled({ url, status }: UrlState): void {
@@ -54,7 +58,12 @@ export class LoginCheck {
 
   async failedLogins(): Promise<FailedLogin[]> {
     const failed = [...(await this.denialsByHost())].filter(([host, denials]) => this.hasFailed(host, denials));
-    return failed.map(([host, { count }]) => ({ host, urls: count }));
+    const unsigned = this.sessions.failures.map(([origin, { message: reason }]) => {
+      const { host } = new URL(origin);
+      return { host, urls: this.store.tallies.of(host).statuses.failed ?? 0, reason };
+    });
+    const others = failed.filter(([host]) => !unsigned.some((login) => login.host === host));
+    return [...unsigned, ...others.map(([host, { count }]) => ({ host, urls: count }))];
   }
 
   private hasFailed(host: string, { asked, hasStoredPage }: Denials): boolean {
