@@ -9,6 +9,7 @@ export { endOfUnspacedUnits } from './analysis/characters.js';
 export * from './analysis/folding.js';
 export * from './analysis/hashing.js';
 export * from './analysis/language.js';
+export * from './analysis/notFound.js';
 export * from './analysis/InitialFilter.js';
 export * from './analysis/IntList.js';
 export * from './analysis/Lexicon.js';
@@ -54,6 +55,7 @@ export * from './document/documentCodec.js';
 
 export type * from './schema/Field.js';
 export { type TextFieldName, urlWords } from './schema/fields/text.js';
+export { customValue, readCustomValue } from './schema/fields/custom.js';
 export * from './schema/pageSchema.js';
 export * from './schema/Schema.js';
 
@@ -98,6 +100,10 @@ export * from './pagestore/topic/reindexing.js';
 export * from './platform/urls/Mirror.js';
 export * from './platform/urls/normalise.js';
 export * from './platform/urls/routes.js';
+export * from './platform/urls/structure/listings.js';
+export * from './platform/urls/structure/renderings.js';
+export * from './platform/urls/structure/translations.js';
+export * from './platform/urls/structure/versions.js';
 export * from './platform/urls/UrlPattern.js';
 export * from './platform/urls/UrlRules.js';
 export * from './platform/urls/Wildcard.js';

@@ -29,5 +29,6 @@ export * from './embedded/reading/IndexSnapshot.js';
 export * from './embedded/reading/LinkData.js';
 export type * from './embedded/reading/Segment.js';
 
+export { Currency } from './signals/copies/versions.js';
 export type * from './signals/SiteSignal.js';
 export { type SignalValues, signalValues, SITE_SIGNALS } from './signals/siteSignals.js';

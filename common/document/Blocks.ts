@@ -7,6 +7,7 @@ import {
   KIND_MASK,
   KINDS,
   type LineNotes,
+  LINK,
   MARKED,
   MAX_LEVEL,
   STARTS_TABLE,
@@ -68,6 +69,10 @@ export class Blocks implements Iterable<Block> {
 
   isBoilerplate(line: number): boolean {
     return (this.columns.codes[line] & BOILERPLATE) !== 0;
+  }
+
+  isLink(line: number): boolean {
+    return (this.columns.codes[line] & LINK) !== 0;
   }
 
   /** The first of the highest headings in the content. One of level 1 among the boilerplate beats only lower ones. */

@@ -12,6 +12,8 @@ export const BOILERPLATE = 16;
 /** An item of an ordered list, or a header cell. */
 export const MARKED = 32;
 export const STARTS_TABLE = 64;
+/** Most of the line is a link to another page. */
+export const LINK = 128;
 export const MAX_LEVEL = 255;
 /** Follows each text in `verbatim`. */
 export const VERBATIM_END = '\f';

@@ -2,7 +2,7 @@ import { encodeDocument } from '../document/documentCodec.js';
 import type { PageHeader } from '../document/Page.js';
 import { normalizeEncoding } from '../platform/whatwgEncoding.js';
 import type { DeclaredType, Extractor } from './Extractor.js';
-import type { ContentSelectors } from '../platform/ContentSelectors.js';
+import { type ContentSelectors, selectorsFor } from '../platform/ContentSelectors.js';
 
 export type Identification = { extractor: Extractor; encoding: string } | { mismatch: string };
 
@@ -43,12 +43,12 @@ export class ExtractorRegistry {
   }
 
   /** Whether extracting a stored page again would give another document than its parsed form. */
-  isOutdated(header: PageHeader, { keep, drop }: ContentSelectors): boolean {
+  isOutdated(header: PageHeader, selectors: ContentSelectors): boolean {
     const extractor = this.forPage(header);
     if (!extractor) return false;
-    return (
-      extractor.version !== header.extractor || (extractor.takesSelectors === true && keep.length + drop.length > 0)
-    );
+    if (extractor.version !== header.extractor) return true;
+    const { keep, drop, fields } = selectorsFor(selectors, header.url);
+    return extractor.takesSelectors === true && (keep.length + drop.length > 0 || fields !== undefined);
   }
 
   /** The parsed form that an outdated page would get today. Throws PageRefusedError if it would be refused. */

@@ -1,9 +1,37 @@
 import { AttributeAction, type AttributeSelector, parse, type Selector, SelectorType } from 'css-what';
+import { hostOf } from './urls/normalise.js';
 
-/** CSS selectors by which an owner names the content of pages, and what is not. */
+/** Where a field's value stands: in an attribute of the elements that match, or else in their text. */
+export interface FieldSelector {
+  selector: string;
+  attribute?: string;
+}
+
+/** CSS selectors by which an owner names the content of pages, what is not, and the values of fields. */
 export interface ContentSelectors {
   keep: readonly string[];
   drop: readonly string[];
+  /** These two are left out when they are empty. */
+  fields?: Readonly<Record<string, FieldSelector>>;
+  byHost?: Readonly<Partial<Record<string, { keep?: readonly string[]; drop?: readonly string[] }>>>;
+}
+
+/** Just the selectors of some settings, always in the same form, since indexes are told apart by it. */
+export function selectorsIn({
+  keep = [],
+  drop = [],
+  fields = {},
+  byHost = {},
+}: Partial<ContentSelectors>): ContentSelectors {
+  const hasAny = (record: object): boolean => Object.keys(record).length > 0;
+  return { keep, drop, ...(hasAny(fields) && { fields }), ...(hasAny(byHost) && { byHost }) };
+}
+
+/** Those for one page. Its site's `keep` takes the place of the general one, and its `drop` adds to that. */
+export function selectorsFor(selectors: ContentSelectors, url: string): ContentSelectors {
+  const site = selectors.byHost?.[hostOf(url)];
+  if (!site) return selectors;
+  return { ...selectors, keep: site.keep ?? selectors.keep, drop: [...selectors.drop, ...(site.drop ?? [])] };
 }
 
 /** What a selector can ask of an element. */

@@ -1,11 +1,18 @@
 import type { DocumentMetadata } from '../document/Document.js';
 import type { PageHeader } from '../document/Page.js';
 
+/**
+ * What a page is, if it is no answer itself: a tag page or archive, a plain list of links such as a table of contents,
+ * an old revision or print view, or an error page that was served as any other.
+ */
+export type PageRole = 'listing' | 'contents' | 'rendering' | 'missing';
+
 /** What the value of a field is taken from. */
 export interface FieldSource {
   header: PageHeader;
   /** Its language is a guess if it declares none. */
   document: DocumentMetadata;
+  role?: PageRole;
 }
 
 /** Is searched by its words, and scored with BM25F. */

@@ -1,6 +1,9 @@
+import { customField } from './fields/custom.js';
 import { dateField, modifiedField, yearField } from './fields/date.js';
+import { editionFields } from './fields/editions.js';
 import { hostField } from './fields/host.js';
 import { languageField } from './fields/language.js';
+import { roleField } from './fields/role.js';
 import { textFields } from './fields/text.js';
 import { typeField } from './fields/type.js';
 import { Schema } from './Schema.js';
@@ -14,4 +17,7 @@ export const SCHEMA = new Schema([
   dateField,
   modifiedField,
   yearField,
+  roleField,
+  customField,
+  ...editionFields,
 ]);

@@ -8,6 +8,7 @@ import {
   retry,
   readMeta,
   StorageService,
+  selectorsIn,
 } from '../../common/index.js';
 import type { Weighing } from '../opensearch/documents.js';
 import { PageIndex } from '../opensearch/PageIndex.js';
@@ -47,11 +48,11 @@ export class ClusterIndexer {
   /** Throws if a service is down. From then on, they are waited for. */
   static async open(
     cluster: Cluster,
-    { keep, drop }: ContentSelectors,
+    selectors: ContentSelectors,
     weighing: Weighing,
     notify?: RetryOptions['notify'],
   ): Promise<ClusterIndexer> {
-    const indexer = new ClusterIndexer(cluster, { keep, drop }, weighing, notify);
+    const indexer = new ClusterIndexer(cluster, selectorsIn(selectors), weighing, notify);
     await allOver([cluster.rabbit.lag('index'), readMeta(cluster.sql, 'identity'), indexer.setting.index.identity()]);
     return indexer;
   }

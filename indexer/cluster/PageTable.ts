@@ -1,5 +1,4 @@
 import { rowId, type SqlSession } from '../../common/index.js';
-import { titleHash } from '../signals/sketch.js';
 import { KeyTable } from '../support/KeyTable.js';
 import { Aliases } from '../embedded/reading/Aliases.js';
 
@@ -10,7 +9,6 @@ interface PageRow {
   id: Buffer;
   version: number;
   host: string;
-  title: string;
   is_private: number;
   key_hash: number;
 }
@@ -27,7 +25,6 @@ export class PageTable {
     private readonly ids: Buffer[],
     readonly keys: Float64Array,
     readonly versions: Float64Array,
-    readonly titleHashes: Uint32Array,
     readonly isPrivate: Uint8Array,
     readonly hosts: Uint32Array,
     readonly hostNames: string[],
@@ -39,18 +36,17 @@ export class PageTable {
 
   static async read(sql: SqlSession, signal?: AbortSignal): Promise<PageTable> {
     const ids: Buffer[] = [];
-    const [keys, versions, titles, isPrivate, hosts] = Array.from({ length: 5 }, (): Float64Array[] => []);
+    const [keys, versions, isPrivate, hosts] = Array.from({ length: 4 }, (): Float64Array[] => []);
     const hostNumbers = new Map<string, number>();
     const hostNumber = (host: string): number =>
       hostNumbers.get(host) ?? hostNumbers.set(host, hostNumbers.size).size - 1;
-    const select = 'SELECT id, version, host, title, is_private, key_hash FROM pages WHERE id > ? ORDER BY id LIMIT';
+    const select = 'SELECT id, version, host, is_private, key_hash FROM pages WHERE id > ? ORDER BY id LIMIT';
     // A page that arrives during the scan could follow a chunk that is not full, so that chunk ends it.
     for await (const rows of sql.scan<PageRow>(`${select} ${CHUNK_PAGES}`)) {
       signal?.throwIfAborted();
       ids.push(Buffer.concat(rows.map(({ id }) => id)));
       keys.push(Float64Array.from(rows, (row) => row.key_hash));
       versions.push(Float64Array.from(rows, (row) => row.version));
-      titles.push(Float64Array.from(rows, (row) => titleHash(row.title)));
       isPrivate.push(Float64Array.from(rows, (row) => row.is_private));
       hosts.push(Float64Array.from(rows, (row) => hostNumber(row.host)));
       if (rows.length < CHUNK_PAGES) break;
@@ -59,7 +55,6 @@ export class PageTable {
       ids,
       joined(Float64Array, keys),
       joined(Float64Array, versions),
-      joined(Uint32Array, titles),
       joined(Uint8Array, isPrivate),
       joined(Uint32Array, hosts),
       [...hostNumbers.keys()],

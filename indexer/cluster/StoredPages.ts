@@ -1,7 +1,9 @@
 import { type ContentSelectors, IntList, rowId, type SqlClient, SqlPageStore } from '../../common/index.js';
 import { readDocuments } from '../embedded/building/readDocuments.js';
+import type { IndexedPage } from '../IndexedPage.js';
+import { readHead } from '../opensearch/documents.js';
 import type { PageIndex } from '../opensearch/PageIndex.js';
-import type { DocumentReader, LinkBatch, PageLabel, PageSet } from '../signals/PageSet.js';
+import type { DocumentReader, LinkBatch, PageSet } from '../signals/PageSet.js';
 import { SKETCH_BYTES } from '../signals/sketch.js';
 import type { PageTable } from './PageTable.js';
 
@@ -9,6 +11,8 @@ const CHUNK_LINKS = 50_000;
 const CHUNK_PAGES = 2000;
 /** Each bucket may have a scratch file open. */
 const BUCKETS = { leastPages: 65_536, most: 512 };
+
+type HeadReply = { hits: { hits: { _id: string; fields?: { head: string[] } }[] } };
 
 interface LinkRow {
   source_id: Buffer;
@@ -22,7 +26,6 @@ export class StoredPages implements PageSet {
   readonly isLive: Uint8Array;
   readonly keys: Float64Array;
   readonly isPrivate: Uint8Array;
-  readonly titleHashes: Uint32Array;
   readonly hosts: Uint32Array;
   readonly hostNames: string[];
   readonly bucketStarts: number[] = [];
@@ -37,20 +40,25 @@ export class StoredPages implements PageSet {
     this.isLive = new Uint8Array(table.size).fill(1);
     this.keys = table.keys;
     this.isPrivate = table.isPrivate;
-    this.titleHashes = table.titleHashes;
     this.hosts = table.hosts;
     this.hostNames = table.hostNames;
     const bucketPages = Math.max(BUCKETS.leastPages, Math.ceil(this.size / BUCKETS.most));
     for (let start = 0; start < this.size; start += bucketPages) this.bucketStarts.push(start);
   }
 
-  async *labels(): AsyncGenerator<[number, PageLabel]> {
-    const select = `SELECT id, url, title FROM pages WHERE id > ? ORDER BY id LIMIT ${CHUNK_PAGES}`;
-    for await (const rows of this.sql.scan<PageLabel & { id: Buffer }>(select)) {
-      for (const row of rows) {
-        const page = this.table.find(row.id);
-        if (page >= 0) yield [page, row];
-      }
+  /** From the documents in OpenSearch, since a page's title and fields are settled as it is indexed. */
+  async *labels(): AsyncGenerator<[number, IndexedPage]> {
+    for (let start = 0; start < this.size; start += CHUNK_PAGES) {
+      const count = Math.min(CHUNK_PAGES, this.size - start);
+      const ids = Array.from({ length: count }, (_, at) => this.table.idOf(start + at).toString('hex'));
+      const { hits } = await this.index.search<HeadReply>({
+        query: { ids: { values: ids } },
+        size: count,
+        stored_fields: ['head'],
+        sort: '_doc',
+      });
+      for (const { _id: id, fields } of hits.hits)
+        if (fields) yield [this.table.find(Buffer.from(id, 'hex')), readHead(fields.head[0])];
     }
   }
 

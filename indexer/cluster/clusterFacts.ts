@@ -1,5 +1,5 @@
 import { type Cluster, type IndexStatus, readMeta, rowId } from '../../common/index.js';
-import { documentId, type PageHead, type Weighing } from '../opensearch/documents.js';
+import { documentId, readHead, type Weighing } from '../opensearch/documents.js';
 import { isMissingIndex, PageIndex } from '../opensearch/PageIndex.js';
 import type { PageFacts } from '../embedded/reading/facts.js';
 import { findStale } from './findStale.js';
@@ -21,13 +21,17 @@ export async function readClusterPageFacts(cluster: Cluster, key: string): Promi
     .call<{ fields?: { head: string[] } }>(`_doc/${documentId(key)}?stored_fields=head`)
     .catch((error: Error) => (isMissingIndex(error) ? undefined : Promise.reject(error)));
   if (!found?.fields) return undefined;
-  const { url, title, sequence } = JSON.parse(found.fields.head[0]) as PageHead;
+  const { url, title, sequence, fields, signals } = readHead(found.fields.head[0]);
   const [rank] = await cluster.sql.query<NonNullable<PageFacts['rank']>>(
     `SELECT page_rank AS pageRank, incoming AS incomingLinks, (SELECT COUNT(*) FROM ranks) AS \`of\`,
       (SELECT COUNT(*) + 1 FROM ranks other WHERE other.page_rank > own.page_rank) AS place FROM ranks own WHERE id = ?`,
     rowId(key),
   );
-  return { url, title, sequence, isAlias: false, rank };
+  const [{ copies }] = await cluster.sql.query<{ copies: number }>(
+    'SELECT COUNT(*) AS copies FROM ranks own JOIN ranks other USING (fold) WHERE own.id = ? AND fold > 0 AND other.id <> own.id',
+    rowId(key),
+  );
+  return { url, title, sequence, isAlias: false, fields, currency: signals?.currency, copies, rank };
 }
 
 /** How many URLs of the store the index lacks the last record of. Undefined before the first index. */

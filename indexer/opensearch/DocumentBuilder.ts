@@ -19,7 +19,7 @@ import { indexedPage } from '../IndexedPage.js';
 import { addLinkTexts } from '../embedded/building/linkTerms.js';
 import type { CreditedText } from '../signals/links/linkText.js';
 import type { SignalValues } from '../signals/siteSignals.js';
-import { type PageHead, pathTerm, type StoredText, type Weighing } from './documents.js';
+import { addressTerms, type PageHead, pathTerm, type StoredText, type Weighing } from './documents.js';
 import { schemaValues } from './schemaFields.js';
 import { ZoneWriter } from './ZoneWriter.js';
 
@@ -60,11 +60,11 @@ export class DocumentBuilder {
     const { header, key, sequence } = record;
     const { url, fetchedAt } = header;
     const page = await readPage(record, selectors);
-    const source = fieldSource(header, page);
+    const layout = layOut(page, signals.template);
+    const source = fieldSource(header, page, layout, signals.template);
     const { title, description, language } = source.document;
     const { text } = page.blocks;
     const stemmer = stemmingLanguage(language);
-    const layout = layOut(page, signals.template);
 
     bench.lexicon.makeRoom();
     const zones = new ZoneWriter(bench.lexicon, models);
@@ -93,6 +93,7 @@ export class DocumentBuilder {
       stored: JSON.stringify(storedText(text, layout)),
       ...schemaValues(flags, values),
       paths: pathsOf(url).map(pathTerm),
+      addresses: addressTerms(url),
       stemmer,
       key: hashText(key),
       fold: fold || undefined,

@@ -2,6 +2,7 @@
  * What a URL is in OpenSearch. Its text arrives as the terms of Dowser's own analyzer, and each term's BM25F frequency
  * as a rank feature, so that OpenSearch only has to add up what the embedded index would.
  */
+import { unescape } from 'node:querystring';
 import { clip, hashText, readStemTerm, rowId } from '../../common/index.js';
 import { BLOCK_GAP, FIELDS, BOILERPLATE_MARK, type Zone } from '../embedded/format/fields.js';
 import type { Passage } from '../embedded/format/storedPage.js';
@@ -79,6 +80,12 @@ export const signalField = (name: string): string => `signals.${name}`;
 /** A path can be longer than a term may be. */
 export const pathTerm = (path: string): string => hashText(path.toLowerCase()).toString(36);
 
+const MAX_ADDRESS_LENGTH = 8000;
+
+/** The spellings of a URL that a UrlPattern is matched against. */
+export const addressTerms = (url: string): string[] =>
+  [...new Set([url, unescape(url)])].map((each) => clip(each.toLowerCase().toWellFormed(), MAX_ADDRESS_LENGTH));
+
 /** Hosts and language tags come from pages, and so can be of any length. */
 export const labelTerm = (label: string): string => clip(label.toWellFormed(), 300);
 
@@ -116,6 +123,7 @@ export const MAPPINGS = {
     head: STORED,
     stored: STORED,
     paths: FILTER,
+    addresses: FILTER,
     stemmer: { type: 'keyword' },
     /** The hash of the URL key, which breaks ties. */
     key: valuesOnly('long'),

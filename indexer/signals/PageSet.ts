@@ -1,16 +1,12 @@
 /** The seam of the signals: segments in a data folder, and the page store in a cluster. */
 import type { IntList, DocumentUnits } from '../../common/index.js';
+import type { IndexedPage } from '../IndexedPage.js';
 import type { ByteWriter } from '../support/bytes.js';
 
 export type Stream<Item> = Iterable<Item> | AsyncIterable<Item>;
 
 /** Reads the documents with these numbers, which rise. One that is gone, or cannot be read, is left out. */
 export type DocumentReader = (numbers: readonly number[]) => AsyncIterable<[number: number, document: DocumentUnits]>;
-
-export interface PageLabel {
-  url: string;
-  title: string;
-}
 
 /** All the links out of some pages. Menus repeat the same links, so each distinct one has a number. */
 export interface LinkBatch {
@@ -32,14 +28,13 @@ export interface PageSet {
   /** The hash of its URL key, which is the same in every index, and so can break ties. */
   readonly keys: Float64Array;
   readonly isPrivate: Uint8Array;
-  readonly titleHashes: Uint32Array;
   /** Its number in `hostNames`. */
   readonly hosts: Uint32Array;
   readonly hostNames: readonly string[];
   /** The first page of each run of pages whose incoming link texts may be held in memory together. */
   readonly bucketStarts: readonly number[];
-  /** Of every live page. It costs far less than `documents`. */
-  labels(): Stream<[page: number, label: PageLabel]>;
+  /** Of every live page that is indexed by now. It costs far less than `documents`. */
+  labels(): Stream<[page: number, label: IndexedPage]>;
   readonly documents: DocumentReader;
   linkBatches(): Stream<LinkBatch>;
   /** SKETCH_BYTES for each of `pages`, which is in rising order. */

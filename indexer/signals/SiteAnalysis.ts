@@ -1,5 +1,5 @@
 import type { Pacer } from '../support/Pacer.js';
-import { findDuplicateGroups } from './duplicateGroups.js';
+import { type CopyFindings, findDuplicateGroups } from './copies/duplicateGroups.js';
 import type { LinkFindings, LinkPass } from './links/LinkPass.js';
 import type { PageSet } from './PageSet.js';
 import type { Site, SiteSignal } from './SiteSignal.js';
@@ -7,7 +7,7 @@ import { SITE_SIGNALS } from './siteSignals.js';
 
 /** Works out all that depends on other pages, for either index. Storing it is left to the index. */
 export class SiteAnalysis implements Site {
-  private groups?: Promise<Uint32Array>;
+  private found?: Promise<CopyFindings>;
   private readonly values = new Map<SiteSignal, Promise<Float64Array>>();
 
   constructor(
@@ -20,8 +20,12 @@ export class SiteAnalysis implements Site {
     return this.linkPass.findings();
   }
 
-  duplicateGroups(): Promise<Uint32Array> {
-    return (this.groups ??= findDuplicateGroups(this.pages, this.pacer));
+  copies(): Promise<CopyFindings> {
+    return (this.found ??= findDuplicateGroups(this.pages, this.pacer));
+  }
+
+  async duplicateGroups(): Promise<Uint32Array> {
+    return (await this.copies()).groups;
   }
 
   valuesOf(signal: SiteSignal): Promise<Float64Array> {

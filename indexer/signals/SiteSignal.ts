@@ -1,4 +1,5 @@
 import type { Pacer } from '../support/Pacer.js';
+import type { CopyFindings } from './copies/duplicateGroups.js';
 import type { LinkFindings } from './links/LinkPass.js';
 import type { PageSet } from './PageSet.js';
 
@@ -8,7 +9,8 @@ export interface Site {
   /** Long loops pause on it, which lets a server in the same process answer, and stops a run that is aborted. */
   readonly pacer: Pacer;
   links(): Promise<LinkFindings>;
-  /** For each page, a number from 1 up that it shares with its near-identical pages, or 0. */
+  copies(): Promise<CopyFindings>;
+  /** For each page, a number from 1 up that it shares with its copies, versions and translations, or 0. */
   duplicateGroups(): Promise<Uint32Array>;
   valuesOf(signal: SiteSignal): Promise<Float64Array>;
 }

@@ -1,7 +1,8 @@
+import { currencySignal } from './currencySignal.js';
 import type { SiteSignal } from './SiteSignal.js';
 
 /** The signals that every index holds beside PageRank, link text and duplicate groups. A new one is a line here. */
-export const SITE_SIGNALS: SiteSignal[] = [];
+export const SITE_SIGNALS: SiteSignal[] = [currencySignal];
 
 /** A page's values, by the name of the signal. */
 export type SignalValues = Record<string, number>;

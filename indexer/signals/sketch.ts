@@ -1,8 +1,6 @@
-import { hashText, mixBits } from '../../common/index.js';
+import { mixBits } from '../../common/index.js';
 
 export const SKETCH_BYTES = 32;
-/** The share of their word pairs that two near-identical pages have in common. */
-const LEAST_LIKENESS = 0.8;
 
 /** A MinHash of the word pairs of a text, with one permutation and one byte kept for each bin. */
 export class Sketch {
@@ -27,10 +25,8 @@ export class Sketch {
   }
 }
 
-/** Only pages with one title can be duplicates. It is 0 for a page without one. */
-export const titleHash = (title: string): number => (title === '' ? 0 : hashText(title) >>> 0 || 1);
-
-export function areNearIdentical(first: Uint8Array, second: Uint8Array): boolean {
+/** About the share of their word pairs that two texts have in common. */
+export function likeness(first: Uint8Array, second: Uint8Array): number {
   let used = 0;
   let equal = 0;
   for (let bin = 0; bin < SKETCH_BYTES; bin++) {
@@ -38,5 +34,5 @@ export function areNearIdentical(first: Uint8Array, second: Uint8Array): boolean
     used++;
     if (first[bin] === second[bin]) equal++;
   }
-  return equal >= used * LEAST_LIKENESS;
+  return used === 0 ? 1 : equal / used;
 }

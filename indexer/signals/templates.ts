@@ -1,5 +1,6 @@
 import { hashText, type DocumentUnits } from '../../common/index.js';
 import { Lines } from '../support/Lines.js';
+import { sharedTitles, type TitledPage, titledPage } from './sharedTitles.js';
 
 /** A line is part of the template when this share of the sample has it. */
 const LEAST_SHARE = 0.5;
@@ -18,20 +19,19 @@ export interface Template {
   /** Stands for the log records that it was learned from. */
   sampleId: number;
   sampleSize: number;
-  /** Hashes, in rising order. */
+  /** Hashes, in rising order. The negative ones mark titles that many pages share. */
   lines: number[];
 }
 
 /** All that learning keeps of a sampled page. */
-export interface SampledPage {
-  title: number;
+export interface SampledPage extends TitledPage {
   lines: Float64Array;
   /** Of each line. Headings and marked boilerplate count as empty, since they are not the page's text. */
   lengths: Uint32Array;
 }
 
 export function sampledPage(page: DocumentUnits): SampledPage {
-  const { metadata, blocks } = page;
+  const { blocks } = page;
   const all = new Lines(page);
   const lengths = new Map<string, number>();
   for (let number = 0; number < all.count; number++) {
@@ -40,7 +40,7 @@ export function sampledPage(page: DocumentUnits): SampledPage {
     lengths.set(line, blocks.headingLevel(number) > 0 || blocks.isBoilerplate(number) ? 0 : line.length);
   }
   return {
-    title: hashText(metadata.title),
+    ...titledPage(page, all),
     lines: Float64Array.from(lengths.keys(), hashText),
     lengths: Uint32Array.from(lengths.values()),
   };
@@ -59,7 +59,8 @@ export function repeatedLines(pages: SampledPage[]): number[] {
     (titles.length >= MANY_PAGES || new Set(titles).size >= LEAST_TITLES);
   const repeated = new Set([...titlesByLine].flatMap(([line, titles]) => (isRepeated(titles) ? [line] : [])));
   const content = new Set(isFew ? pages.flatMap((page) => sharedContent(page, repeated)) : []);
-  return [...repeated].filter((line) => !content.has(line)).sort((a, b) => a - b);
+  const lines = [...repeated].filter((line) => !content.has(line));
+  return [...sharedTitles(pages, new Set(lines)), ...lines].sort((a, b) => a - b);
 }
 
 /** If repeated lines are most of a page's text, its sentences are content. If they are all of it, so is the longest. */

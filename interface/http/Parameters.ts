@@ -15,6 +15,12 @@ export class Parameters {
     return values[0] || undefined;
   }
 
+  /** The values of all those whose names begin with this, by their whole names. */
+  textsUnder(prefix: string): Record<string, string | undefined> {
+    const names = [...this.values.keys()].filter((name) => name.startsWith(prefix));
+    return Object.fromEntries(names.map((name) => [name, this.text(name)]));
+  }
+
   /** It must be there, but may be empty. */
   requiredText(name: string): string {
     if (!this.values.has(name)) throw badParameter(name, 'is missing');

@@ -2,6 +2,8 @@ import type { SearchRequest } from '../../ranker/index.js';
 import type { Links } from '../http/Links.js';
 import type { Parameters } from '../http/Parameters.js';
 
+const FIELD_PREFIX = 'field.';
+
 /** All that the address of a search says, under the names that it has there. */
 export type SearchFields = {
   q: string;
@@ -10,6 +12,10 @@ export type SearchFields = {
   after?: string;
   before?: string;
   sort?: SearchRequest['sort'];
+  label?: string;
+  [field: `field.${string}`]: string | undefined;
+  fold?: boolean;
+  copiesOf?: string;
   page?: number;
   size?: number;
   group?: boolean;
@@ -33,6 +39,10 @@ export class SearchState {
       after: parameters.text('after'),
       before: parameters.text('before'),
       sort: parameters.text('sort')?.toLowerCase() as SearchFields['sort'],
+      label: parameters.text('label'),
+      ...parameters.textsUnder(FIELD_PREFIX),
+      fold: parameters.flag('fold'),
+      copiesOf: parameters.text('copiesOf'),
       page: parameters.wholeNumber('page'),
       size: parameters.wholeNumber('size'),
       group: parameters.flag('group'),
@@ -44,7 +54,10 @@ export class SearchState {
 
   request(): SearchRequest {
     const { q: query, lang: language, ...rest } = this.fields;
-    return { query, language, ...rest };
+    const fields = Object.entries(rest).flatMap(([name, value]) =>
+      name.startsWith(FIELD_PREFIX) && value ? [[name.slice(FIELD_PREFIX.length), String(value)] as const] : [],
+    );
+    return { query, language, ...rest, fields: Object.fromEntries(fields) };
   }
 
   /** Any change leads back to the first page, unless it names another. */

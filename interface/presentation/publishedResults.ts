@@ -15,7 +15,7 @@ export function publish(response: SearchResponse, links: Links): PublishedRespon
 }
 
 function publishResult(result: SearchResult, opening: (url: string) => string): PublishedResult {
-  const { section } = result;
+  const { section, version } = result;
   return {
     url: opening(result.url),
     title: result.title,
@@ -33,6 +33,10 @@ function publishResult(result: SearchResult, opening: (url: string) => string): 
     private: result.private,
     missingWords: result.missingWords,
     folded: result.folded,
+    version: version && { ...version, others: version.others.map((other) => ({ ...other, url: opening(other.url) })) },
+    siteName: result.siteName,
+    labels: result.labels,
+    fieldValues: result.fieldValues,
     moreFromHost: result.moreFromHost,
     pinned: result.pinned,
     explanation: result.explanation,

@@ -36,6 +36,7 @@ export class SearchContext {
     readonly access: Access,
     private readonly planner: QueryPlanner,
     readonly filters: Match[],
+    private readonly collapses = true,
   ) {}
 
   get isSpent(): boolean {
@@ -60,10 +61,21 @@ export class SearchContext {
     query: IndexQuery,
     limit: number,
     countUpTo: number,
-    { groupsByHost, countBy, sortBy }: Pick<RetrievalRequest, 'groupsByHost' | 'countBy' | 'sortBy'> = {},
+    options: Pick<RetrievalRequest, 'groupsByHost' | 'collapses' | 'countBy' | 'sortBy'> = {},
   ): Promise<Retrieval> {
     const { seesPrivate, budget } = this.access;
-    return this.index.retrieve({ seesPrivate, budget, query, limit, countUpTo, groupsByHost, countBy, sortBy });
+    const { groupsByHost, collapses = this.collapses, countBy, sortBy } = options;
+    return this.index.retrieve({
+      seesPrivate,
+      budget,
+      query,
+      limit,
+      countUpTo,
+      groupsByHost,
+      collapses,
+      countBy,
+      sortBy,
+    });
   }
 
   fetch(

@@ -12,11 +12,13 @@ export class CountCollector {
   readonly groupMatches: Int32Array;
   private readonly facets = new Map<string, FacetCollector>();
   private readonly countUpTo: number;
+  private readonly collapses: boolean;
 
   constructor(
     private readonly corpus: Corpus,
-    { groupsByHost, countBy = [], countUpTo }: RetrievalRequest,
+    { groupsByHost, collapses = true, countBy = [], countUpTo }: RetrievalRequest,
   ) {
+    this.collapses = collapses;
     const arena = corpus.scratch.lasting;
     this.groupMatches = arena.zeros(corpus.highestGroup + 1);
     for (const field of groupsByHost ? ['host', ...countBy] : countBy)
@@ -51,7 +53,7 @@ export class CountCollector {
   }
 
   collect(segment: Segment, docs: Int32Array): void {
-    const groups = segment.links?.duplicateGroups;
+    const groups = this.collapses ? segment.links?.duplicateGroups : undefined;
     const { groupMatches } = this;
     let repeats = 0;
     for (let at = 0; groups && at < docs.length; at++) {
@@ -59,7 +61,7 @@ export class CountCollector {
       if (group !== 0 && groupMatches[group]++ > 0) repeats++;
     }
     this.results += docs.length - repeats;
-    for (const facet of this.facets.values()) facet.collect(segment, docs);
+    for (const facet of this.facets.values()) facet.collect(segment, docs, groups);
   }
 
   /** Of a field that the request counts by. */

@@ -1,5 +1,5 @@
-import { compareText, exactTerm } from '../../common/index.js';
-import type { IndexSnapshot } from '../../indexer/index.js';
+import { compareText, exactTerm, type PageRole } from '../../common/index.js';
+import { Currency, type IndexSnapshot } from '../../indexer/index.js';
 import type { FetchedPage } from '../retrieval/FetchedPage.js';
 import type {
   Access,
@@ -100,15 +100,21 @@ export class EmbeddedIndex implements SearchIndex {
     const groups = new Set<number>();
     for (const { duplicateGroup } of best) if (duplicateGroup !== 0) groups.add(duplicateGroup);
     if (groups.size > 0) for (const search of searches) search.countDuplicates(groups, counts);
+    const languages = corpus.ordinals('language');
     return best.map(({ segment, doc, score, duplicateGroup }) => {
       const host = segment.hosts[doc];
+      const [roles, date] = [segment.keywords('role'), segment.numbers('date')[doc]];
       return {
         id: corpus.idOf(segment, doc),
         score,
-        duplicateGroup,
+        duplicateGroup: segment.links?.duplicateGroups?.[doc] ?? 0,
         groupMatches: duplicateGroup === 0 ? 1 : Math.max(1, counts.groupMatches[duplicateGroup]),
         host: segment.hostNames[host],
         hostResults: counts.hosts?.countOf(corpus.ordinals('host').of(segment)[host]) ?? 1,
+        language: languages.names[languages.of(segment)[segment.languages[doc]]],
+        role: (roles.names[roles.ordinals[doc]] || undefined) as PageRole | undefined,
+        currency: segment.links?.signal('currency')?.[doc] ?? Currency.unversioned,
+        date: Number.isNaN(date) ? undefined : date,
       };
     });
   }

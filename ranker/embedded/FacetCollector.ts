@@ -16,9 +16,9 @@ export class FacetCollector {
     this.groups = arena.zeros(ordinals.names.length);
   }
 
-  collect(segment: Segment, docs: Int32Array): void {
+  collect(segment: Segment, docs: Int32Array, groups?: Uint32Array): void {
     const { ordinals: local, starts } = segment.keywords(this.ordinals.field);
-    const [global, groups] = [this.ordinals.of(segment), segment.links?.duplicateGroups];
+    const global = this.ordinals.of(segment);
     for (let at = 0; at < docs.length; at++) {
       const doc = docs[at];
       const group = groups ? groups[doc] : 0;

@@ -1,10 +1,14 @@
 import { Field, FIELD_COUNT, type FieldName, siteTerm, type Zone } from '../../indexer/index.js';
 import type { Match } from '../retrieval/SearchIndex.js';
+import { docsMatching } from './addressFilters.js';
 import { ordinalsPassing } from './keywordFilters.js';
 import {
   AllMatcher,
   AnyMatcher,
+  BitmapMatcher,
   DocumentMatcher,
+  EVERYTHING,
+  GroupMatcher,
   KeywordMatcher,
   type Matcher,
   NOTHING,
@@ -64,6 +68,12 @@ export class MatchCompiler {
         return this.keyword(match.name, match.filter);
       case 'range':
         return new RangeMatcher(terms.segment.numbers(match.name), match.from, match.below);
+      case 'address':
+        return new BitmapMatcher(docsMatching(terms.segment, match.pattern));
+      case 'groups': {
+        const column = terms.segment.links?.duplicateGroups;
+        return column ? new GroupMatcher(column, new Set(match.groups)) : NOTHING;
+      }
       case 'page': {
         const address = terms.corpus.snapshot.find(match.key);
         return address?.segment === terms.segment ? new DocumentMatcher(address.doc) : NOTHING;
@@ -72,8 +82,10 @@ export class MatchCompiler {
         return allOf(match.of.map((part) => this.compile(part, isNegated)));
       case 'any':
         return anyOf(match.of.map((part) => this.compile(part, isNegated)));
-      case 'not':
-        return new NotMatcher(this.compile(match.of, true));
+      case 'not': {
+        const excluded = this.compile(match.of, true);
+        return excluded === NOTHING ? EVERYTHING : new NotMatcher(excluded);
+      }
     }
   }
 
@@ -114,7 +126,8 @@ function maskOf(field?: FieldName): number | undefined {
 
 function allOf(parts: Matcher[]): Matcher {
   if (parts.includes(NOTHING)) return NOTHING;
-  return parts.length === 1 ? parts[0] : new AllMatcher(parts);
+  const needed = parts.filter((part) => part !== EVERYTHING);
+  return needed.length === 1 ? needed[0] : new AllMatcher(needed);
 }
 
 function anyOf(parts: Matcher[]): Matcher {

@@ -19,6 +19,7 @@ export class TopHitsCollector {
   private threshold = -Infinity;
   private readonly limit: number;
   private readonly groupsByHost: boolean;
+  private readonly collapses: boolean;
   /** The best first. */
   private readonly best: ScoredDocument[] = [];
   private readonly bestByKey = new Map<number, ScoredDocument>();
@@ -29,10 +30,11 @@ export class TopHitsCollector {
 
   constructor(
     private readonly corpus: Corpus,
-    { limit, groupsByHost = false }: RetrievalRequest,
+    { limit, groupsByHost = false, collapses = true }: RetrievalRequest,
   ) {
     this.limit = limit;
     this.groupsByHost = groupsByHost;
+    this.collapses = collapses;
   }
 
   get isFull(): boolean {
@@ -46,7 +48,7 @@ export class TopHitsCollector {
 
   enter(segment: Segment): void {
     this.segment = segment;
-    this.groups = segment.links?.duplicateGroups;
+    this.groups = this.collapses ? segment.links?.duplicateGroups : undefined;
     if (!this.groupsByHost) return;
     const [{ hosts }, ordinals] = [segment, this.corpus.ordinals('host').of(segment)];
     this.hostOf = (doc) => ordinals[hosts[doc]];

@@ -23,6 +23,51 @@ export const NOTHING: Matcher = {
   matches: () => false,
 };
 
+export const EVERYTHING: Matcher = {
+  cost: UNKNOWN_COST,
+  isExact: true,
+  candidates: (terms) => terms.emptyBitmap().fill(-1),
+  matches: () => true,
+};
+
+export class BitmapMatcher implements Matcher {
+  readonly cost: number;
+  readonly isExact = true;
+
+  constructor(private readonly docs: Readonly<Bitmap>) {
+    this.cost = docs.length * 32;
+  }
+
+  candidates(): Readonly<Bitmap> {
+    return this.docs;
+  }
+
+  matches(doc: number): boolean {
+    return (this.docs[doc >> 5] & (1 << doc)) !== 0;
+  }
+}
+
+export class GroupMatcher implements Matcher {
+  readonly cost: number;
+  readonly isExact = true;
+
+  /** `column` has the duplicate group of each document. */
+  constructor(
+    private readonly column: Uint32Array,
+    private readonly groups: ReadonlySet<number>,
+  ) {
+    this.cost = groups.size;
+  }
+
+  candidates(terms: SegmentTerms): Bitmap {
+    return askEach(this, terms);
+  }
+
+  matches(doc: number): boolean {
+    return this.column[doc] !== 0 && this.groups.has(this.column[doc]);
+  }
+}
+
 export class WordMatcher implements Matcher {
   readonly cost: number;
   readonly isExact: boolean;

@@ -13,6 +13,7 @@ import {
   ZONE_MARKS,
 } from '../../indexer/index.js';
 import type { Match } from '../retrieval/SearchIndex.js';
+import { GROUP_FIELD } from './countMatches.js';
 import { explained, GRACE_MS } from './OpenSearchSession.js';
 import {
   anyRule,
@@ -74,6 +75,10 @@ export class MatchTranslator {
         return { term: { [filterField(match.name)]: filterTerm(match.filter) } };
       case 'range':
         return { range: { [match.name]: { gte: match.from, lt: match.below } } };
+      case 'address':
+        return { wildcard: { addresses: addressWildcard(match.pattern) } };
+      case 'groups':
+        return { terms: { [GROUP_FIELD]: match.groups } };
       case 'page':
         return { ids: { values: [await this.endOfAliases(documentId(match.key))] } };
       case 'all':
@@ -114,6 +119,12 @@ export class MatchTranslator {
     }
     return id;
   }
+}
+
+/** Matches what UrlPattern does. Every slash after the scheme's is in the path or the query. */
+function addressWildcard(pattern: string): string {
+  const text = pattern.toLowerCase().replace(/[?\\]/g, '\\$&');
+  return `${text.startsWith('/') ? '*://*' : '*'}${text.endsWith('$') ? text.slice(0, -1) : `${text}*`}`;
 }
 
 function prefix(start: string, zones: Zone[], field?: FieldName): Query {

@@ -1,3 +1,5 @@
+import type { PageRole } from '../../common/index.js';
+import { Currency, signalField } from '../../indexer/index.js';
 import { type Candidate, MAX_RESULTS, type Retrieval, type RetrievalRequest } from '../retrieval/SearchIndex.js';
 import { countMatches, GROUP_FIELD, IS_DUPLICATE, type MatchCounts } from './countMatches.js';
 import { type OpenSearchSession, type ReplyHit, valueOf } from './OpenSearchSession.js';
@@ -6,6 +8,7 @@ import type { ScoreQuery } from './ScoreQuery.js';
 
 /** However long counting takes, ranking may take this share of the budget, so that there are best results so far. */
 const RANKING_SHARE = 0.5;
+const CURRENCY_FIELD = signalField('currency');
 
 const groupOf = (hit: ReplyHit): number => valueOf<number>(hit, GROUP_FIELD) ?? 0;
 const hostOf = (hit: ReplyHit): string => valueOf(hit, 'host') as string;
@@ -18,6 +21,7 @@ function sortClause(field: string, descending: boolean): object {
 /** One retrieval from OpenSearch: it counts the pages that pass a filter, then ranks them. */
 export class OpenSearchRetrieval {
   private readonly rankingAllowance: number;
+  private readonly collapses: boolean;
 
   constructor(
     private readonly session: OpenSearchSession,
@@ -25,6 +29,7 @@ export class OpenSearchRetrieval {
     private readonly filter: Query,
   ) {
     this.rankingAllowance = request.budget.left * RANKING_SHARE;
+    this.collapses = request.collapses ?? true;
   }
 
   /** `planScore` is called only if there are pages to rank. */
@@ -32,7 +37,7 @@ export class OpenSearchRetrieval {
     const { limit, groupsByHost, countBy = [], budget } = this.request;
     const fields = groupsByHost ? ['host', ...countBy] : countBy;
     const countUpTo = fields.length > 0 ? Infinity : this.request.countUpTo;
-    const counts = await countMatches(this.session, this.filter, fields, countUpTo);
+    const counts = await countMatches(this.session, this.filter, fields, countUpTo, this.collapses);
     const counted: Retrieval = {
       candidates: [],
       total: Math.min(counts.results, countUpTo),
@@ -45,7 +50,7 @@ export class OpenSearchRetrieval {
     const score = await planScore();
     const { hits, results } = groupsByHost
       ? await this.rankForHosts(score, counts)
-      : await this.rank(score, this.filter, 'group', limit).then((best) => ({
+      : await this.rank(score, this.filter, this.collapses ? 'group' : 'key', limit).then((best) => ({
           hits: best,
           results: counts.isWhole ? counted.total : Math.max(counted.total, best.length),
         }));
@@ -61,7 +66,7 @@ export class OpenSearchRetrieval {
   /** OpenSearch collapses by one field at a time. The best of each duplicate group and of each host's other pages suffice. */
   private async rankForHosts(score: ScoreQuery, counts: MatchCounts): Promise<{ hits: ReplyHit[]; results: number }> {
     const { filter, request } = this;
-    const hasGroups = counts.groupMatches.size > 0 || !counts.isWhole;
+    const hasGroups = this.collapses && (counts.groupMatches.size > 0 || !counts.isWhole);
     const ofGroups = hasGroups ? await this.rank(score, every(filter, IS_DUPLICATE), GROUP_FIELD, MAX_RESULTS) : [];
     const others = every(filter, none({ terms: { [GROUP_FIELD]: ofGroups.map(groupOf) } }));
     const hits = [...ofGroups, ...(await this.rank(score, others, 'host', request.limit))];
@@ -78,7 +83,7 @@ export class OpenSearchRetrieval {
       track_scores: true,
       collapse: { field: collapseBy },
       size,
-      docvalue_fields: [GROUP_FIELD, 'host'],
+      docvalue_fields: [GROUP_FIELD, 'host', 'language', 'role', 'date', CURRENCY_FIELD],
       stored_fields: [],
     };
     return (await this.session.search(body, this.rankingAllowance)).hits.hits;
@@ -98,8 +103,8 @@ export class OpenSearchRetrieval {
   /** The first count may have stopped early, or have left out these groups and hosts. */
   private async candidatesOf(hits: ReplyHit[], first: MatchCounts): Promise<Candidate[]> {
     const recount = (field: string, values: unknown[], fields: string[]): Promise<MatchCounts> =>
-      countMatches(this.session, every(this.filter, { terms: { [field]: values } }), fields, Infinity);
-    const groups = hits.map(groupOf).filter((group) => group !== 0);
+      countMatches(this.session, every(this.filter, { terms: { [field]: values } }), fields, Infinity, this.collapses);
+    const groups = hits.map(groupOf).filter((group) => this.collapses && group !== 0);
     const hasGroups = groups.every((group) => first.isWhole && first.groupMatches.has(group));
     const { groupMatches } = hasGroups ? first : await recount(GROUP_FIELD, groups, []);
     let hosts = first.byValue('host');
@@ -112,6 +117,10 @@ export class OpenSearchRetrieval {
       groupMatches: groupMatches.get(groupOf(hit)) ?? 1,
       host: hostOf(hit),
       hostResults: hosts.get(hostOf(hit)) ?? 1,
+      language: valueOf<string>(hit, 'language') ?? '',
+      role: (valueOf<string>(hit, 'role') || undefined) as PageRole | undefined,
+      currency: valueOf<number>(hit, CURRENCY_FIELD) ?? Currency.unversioned,
+      date: valueOf<number>(hit, 'date'),
     }));
   }
 }

@@ -1,6 +1,6 @@
 import { MAX_RESULTS } from '../retrieval/SearchIndex.js';
 import type { Buckets, OpenSearchSession } from './OpenSearchSession.js';
-import { none, type Query } from './queries.js';
+import { none, NOTHING, type Query } from './queries.js';
 
 const MOST_BUCKETS = MAX_RESULTS + 1;
 /** A count that is wanted only up to some number looks at this many times more pages, since some are duplicates. */
@@ -35,17 +35,19 @@ export async function countMatches(
   filter: Query,
   fields: readonly string[],
   countUpTo: number,
+  collapses: boolean,
 ): Promise<MatchCounts> {
   const byField = (aggs?: object): object =>
     Object.fromEntries(fields.map((field) => [`by_${field}`, { terms: { field, size: MOST_BUCKETS }, aggs }]));
+  const isDuplicate = collapses ? IS_DUPLICATE : NOTHING;
   const distinct = { cardinality: { field: GROUP_FIELD } };
   const groups = { terms: { field: GROUP_FIELD, size: MOST_BUCKETS } };
   const reply = await session.search<Aggregations | undefined>({
     query: filter,
     ...(countUpTo < Infinity && { terminate_after: (countUpTo + 1) * DUPLICATE_ALLOWANCE }),
     aggs: {
-      singles: { filter: none(IS_DUPLICATE), aggs: byField() },
-      duplicates: { filter: IS_DUPLICATE, aggs: { groups, distinct, ...byField({ distinct }) } },
+      singles: { filter: none(isDuplicate), aggs: byField() },
+      duplicates: { filter: isDuplicate, aggs: { groups, distinct, ...byField({ distinct }) } },
     },
   });
   const { singles, duplicates } = reply.aggregations ?? {};
@@ -54,7 +56,7 @@ export async function countMatches(
   const results =
     (singles?.doc_count ?? 0) + Math.max(listed.length, hasAllGroups ? 0 : (duplicates?.distinct.value ?? 0));
   if (reply.terminated_early && !reply.timed_out && results <= countUpTo)
-    return countMatches(session, filter, fields, Infinity);
+    return countMatches(session, filter, fields, Infinity, collapses);
   const isWhole = !reply.terminated_early && !reply.timed_out;
   return {
     results,

@@ -9,6 +9,7 @@ const LEAVES = new Set([
   'term',
   'terms',
   'prefix',
+  'wildcard',
   'ids',
   'exists',
   'match',

@@ -1,4 +1,5 @@
 import type { SearchContext } from '../context/SearchContext.js';
+import type { RuleFilters } from '../query/RuleFilters.js';
 import type { Pins } from '../query/Pins.js';
 import type { Candidate } from '../retrieval/SearchIndex.js';
 import type { RankingSignal } from '../scoring/rankingSignals.js';
@@ -6,9 +7,12 @@ import type { SearchRequest, SignalScore } from './api.js';
 
 /** What every stage may read: the request with its defaults filled in, and the means to answer it. */
 export interface Search {
-  request: SearchRequest & Required<Pick<SearchRequest, 'page' | 'size' | 'group' | 'correct' | 'snippets'>>;
+  request: SearchRequest & Required<Pick<SearchRequest, 'page' | 'size' | 'group' | 'fold' | 'correct' | 'snippets'>>;
   context: SearchContext;
   pins: Pins;
+  rules: RuleFilters;
+  /** By host. */
+  siteNames: ReadonlyMap<string, string>;
   signals: readonly RankingSignal[];
 }
 
@@ -16,6 +20,10 @@ export interface Search {
 export interface Hit extends Candidate {
   /** What rescoring added to its score. */
   signals?: SignalScore[];
+  /** What the other stages added to it. */
+  adjustments?: SignalScore[];
+  /** The owner's factor, which its score already has. Undefined if no rule boosts any page. */
+  boost?: number;
   /** How many more pages of its duplicate group, and more results of its host, it stands for. */
   duplicates?: number;
   moreFromHost?: number;

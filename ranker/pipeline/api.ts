@@ -1,3 +1,4 @@
+import type { UrlRule } from '../../common/index.js';
 import type { FieldName, IndexedPage } from '../../indexer/index.js';
 import type { Range } from '../snippets/QueryMarker.js';
 import type { Section } from '../snippets/snippet.js';
@@ -14,6 +15,10 @@ export interface Scope {
   after?: string;
   /** The same: pages from before its start, as with `before:`. */
   before?: string;
+  /** One of the labels that the owner's `rules` give. */
+  label?: string;
+  /** From the name of one of the owner's `fields` to the value that pages must have in it. */
+  fields?: Readonly<Record<string, string>>;
   /** Pages that were fetched with a login may be seen. Default: they leave no trace in any answer. */
   seesPrivate?: boolean;
   /** Units of work, in place of the setting `queryBudget`. */
@@ -30,8 +35,12 @@ export interface SearchRequest extends Scope {
   group?: boolean;
   /** `date` puts the newest first, and pages without a date last. Default: `relevance`. */
   sort?: 'relevance' | 'date';
+  /** False shows every page by itself: copies, versions, translations, and pages that seem to say "not found". */
+  fold?: boolean;
+  /** The URL of a result: shows just that page and those that it stands for. */
+  copiesOf?: string;
   explain?: boolean;
-  /** Count the results by host and language. Every match is then visited, and the total is exact. */
+  /** Count the results by host, language, label and field. Every match is then visited, and the total is exact. */
   facets?: boolean;
   /** Count them by these keyword fields of the schema, in the same way. */
   countBy?: string[];
@@ -73,8 +82,12 @@ export interface FacetCount {
 }
 
 export interface Facets {
-  hosts: FacetCount[];
+  /** With the name that the owner gave the site. */
+  hosts: (FacetCount & { name?: string })[];
   languages: FacetCount[];
+  /** These two are left out if no result has any. */
+  labels?: FacetCount[];
+  fields?: Record<string, FacetCount[]>;
 }
 
 /** A part of the query was read in one of two ways, or was past a limit. */
@@ -86,7 +99,8 @@ export interface Notice {
     | 'wordsLeftOut'
     | 'prefixesLeftOut'
     | 'expansionsLeftOut'
-    | 'wordsUnscored';
+    | 'wordsUnscored'
+    | 'newest';
   /** For the searcher, in plain text. */
   message: string;
   /** The parts of the query that it is about. */
@@ -102,6 +116,18 @@ export interface PageDates {
   modified?: string;
 }
 
+export interface VersionLink {
+  /** As in its address, such as `2.1` or `latest`. It is `current` if the address has none. */
+  name: string;
+  url: string;
+  isCurrent: boolean;
+}
+
+export interface PageVersion extends Omit<VersionLink, 'url'> {
+  /** The same page in the other versions, the most current first. */
+  others: VersionLink[];
+}
+
 export interface SearchResult extends PageDates, Omit<IndexedPage, 'description'> {
   /** Plain text. */
   snippet: string;
@@ -114,8 +140,14 @@ export interface SearchResult extends PageDates, Omit<IndexedPage, 'description'
   section?: Section & { url: string };
   /** The words of the query that the page lacks. */
   missingWords: string[];
-  /** How many near-identical pages are collapsed into this result. */
+  /** How many more matching pages it stands for: copies, versions and translations. `copiesOf` shows them. */
   folded: number;
+  /** For a page of a manual that has several versions. */
+  version?: PageVersion;
+  /** What the owner's `sites`, `rules` and `fields` say of it. */
+  siteName?: string;
+  labels?: string[];
+  fieldValues?: Record<string, string[]>;
   /** When results are grouped: how many more its host has. */
   moreFromHost: number;
   /** The owner put it first. */
@@ -164,5 +196,9 @@ export interface SearchSettings {
   synonyms?: readonly (readonly string[])[];
   /** From a query to the URLs that come first for it. */
   pins?: Readonly<Record<string, readonly string[]>>;
+  /** Their `boost` and `labels` count here. */
+  rules?: readonly UrlRule[];
+  /** By host. */
+  siteNames?: Readonly<Record<string, string>>;
   queryBudget?: number;
 }

@@ -2,7 +2,7 @@ import { isoDay } from '../../common/index.js';
 import type { IndexedPage, Sort } from '../retrieval/SearchIndex.js';
 import type { PageDates, SearchRequest } from './api.js';
 
-const NEWEST_FIRST: Sort = { field: 'date', descending: true };
+export const NEWEST_FIRST: Sort = { field: 'date', descending: true };
 
 /** Undefined where results are ordered by their scores. */
 export const sortOf = ({ sort }: SearchRequest): Sort | undefined => (sort === 'date' ? NEWEST_FIRST : undefined);

@@ -3,7 +3,7 @@ import type { FacetCount, SearchRequest, SearchResponse } from './api.js';
 
 /** The keyword fields that a request counts its results by. */
 export function countedFields({ facets, countBy = [] }: SearchRequest): string[] {
-  return facets ? ['host', 'language', ...countBy] : countBy;
+  return facets ? ['host', 'language', 'custom', ...countBy] : countBy;
 }
 
 /** `counts` has an entry for each of the counted fields. */
@@ -18,7 +18,7 @@ export function countsOf(
   };
 }
 
-function largestFirst(counts: ReadonlyMap<string, number>): FacetCount[] {
+export function largestFirst(counts: ReadonlyMap<string, number>): FacetCount[] {
   const list = [...counts].filter(([value]) => value !== '').map(([value, count]) => ({ value, count }));
   return list.sort((a, b) => b.count - a.count || compareText(a.value, b.value));
 }

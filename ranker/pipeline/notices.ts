@@ -1,13 +1,14 @@
-import { asExclusions, type Item, MAX_PLAIN_WORDS, MAX_PREFIXES, type ParsedQuery } from '../query/parseQuery.js';
+import { asExclusions, type Item, MAX_PLAIN_WORDS, MAX_PREFIXES } from '../query/parseQuery.js';
 import type { Omission } from '../retrieval/SearchIndex.js';
 import type { Notice } from './api.js';
+import type { Intent } from './intent.js';
 import type { Retrieved } from './retrieve.js';
 
 /** A message names this many words at most. */
 const NAMED_WORDS = 5;
 
 /** Every way in which the search was not for just what was typed. Nothing may be reread or left out without one. */
-export function noticesOf(text: string, parsed: ParsedQuery, { query, omissions }: Retrieved): Notice[] {
+export function noticesOf(text: string, { parsed, newest }: Intent, { query, omissions }: Retrieved): Notice[] {
   const notices: Notice[] = [];
   const add = (kind: Notice['kind'], words: string[], say: (list: string) => string, alternative?: string): void => {
     if (words.length > 0) notices.push({ kind, message: say(listOf(words)), words, alternative });
@@ -34,6 +35,11 @@ export function noticesOf(text: string, parsed: ParsedQuery, { query, omissions 
     'prefixesLeftOut',
     parsed.prefixesLeftOut,
     (list) => `A query takes ${MAX_PREFIXES} prefixes. Taken as whole words: ${list}.`,
+  );
+  add(
+    'newest',
+    newest ? [newest] : [],
+    (list) => `Took ${list} to mean the newest first. Put it in quotes to search for it.`,
   );
   for (const { prefix, kept } of omissions.filter((omission) => omission.kind === 'expansions'))
     add('expansionsLeftOut', [`${prefix}*`], (list) => `${list} stands only for its ${kept} most common words.`);

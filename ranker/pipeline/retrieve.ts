@@ -3,10 +3,10 @@ import { allOf, anyOf } from '../query/itemMatches.js';
 import type { ParsedQuery } from '../query/parseQuery.js';
 import { isSentence } from '../query/queryLength.js';
 import { type Relaxation, restrictionsOf } from '../query/QueryPlanner.js';
-import { type IndexQuery, type Match, MAX_RESULTS, type Retrieval } from '../retrieval/SearchIndex.js';
+import { type IndexQuery, type Match, type Retrieval } from '../retrieval/SearchIndex.js';
 import { FEW_MATCHES, Speller } from '../suggestions/Speller.js';
-import { sortOf } from './dates.js';
-import { countedFields } from './facets.js';
+import { ADJUSTED_HITS } from './adjust.js';
+import { retrieveBoosted } from './boost.js';
 import { pageEnd } from './page.js';
 import { rescoreWindow } from './rescore.js';
 import type { Hit, Search } from './Search.js';
@@ -63,12 +63,8 @@ async function find(parsed: ParsedQuery, relaxation: Relaxation, search: Search)
   const matches = pinned.length > 0 ? await context.countQuery(planned, FEW_MATCHES + 1) : undefined;
   const query =
     pinned.length > 0 ? { ...planned, match: allOf([planned.match, { kind: 'not', of: anyOf(pins) }]) } : planned;
-  const limit = Math.max(1, pageEnd(request) - pinned.length, rescoreWindow(search));
-  const { candidates, total, totalExact, counts, omissions } = await context.retrieve(query, limit, MAX_RESULTS, {
-    groupsByHost: request.group,
-    countBy: countedFields(request),
-    sortBy: sortOf(request),
-  });
+  const limit = Math.max(ADJUSTED_HITS, pageEnd(request) - pinned.length, rescoreWindow(search));
+  const { candidates, total, totalExact, counts, omissions } = await retrieveBoosted(query, limit, search);
   return {
     query,
     rankings: [candidates],

@@ -1,14 +1,19 @@
 import { MAX_RESULTS } from '../retrieval/SearchIndex.js';
 import type { SearchResponse } from './api.js';
 import { collapse } from './collapse.js';
-import { countsOf } from './facets.js';
+import { demote } from './demote.js';
+import { countedFields, countsOf } from './facets.js';
 import { fuse } from './fuse.js';
+import { readIntent } from './intent.js';
 import { noticesOf } from './notices.js';
+import { withOwnerFacets } from './ownerFacets.js';
 import { page } from './page.js';
 import { parse } from './parse.js';
+import { represent } from './represent.js';
 import { rescore } from './rescore.js';
 import { retrieve } from './retrieve.js';
 import type { Search } from './Search.js';
+import { orderSeries } from './series.js';
 import { snippets } from './snippets.js';
 import { suggest } from './suggest.js';
 
@@ -17,16 +22,21 @@ export async function runSearch(search: Search): Promise<Omit<SearchResponse, 't
   const { request, context } = search;
 
   const parsed = await parse(request.query, context);
-  const retrieved = await retrieve(parsed, search);
+  const intent = await readIntent(parsed, context);
+  const retrieved = await retrieve(intent.parsed, search);
   const fused = fuse(retrieved.rankings);
-  const rescored = await rescore(fused, retrieved.query, search);
-  const collapsed = collapse(rescored, request.group);
+  const represented = await represent(fused, retrieved.query, intent, search);
+  const rescored = await rescore(represented, retrieved.query, search);
+  const demoted = await demote(rescored, retrieved.query, intent, search);
+  const ordered = await orderSeries(demoted, retrieved.query, intent, search);
+  const collapsed = collapse(ordered, request.group, request.fold);
   const shown = page(retrieved.pinned, collapsed, request);
   const results = await snippets(shown, retrieved.query, search);
   const suggestion = await suggest(parsed, retrieved, search);
 
   const { total, totalExact, correction, query } = retrieved;
   const { facets, counts } = countsOf(retrieved.counts, request);
+  const custom = retrieved.counts[countedFields(request).indexOf('custom')];
   return {
     query: request.query,
     total,
@@ -37,11 +47,11 @@ export async function runSearch(search: Search): Promise<Omit<SearchResponse, 't
     results,
     correction,
     suggestion,
-    notices: noticesOf(request.query, parsed, retrieved),
+    notices: noticesOf(request.query, intent, retrieved),
     partial: query.optional.length > 0,
     grouped: request.group,
     cutShort: context.isSpent,
-    facets,
+    facets: facets && (await withOwnerFacets(facets, custom, query, search)),
     counts,
   };
 }

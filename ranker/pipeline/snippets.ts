@@ -7,14 +7,24 @@ import { makeSnippet } from '../snippets/snippet.js';
 import type { SearchResult } from './api.js';
 import { datesOf } from './dates.js';
 import { explain } from './explain.js';
+import { ownerValues } from './ownerFacets.js';
 import type { Hit, Search } from './Search.js';
+import { versionLinks } from './versionLinks.js';
 
 /** Fetches the pages that are shown, and makes each a result with its snippet and explanation. */
-export async function snippets(hits: Hit[], query: IndexQuery, { request, context }: Search): Promise<SearchResult[]> {
+export async function snippets(hits: Hit[], query: IndexQuery, search: Search): Promise<SearchResult[]> {
+  const { request, context } = search;
+  const versionOf = await versionLinks(hits, search);
   const pages = await context.fetch(hits, query, { wantsText: request.snippets, wantsScores: request.explain });
   const marker = request.snippets ? new QueryMarker(query) : undefined;
   const results: SearchResult[] = [];
-  pages.forEach((page, at) => page && results.push(resultOf(hits[at], page, query, marker)));
+  pages.forEach((fetched, at) => {
+    if (!fetched) return;
+    const [hit, { page }] = [hits[at], fetched];
+    const result = Object.assign(resultOf(hit, fetched, query, marker), ownerValues(page, search));
+    result.version = versionOf(hit, page.url);
+    results.push(result);
+  });
   return results;
 }
 
@@ -45,9 +55,12 @@ function resultOf(hit: Hit, fetched: FetchedPage, query: IndexQuery, marker?: Qu
     folded: hit.duplicates ?? 0,
     moreFromHost: hit.moreFromHost ?? 0,
     pinned: hit.isPinned ?? false,
-    explanation: scores && explain(scores, query.words, hit.signals),
+    explanation: scores && explain(scores, query.words, signalsOf(hit)),
   };
 }
+
+const signalsOf = ({ signals, adjustments }: Hit): Hit['signals'] =>
+  adjustments ? [...(signals ?? []), ...adjustments] : signals;
 
 /** A route already fills the fragment. */
 function sectionUrl(url: string, anchor: string): string {

@@ -1,4 +1,5 @@
 /** The search seam: an index retrieves the best candidates for a query tree, and fetches the pages that are asked for. */
+import type { PageRole } from '../../common/index.js';
 import type { FieldName, IndexedPage } from '../../indexer/index.js';
 import type { FetchedPage } from './FetchedPage.js';
 
@@ -22,6 +23,10 @@ export type Match =
   | { kind: 'keyword'; name: string; filter: string }
   /** The number or date field with this name has a value that is at least `from` and less than `below`. */
   | { kind: 'range'; name: string; from?: number; below?: number }
+  /** The URL matches this pattern of the owner's. */
+  | { kind: 'address'; pattern: string }
+  /** The pages of these duplicate groups. */
+  | { kind: 'groups'; groups: number[] }
   /** The page with this URL key, or the page that it is an alias of. */
   | { kind: 'page'; key: string }
   | { kind: 'all' | 'any'; of: Match[] }
@@ -75,6 +80,8 @@ export interface RetrievalRequest extends Access {
   countUpTo: number;
   /** The candidates will be collapsed by host too. With this or `countBy`, every result is counted. */
   groupsByHost?: boolean;
+  /** False takes each page of a duplicate group for a result of its own. */
+  collapses?: boolean;
   /** Keyword fields of the schema. */
   countBy?: readonly string[];
   /** Default: by score. */
@@ -87,13 +94,18 @@ export type PageId = number | string;
 export interface Candidate {
   id: PageId;
   score: number;
-  /** Near-identical pages share it. A page without duplicates has 0. */
+  /** Copies, versions and translations of one page share it. A page without duplicates has 0. */
   duplicateGroup: number;
   /** How many pages of that group match, itself included. */
   groupMatches: number;
   host: string;
   /** When grouping by host: how many results its host has. */
   hostResults: number;
+  /** These spare fetching every candidate. The language has no region, and the currency is a value of `Currency`. */
+  language: string;
+  role?: PageRole;
+  currency: number;
+  date?: number;
 }
 
 /** A part of a query that was past a limit of the index. */

@@ -13,6 +13,7 @@ import {
 import { datesOf } from '../pipeline/dates.js';
 import { runSearch } from '../pipeline/runSearch.js';
 import { optionName, writesOption } from '../query/options.js';
+import { RuleFilters } from '../query/RuleFilters.js';
 import { type ParsedQuery, parseQuery } from '../query/parseQuery.js';
 import { keyOfUrl, Pins } from '../query/Pins.js';
 import { isSentence } from '../query/queryLength.js';
@@ -24,6 +25,7 @@ import { RANKING_SIGNALS } from '../scoring/rankingSignals.js';
 import { WEIGHTS, type Weights } from '../scoring/weights.js';
 import { QueryMarker, type Range, rangesOf } from '../snippets/QueryMarker.js';
 import { complete } from '../suggestions/complete.js';
+import { copiesFilter, ownerFilters, withoutMissingPages } from './pageFilters.js';
 import { checkCountBy, checkQuery, checkSort, checkWholeNumber, filtersOf } from './validation.js';
 
 /** With more hosts than this, results are grouped by host unless the request says otherwise. */
@@ -45,6 +47,8 @@ export interface IndexState {
 export class SearchService {
   private readonly planner: QueryPlanner;
   private readonly pins: Pins;
+  private readonly rules: RuleFilters;
+  private readonly siteNames: ReadonlyMap<string, string>;
 
   /** Searches a data folder, and picks up each new index without a restart. */
   static over(data: DataFolder, settings: SearchSettings = {}, options: FolderSourceOptions = {}): SearchService {
@@ -58,6 +62,8 @@ export class SearchService {
   ) {
     this.planner = new QueryPlanner(new Synonyms(settings.synonyms), weights.query);
     this.pins = new Pins(settings.pins);
+    this.rules = new RuleFilters(settings.rules);
+    this.siteNames = new Map(Object.entries(settings.siteNames ?? {}));
   }
 
   /** Undefined before the first index. */
@@ -78,12 +84,18 @@ export class SearchService {
     checkWholeNumber('page', page, Math.ceil(MAX_RESULTS / size));
     checkCountBy(countBy);
     checkSort(request.sort);
-    return this.withContext(request, async (context, isManual) => {
-      const group = request.group ?? (await groupsByDefault(context, query));
+    const { copiesOf } = request;
+    const fold = !copiesOf && request.fold !== false;
+    return this.withContext({ ...request, fold }, async (context, isManual) => {
+      if (copiesOf) context.filters.push(await copiesFilter(copiesOf, context));
+      if (fold) context.filters.push(...withoutMissingPages(query, this.rules));
+      const group = request.group ?? (fold && (await groupsByDefault(context, query)));
       const response = await runSearch({
-        request: { query, page, size, group, correct, snippets, explain, facets, countBy, sort: request.sort },
+        request: { query, page, size, group, fold, correct, snippets, explain, facets, countBy, sort: request.sort },
         context,
         pins: this.pins,
+        rules: this.rules,
+        siteNames: this.siteNames,
         signals: RANKING_SIGNALS,
       });
       return Object.assign(response, { tookMs: Math.round((performance.now() - startedAt) * 100) / 100, isManual });
@@ -131,16 +143,16 @@ export class SearchService {
   }
 
   private async withContext<Answer>(
-    scope: Scope,
+    scope: Scope & Pick<SearchRequest, 'fold'>,
     ask: (context: SearchContext, isManual: boolean) => Promise<Answer>,
   ): Promise<Answer> {
-    const filters = filtersOf(scope);
+    const filters = [...filtersOf(scope), ...ownerFilters(scope, this.rules)];
     const budget = { left: scope.budget ?? this.settings.queryBudget ?? DEFAULT_QUERY_BUDGET };
     const lease = await this.source.acquire();
     if (!lease) throw new NoIndexError('There is no index yet. Run crawl, then index.');
     try {
       const access = { seesPrivate: scope.seesPrivate ?? false, budget };
-      return await ask(new SearchContext(lease.index, access, this.planner, filters), lease.isManual);
+      return await ask(new SearchContext(lease.index, access, this.planner, filters, scope.fold), lease.isManual);
     } finally {
       lease.release();
     }

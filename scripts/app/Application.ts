@@ -7,11 +7,9 @@ import {
   DataFolder,
   errorMessage,
   generalSettings,
-  indexSettings,
   InputError,
   MemoryFileSystem,
   readClusterSettings,
-  searchSettings,
   type SettingSources,
   threadSettings,
 } from '../../common/index.js';
@@ -21,6 +19,7 @@ import type { SearchService } from '../../ranker/index.js';
 import { ClusterSetup } from './ClusterSetup.js';
 import { CrawlController } from './CrawlController.js';
 import { FolderSetup } from './FolderSetup.js';
+import { readSearchSettings, readSelectors } from './ownerChoices.js';
 import type { OpenIndexer, OpenSearcher, Setup } from './Setup.js';
 
 export interface ApplicationOptions {
@@ -54,10 +53,8 @@ export class Application {
 
   /** Throws BusyError if another indexer has a folder's lock. */
   async openIndexer(setup = this.setup, selectors?: ContentSelectors): Promise<OpenIndexer> {
-    const indexer = await setup.openIndexer({
-      ...this.settings.read({ ...indexSettings, ...threadSettings }),
-      ...selectors,
-    });
+    const { threads } = this.settings.read(threadSettings);
+    const indexer = await setup.openIndexer({ ...(selectors ?? readSelectors(this.settings)), threads });
     return this.options.watchIndexer?.(indexer) ?? indexer;
   }
 
@@ -70,15 +67,15 @@ export class Application {
 
   /** Searches in this thread. An outdated index is rebuilt first. */
   async openSearch(): Promise<SearchService> {
-    const settings = this.settings.read(searchSettings);
+    const settings = readSearchSettings(this.settings);
     await this.upgradeIndex();
     return this.keep(await this.setup.openSearch(settings));
   }
 
   /** Searches in worker threads where it can. It leaves an outdated index as it is, so that a server starts at once. */
   async openServerSearch(): Promise<Searcher> {
-    const { threads, ...settings } = this.settings.read({ ...searchSettings, ...threadSettings });
-    return this.keep(await this.setup.openServerSearch(settings, threads));
+    const { threads } = this.settings.read(threadSettings);
+    return this.keep(await this.setup.openServerSearch(readSearchSettings(this.settings), threads));
   }
 
   /** Builds the index anew if an earlier release made it in another format. The old one serves meanwhile, and if that fails. */

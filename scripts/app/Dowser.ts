@@ -1,10 +1,8 @@
 import type Koa from 'koa';
 import {
   crawlSettings,
-  indexSettings,
   InputError,
   pageLimitSettings,
-  searchSettings,
   SettingSources,
   type Status,
   threadSettings,
@@ -18,6 +16,7 @@ import { Application } from './Application.js';
 import { createWebApp } from './createWebApp.js';
 import { LazySearcher } from './LazySearcher.js';
 import type { CrawlOptions, DowserOptions, IndexOptions } from './libraryOptions.js';
+import { readSearchSettings, readSelectors } from './ownerChoices.js';
 
 function sourcesOf(options: object): SettingSources {
   return new SettingSources({}, {}, { path: 'the options', values: { ...options } });
@@ -26,12 +25,18 @@ function sourcesOf(options: object): SettingSources {
 /** One search engine, on a data folder or a cluster. It reads no settings file or DOWSER_ variable. */
 export class Dowser {
   private readonly application: Application;
+  /** The settings that crawling shares with indexing and searching. */
+  private readonly shared: Pick<DowserOptions, 'rules' | 'sites'>;
   private readonly searcher = new LazySearcher(() => this.application.openSearch());
 
   constructor(options: DowserOptions = {}) {
     const settings = sourcesOf(options);
+    const { rules, sites } = options;
+    this.shared = { ...(rules && { rules }), ...(sites && { sites }) };
     // Read here, so that a wrong option is refused at once.
-    settings.read({ ...indexSettings, ...searchSettings, ...threadSettings });
+    settings.read(threadSettings);
+    readSelectors(settings);
+    readSearchSettings(settings);
     this.application = new Application(settings, { memory: options.memory, notify: options.onNotice });
     if (this.application.setup.cluster && options.data !== undefined)
       throw new InputError('The options name both a data folder and a cluster. Leave out one of the two.');
@@ -41,7 +46,7 @@ export class Dowser {
   async crawl(seeds: string | readonly string[] = [], options: CrawlOptions = {}): Promise<CrawlSummary> {
     const { crawls, setup } = this.application;
     const settings = {
-      ...sourcesOf(options).read({ ...crawlSettings, ...pageLimitSettings }),
+      ...sourcesOf({ ...this.shared, ...options }).read({ ...crawlSettings, ...pageLimitSettings }),
       ...this.application.settings.read(threadSettings),
     };
     const texts = [seeds].flat().map((text) => ({ text, source: 'seed', relativeTo: '.' }));

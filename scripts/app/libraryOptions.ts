@@ -5,7 +5,13 @@ import type { SearchSettings } from '../../ranker/index.js';
 
 /** With `redis`, `rabbitmq`, `mysql` and `opensearch` it works on a cluster, and not on a data folder. */
 export interface DowserOptions
-  extends SearchSettings, Partial<ClusterSettings>, Partial<SettingsOf<typeof indexSettings>> {
+  extends
+    Omit<SearchSettings, 'siteNames'>,
+    Partial<Pick<CrawlSettings, 'sites'>>,
+    Partial<ClusterSettings>,
+    Partial<SettingsOf<typeof indexSettings>> {
+  /** From a name to a CSS selector, or to where its value stands. */
+  fields?: Record<string, string | { selector: string; attribute?: string } | { meta: string }>;
   /** The data folder. Default: `./data`. */
   data?: string;
   /** Keep everything in memory, and write no file. */

@@ -7,9 +7,11 @@ import {
   indexRunSettings,
   indexSettings,
   pageLimitSettings,
+  perSiteSettings,
   querySettings,
   removeSettings,
   reportSettings,
+  ruleSettings,
   searchSettings,
   serveSettings,
   type SettingGroup,
@@ -26,8 +28,9 @@ export interface CommandDescription {
 }
 
 const crawling = { ...crawlSettings, ...pageLimitSettings, ...threadSettings };
-const indexing = { ...indexSettings, ...fieldSettings, ...threadSettings };
-const serving = { ...serveSettings, ...searchSettings, ...threadSettings };
+const indexing = { ...indexSettings, ...fieldSettings, ...perSiteSettings, ...threadSettings };
+const searching = { ...searchSettings, ...ruleSettings, ...perSiteSettings };
+const serving = { ...serveSettings, ...searching, ...threadSettings };
 
 export const COMMANDS: readonly CommandDescription[] = [
   {
@@ -52,7 +55,7 @@ export const COMMANDS: readonly CommandDescription[] = [
     name: 'search',
     operands: '<QUERY...>',
     summary: 'search from the terminal',
-    settings: { ...querySettings, ...searchSettings, ...reportSettings },
+    settings: { ...querySettings, ...searching, ...reportSettings },
   },
   {
     name: 'mcp',
@@ -66,7 +69,7 @@ export const COMMANDS: readonly CommandDescription[] = [
     name: 'eval',
     operands: '<FILE>',
     summary: 'score the index on judged queries',
-    settings: { ...evalSettings, ...searchSettings, ...reportSettings },
+    settings: { ...evalSettings, ...searching, ...reportSettings },
   },
   {
     name: 'remove',

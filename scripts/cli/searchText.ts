@@ -25,14 +25,16 @@ export function describeResponse(response: SearchResponse): string[] {
 }
 
 function describeResult(result: SearchResult, place: number): string[] {
-  const { title, url, section, missingWords, folded, moreFromHost, host, pinned, explanation, score } = result;
+  const { title, url, section, missingWords, folded, version, moreFromHost, host, pinned, explanation, score } = result;
   const details = [
     section?.url ?? url,
     describeDates(result),
     markedSnippet(result),
     missingWords.length > 0 && `Lacks: ${missingWords.join(', ')}`,
-    folded > 0 && `+${formatCount(folded, 'near-identical page')}`,
-    moreFromHost > 0 && `+${formatNumber(moreFromHost)} more from ${host}`,
+    describeOwnerValues(result),
+    version && describeVersion(version),
+    folded > 0 && `+${formatCount(folded, 'similar page')}: add --copies-of ${url}`,
+    moreFromHost > 0 && `+${formatNumber(moreFromHost)} more from ${result.siteName ?? host}`,
     ...(explanation ? describeExplanation(score, explanation) : []),
   ];
   const heading = `${String(place).padStart(2)}. ${title || url}${pinned ? ' (pinned)' : ''}`;
@@ -41,6 +43,17 @@ function describeResult(result: SearchResult, place: number): string[] {
 
 function describeDates({ date, modified = date }: SearchResult): string | undefined {
   return modified === date ? date : `${date}, changed ${modified}`;
+}
+
+function describeOwnerValues({ siteName, labels = [], fieldValues = {} }: SearchResult): string {
+  const values = Object.entries(fieldValues).map(([name, own]) => `${name}: ${own.join(', ')}`);
+  return [...(siteName ? [siteName] : []), ...labels.map((label) => `[${label}]`), ...values].join('  ');
+}
+
+function describeVersion({ name, isCurrent, others }: NonNullable<SearchResult['version']>): string {
+  const current = others.find((other) => other.isCurrent);
+  const own = `Version ${name}${isCurrent ? '' : `, not the current one${current ? `, which is at ${current.url}` : ''}`}`;
+  return others.length === 0 ? own : `${own}. Also in: ${others.map((other) => other.name).join(', ')}`;
 }
 
 /** Asterisks survive a pipe, and need no control characters. */

@@ -22,7 +22,10 @@ describe('the fields and flags of a page', () => {
     for (const [name, numbers] of Object.entries({ old: { date: 0 }, new: { date: 1e12 }, undated: {} })) {
       const keywords = { host: ['s.test'], language: ['pt-br'], type: ['html'], ...years[name] };
       const flags = { noarchive: name === 'old', private: false };
-      expect(await service.page(url(name))).to.deep.include({ fields: { keywords, numbers }, ...flags });
+      expect(await service.page(url(name))).to.deep.include({
+        fields: { keywords, numbers: { ...numbers, precedence: 0 } },
+        ...flags,
+      });
     }
   });
 

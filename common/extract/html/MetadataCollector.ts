@@ -18,6 +18,8 @@ export class MetadataCollector {
   language?: string;
   base?: string;
   canonical?: string;
+  /** The addresses of the page in each language. */
+  readonly translations: string[] = [];
   refresh?: Refresh;
   readonly feeds: string[] = [];
   readonly robots: string[] = [];
@@ -48,6 +50,8 @@ export class MetadataCollector {
   }
 
   private readAlternate(attributes: Attributes): void {
+    if (!['', 'x-default'].includes(attributes.keyword('hreflang')))
+      this.translations.push(attributes.get('href') ?? '');
     const href = attributes.get('href');
     if (href && this.feeds.length < MAX_FEEDS && FEED_TYPE.test(attributes.keyword('type'))) this.feeds.push(href);
   }

@@ -1,9 +1,10 @@
-import { BOILERPLATE } from '../../document/blockColumns.js';
+import { BOILERPLATE, LINK } from '../../document/blockColumns.js';
 import { Blocks } from '../../document/Blocks.js';
 import type { Attributes } from './Attributes.js';
 import { BlockTracker } from './BlockTracker.js';
 import { CodeBuffer } from './CodeBuffer.js';
 import { type ContentSelectors, SelectorMatcher } from '../../platform/ContentSelectors.js';
+import { isRouteLink } from '../../platform/urls/routes.js';
 import type { ElementVisitor } from './ElementWalker.js';
 import { BoilerplateFinder } from './BoilerplateFinder.js';
 import { DecorationFilter } from './DecorationFilter.js';
@@ -30,6 +31,8 @@ export class TextCollector implements ElementVisitor {
   private readonly boilerplate = new BoilerplateFinder();
   private readonly keep?: SelectorMatcher;
   private readonly drop?: SelectorMatcher;
+  private readonly linkLines: number[] = [];
+  private href = '';
   private linkedLength = 0;
   private navigationDepth = NOWHERE;
   private droppedDepth = NOWHERE;
@@ -69,6 +72,7 @@ export class TextCollector implements ElementVisitor {
       this.blocks.open(tag, attributes, depth);
     } else if (tag.name === 'a' && attributes.has('href')) {
       this.linkDepth = depth;
+      this.href = attributes.get('href') ?? '';
     } else if (tag.name === 'br' || tag.name === 'img') {
       this.lines.addSpace();
       if (tag.name === 'br' && this.blocks.inCode) this.code.addLineBreak();
@@ -118,6 +122,7 @@ export class TextCollector implements ElementVisitor {
     const text = this.lines.text();
     const codes = new Uint8Array(this.blocks.codes);
     for (const line of aside.concat(this.pictures.repeats(text, aside))) codes[line] |= BOILERPLATE;
+    for (const line of this.linkLines) codes[line] |= LINK;
     return new Blocks({
       text,
       codes,
@@ -157,6 +162,8 @@ export class TextCollector implements ElementVisitor {
   private endLine(): void {
     const { lines } = this;
     if (this.keptDepth !== NOWHERE) this.keptLines.add(this.lineCount);
+    if (this.linkedLength * 2 > lines.length - lines.lineStart && leavesPage(this.href, this.blocks.inHeading))
+      this.linkLines.push(this.lineCount);
     this.notes.endLine(this.blocks.inHeading);
     if (this.blocks.inCode) this.code.endLine();
     this.blocks.endLine();
@@ -165,6 +172,11 @@ export class TextCollector implements ElementVisitor {
     this.lineCount++;
     this.linkedLength = 0;
   }
+}
+
+/** A heading that links to a fragment is its own permalink, however that is spelled. */
+function leavesPage(href: string, isHeading: boolean): boolean {
+  return isRouteLink(href) || !(isHeading ? href.includes('#') : href.startsWith('#'));
 }
 
 function isNavigation(tag: Tag, attributes: Attributes): boolean {

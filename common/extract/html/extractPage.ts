@@ -5,11 +5,12 @@ import { toSourceUrl } from '../../platform/urls/Mirror.js';
 import { parseWebUrl } from '../../platform/urls/normalise.js';
 import type { ExtractedDocument } from '../Extractor.js';
 import type { Attributes } from './Attributes.js';
-import type { ContentSelectors } from '../../platform/ContentSelectors.js';
+import { type ContentSelectors, selectorsFor } from '../../platform/ContentSelectors.js';
 import { DateMarkup } from './dates/DateMarkup.js';
 import { pageDates } from './dates/pageDates.js';
 import { type ElementVisitor, walkElements } from './ElementWalker.js';
 import { decodeText } from './encoding.js';
+import { FieldCollector } from './FieldCollector.js';
 import { LinkCollector } from './LinkCollector.js';
 import { MetadataCollector } from './MetadataCollector.js';
 import { readRobotsDirectives } from '../robotsDirectives.js';
@@ -25,7 +26,8 @@ const NOWHERE = -1;
 
 /** Throws PageRefusedError for a page that nests too deeply. */
 export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: ContentSelectors): ExtractedDocument {
-  const page = new PageVisitor(new TextCollector(selectors));
+  const own = selectors && selectorsFor(selectors, origin.url);
+  const page = new PageVisitor(new TextCollector(own), own?.fields && new FieldCollector(own.fields));
   const html = decodeText(bytes, origin.encoding);
   walkElements(html, page);
   const { metadata, body } = page;
@@ -40,12 +42,20 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
   const robots = readRobotsDirectives(metadata.robots);
   const followsLinks = (!robots.nofollow || origin.ignoresNofollow) && !origin.nofollow;
   const blocks = body.finish();
+  const canonical = metadata.canonical === undefined ? undefined : resolver.resolve(metadata.canonical);
+  const translations = metadata.translations.flatMap((href) => resolver.resolve(href) ?? []);
   const described = tidyMetadata({
     type: 'html',
     title: tidy(page.title ?? '') || blocks.mainHeading(),
     description: metadata.description || metadata.socialDescription,
     language: metadata.language,
-    keywords: metadata.keywords,
+    keywords: {
+      ...metadata.keywords,
+      ...(canonical && { canonical: [canonical] }),
+      // A list without the page itself names the home page of each language.
+      ...(translations.includes(origin.url) && { firstTranslation: translations.sort().slice(0, 1) }),
+      ...(page.fields && { custom: page.fields.values() }),
+    },
   });
   const { title, language } = described;
 
@@ -67,7 +77,7 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
     unfollowed: followsLinks ? unfollowed : [...followed.map((link) => link.url), ...unfollowed],
     hasMoreLinks: hasMore,
     robots,
-    canonical: metadata.canonical === undefined ? undefined : resolver.resolve(metadata.canonical),
+    canonical,
     feeds: followsLinks ? metadata.feeds.flatMap((href) => resolver.resolve(href) ?? []) : [],
     redirect: redirects ? refreshUrl : undefined,
     hasScript: metadata.hasScript,
@@ -88,11 +98,15 @@ class PageVisitor implements ElementVisitor {
   private noscripts = 0;
   private drawings = 0;
 
-  constructor(readonly body: TextCollector) {}
+  constructor(
+    readonly body: TextCollector,
+    readonly fields?: FieldCollector,
+  ) {}
 
   open(tag: Tag, attributes: Attributes, depth: number): void {
     if (this.unshownDepth !== NOWHERE) return;
     if (!attributes.isEmpty) this.dates.open(tag, attributes, this.body.lineCount);
+    if (!tag.isUnshown) this.fields?.open(tag, attributes, depth);
     if (tag.isPlainInline) return this.body.open(tag, attributes, depth);
     this.metadata.open(tag, attributes, this.noscripts > 0);
     this.links.open(tag, attributes);
@@ -115,6 +129,7 @@ class PageVisitor implements ElementVisitor {
     }
     if (tag.name === 'noscript') this.noscripts--;
     if (tag.isForeign) this.drawings--;
+    this.fields?.close(tag, depth);
     this.links.close(tag);
     const decoration = this.body.close(tag, depth);
     if (decoration !== undefined) this.links.retract(decoration);
@@ -122,6 +137,7 @@ class PageVisitor implements ElementVisitor {
 
   text(run: TextRun): void {
     if (this.unshownDepth === NOWHERE) {
+      this.fields?.text(run);
       this.links.text(run);
       this.body.text(run);
     } else if (this.inTitle) {

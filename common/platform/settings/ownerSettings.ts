@@ -1,13 +1,7 @@
 import * as v from 'valibot';
-import { isUsableSelector } from '../ContentSelectors.js';
+import { type FieldSelector, isUsableSelector } from '../ContentSelectors.js';
 import type { UrlRule } from '../urls/UrlRules.js';
 import { fileSetting, numberBetween, section, someText, textList, yesOrNo } from './definition.js';
-
-/** Where a field's value stands: in an attribute of the elements that match, or else in their text. */
-export interface FieldSelector {
-  selector: string;
-  attribute?: string;
-}
 
 /** As a pattern, any of these would match nothing, and say nothing of it. */
 const REGULAR_EXPRESSION = /^\^|\\|\/\.[*+]|\([^)]*\|[^)]*\)|\[\^?\w-\w|\[\^/;

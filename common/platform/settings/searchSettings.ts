@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { parseWebUrl } from '../urls/normalise.js';
 import {
   fileSetting,
+  listSetting,
   numberBetween,
   oneOf,
   optionalSetting,
@@ -45,6 +46,11 @@ export const searchSettings = {
   ),
 };
 
+const fieldFilters: v.GenericSchema<unknown, string[] | undefined> = v.pipe(
+  textList,
+  v.check((list) => list.every((each) => /^[^=]+=./.test(each)), 'must be a name and a value, such as team=sales'),
+);
+
 const filterSettings = {
   site: optionalSetting('HOST', someText, 'only pages of this host, or under a path of it'),
   language: optionalSetting('TAG', someText, 'only pages in this language'),
@@ -58,6 +64,14 @@ export const querySettings = {
   after: optionalSetting('DATE', someText, 'only pages from this year, month or day on, such as 2025-06'),
   before: optionalSetting('DATE', someText, 'only pages from before it'),
   sort: setting('ORDER', oneOf(['relevance', 'date']), 'relevance', 'relevance, or date for the newest first'),
+  label: optionalSetting('NAME', someText, 'only pages to which a rule gives this label'),
+  field: { ...listSetting('NAME=VALUE', 'only pages with this value in a field'), schema: fieldFilters },
+  fold: optionalSetting(
+    'yes|no',
+    yesOrNo,
+    'one result for the copies, versions and translations of a page (default: yes)',
+  ),
+  copiesOf: optionalSetting('URL', someText, 'only this result and the pages that it stands for'),
   group: optionalSetting('yes|no', yesOrNo, 'one result for each host (default: with more than 20 hosts)'),
   explain: switchSetting("show each result's score by word, field and PageRank"),
   verbatim: switchSetting('do not correct the spelling'),

@@ -7,8 +7,10 @@ import {
   EXTRACTORS,
   type PageHeader,
   readRobotsDirectives,
+  renderingOf,
   targetOf,
   urlKey,
+  versionOf,
 } from '../../../common/index.js';
 import { mayBeInSeries } from '../../frontier/scope/TrapDetector.js';
 import { RULED_OUT } from '../../frontier/scope/OwnerRules.js';
@@ -55,7 +57,10 @@ export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageRe
   const { text } = page.blocks;
   const parsed = encodeDocument(page);
   // Pages with no text, such as picture pages, are the same only if their markup is.
-  const contentHash = shortHash(text === '' ? bytes : `${title}\n${description}\n${shortHash(encodedText(parsed))}`);
+  const textHash = shortHash(text === '' ? bytes : `${title}\n${description}\n${shortHash(encodedText(parsed))}`);
+  // Each version of a manual keeps its own page, changed or not, since a search may ask for any one of them.
+  const version = versionOf(job.url)?.name;
+  const contentHash = version === undefined ? textHash : shortHash(`${version} ${textHash}`);
   const shapeText =
     text.length > MAX_SHAPED_TEXT || !mayBeInSeries(job.url)
       ? undefined
@@ -81,7 +86,7 @@ export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageRe
       },
     },
     objection: objectionTo(page, tags.noindex, index),
-    shape: shapeText === undefined ? contentHash : shortHash(shapeText),
+    shape: shapeText === undefined ? textHash : shortHash(shapeText),
     ...linksToFollow(page, origin),
     actions: job.secrets && actionLinks(page.links),
     hasMoreLinks: page.hasMoreLinks,
@@ -100,13 +105,13 @@ function objectionTo(page: ExtractedDocument, headerSaysNoindex: boolean, ownerW
     : undefined;
 }
 
-/** Of the URLs with one content, the best is public, canonical, without a query, https, and names its language. */
+/** Of the URLs with one content, the best is public, canonical, no query or print view, https, and names its language. */
 function preferenceFor(header: PageHeader, { canonical, language: tag }: ExtractedDocument): number {
   const { url } = header;
   const language = tag.split('-', 1)[0];
   const flaws = [
     canonical === undefined || urlKey(canonical) !== urlKey(url),
-    url.includes('?'),
+    url.includes('?') || renderingOf(url) !== undefined,
     url.startsWith('http:'),
     language === '' || ![...'/_-'].some((end) => targetOf(url).toLowerCase().includes(`/${language}${end}`)),
   ];

@@ -20,7 +20,7 @@ import { fieldSource } from './fieldSource.js';
 import { Inverter, MAX_DISTINCT_WORDS } from './Inverter.js';
 import { invertPage } from './invertPage.js';
 import { layOut, type Piece } from './pageLayout.js';
-import { Sketch, titleHash } from '../../signals/sketch.js';
+import { Sketch } from '../../signals/sketch.js';
 import { siteTerms } from './urlTerms.js';
 import type { Workbench } from './Workbench.js';
 
@@ -60,9 +60,9 @@ export class SegmentBuilder {
 
   add({ key, sequence, header }: PageLabel, page: DocumentUnits, template: ReadonlySet<number>): void {
     const { url, fetchedAt } = header;
-    const source = fieldSource(header, page);
-    const { title, description, language } = source.document;
     const layout = layOut(page, template);
+    const source = fieldSource(header, page, layout, template);
+    const { title, description, language } = source.document;
     this.inverter.startDocument(stemmingLanguage(language));
     const starts = invertPage(this.inverter, this.sketch, source, page, layout);
     for (const term of siteTerms(url)) this.inverter.addLiteral(term);
@@ -73,7 +73,6 @@ export class SegmentBuilder {
       sequence,
       fields: SCHEMA.valuesOf(source),
       flags: packFlags(header),
-      titleHash: titleHash(title),
       lengths: this.inverter.endDocument(),
       sketch: this.sketch.take(),
     });

@@ -1,6 +1,16 @@
 import { type FieldSource, guessLanguage, type PageHeader, type DocumentUnits } from '../../../common/index.js';
+import { ownTitle } from '../../signals/sharedTitles.js';
+import type { PageLayout } from './pageLayout.js';
+import { pageRole } from './pageRole.js';
 
-export function fieldSource(header: PageHeader, { metadata, blocks }: DocumentUnits): FieldSource {
+export function fieldSource(
+  header: PageHeader,
+  page: DocumentUnits,
+  layout: PageLayout,
+  template: ReadonlySet<number>,
+): FieldSource {
+  const { metadata, blocks } = page;
   const language = metadata.language || guessLanguage(blocks.text || metadata.title);
-  return { header, document: { ...metadata, language } };
+  const title = ownTitle(page, layout.lines, template);
+  return { header, document: { ...metadata, title, language }, role: pageRole(header.url, page, layout) };
 }

@@ -29,6 +29,9 @@ export interface Part extends Pick<Passage, 'sections'> {
 }
 
 export interface PageLayout {
+  lines: Lines;
+  /** The numbers of the lines that are not boilerplate. */
+  content: number[];
   parts: Part[];
   emphasis: string[];
   boilerplate: Piece[];
@@ -43,19 +46,21 @@ export function layOut(page: DocumentUnits, template: ReadonlySet<number>): Page
   const anchors: Anchor[] = pages ? pageAnchors(pages, lines, roles) : blocks.notes.anchors;
   const cutter = new PartCutter(blocks.text);
   const boilerplate: Piece[] = [];
+  const content: number[] = [];
   // The notes are in the order of their lines.
   for (let line = 0, anchor = 0, definition = 0; line < lines.count; line++) {
     const [start, end] = [lines.starts[line], lines.ends[line]];
     const fragment = anchor < anchors.length && anchors[anchor][0] === line ? anchors[anchor++] : undefined;
     const part = roles[line] & BOILERPLATE ? undefined : cutter.addLine(start, end, roles[line] === HEADING, fragment);
-    if (!part) boilerplate.push({ start, end, isHeading: false, endsLine: true });
+    if (part) content.push(line);
+    else boilerplate.push({ start, end, isHeading: false, endsLine: true });
     for (; definition < definitions.length && definitions[definition][0] === line; definition++)
       part?.definitions.push(definitions[definition][1]);
   }
   const emphasis: string[] = [];
   for (const [line, text] of blocks.notes.emphasis)
     if (!(line < lines.count && roles[line] & BOILERPLATE)) emphasis.push(text);
-  return { parts: cutter.parts, emphasis, boilerplate };
+  return { lines, content, parts: cutter.parts, emphasis, boilerplate };
 }
 
 function rolesOf(blocks: Blocks, lines: Lines, template: ReadonlySet<number>): Uint8Array {

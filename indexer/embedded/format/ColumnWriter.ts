@@ -14,8 +14,6 @@ export interface DocumentRow {
   sequence: number;
   fields: FieldValues;
   flags: number;
-  /** 0 for a page with no title. */
-  titleHash: number;
   /** A length code for each field. */
   lengths: Uint8Array;
   sketch: Uint8Array;
@@ -26,7 +24,6 @@ export class ColumnWriter {
   private readonly keys: number[] = [];
   private readonly sequences: number[] = [];
   private readonly flags: number[] = [];
-  private readonly titleHashes: number[] = [];
   private readonly fields = new FieldColumnWriter();
   private readonly lengths = new ByteWriter();
   private readonly sketches = new ByteWriter();
@@ -41,7 +38,6 @@ export class ColumnWriter {
     this.keys.push(row.key);
     this.sequences.push(row.sequence);
     this.flags.push(row.flags);
-    this.titleHashes.push(row.titleHash);
     this.fields.add(row.fields);
     this.lengths.bytes(row.lengths);
     this.sketches.bytes(row.sketch);
@@ -56,7 +52,6 @@ export class ColumnWriter {
     file.section('keySlots', new KeyTable(keys).slots);
     file.section('sequences', Float64Array.from(this.sequences));
     file.section('flags', Uint8Array.from(this.flags));
-    file.section('titleHashes', Uint32Array.from(this.titleHashes));
     this.fields.writeTo(file);
     file.section('lengths', this.lengths.take());
     file.section('sketches', this.sketches.take());

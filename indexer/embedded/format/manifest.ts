@@ -42,18 +42,29 @@ export interface Manifest {
 const FIRST_TEXT_FIELDS = ['title', 'description', 'url', 'headings', 'definitions', 'emphasis', 'body'];
 
 /** An index with another one is rebuilt by the next run. */
-export function fingerprintOf({ keep, drop }: ContentSelectors): string {
-  return JSON.stringify([ANALYZER_VERSION, EXTRACTORS.fingerprint, keep, drop, SCHEMA.fingerprint, INDEX_VERSION]);
+export function fingerprintOf({ keep, drop, ...others }: ContentSelectors): string {
+  return JSON.stringify([
+    ANALYZER_VERSION,
+    EXTRACTORS.fingerprint,
+    keep,
+    drop,
+    SCHEMA.fingerprint,
+    INDEX_VERSION,
+    others,
+  ]);
 }
 
 export function selectorsOf({ fingerprint }: Manifest): ContentSelectors {
-  const [, , keep, drop] = JSON.parse(fingerprint) as [
+  const [, , keep, drop, , , others] = JSON.parse(fingerprint) as [
     unknown,
     unknown,
     ContentSelectors['keep'],
     ContentSelectors['drop'],
+    unknown,
+    unknown,
+    Partial<ContentSelectors>?,
   ];
-  return { keep, drop };
+  return { keep, drop, ...others };
 }
 
 /** Whether today's code can search it, outdated or not. */

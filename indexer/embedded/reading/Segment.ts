@@ -102,10 +102,6 @@ export class Segment {
     return this.file.readColumn('sequences', Float64Array);
   }
 
-  readTitleHashes(): Uint32Array {
-    return this.file.readColumn('titleHashes', Uint32Array);
-  }
-
   /** SKETCH_BYTES for each document. */
   readSketches(): Uint8Array {
     return this.file.section('sketches');
@@ -114,14 +110,13 @@ export class Segment {
   /** Gives the row of any document. */
   readRows(): (doc: number) => DocumentRow {
     const { flags, lengths } = this;
-    const [keys, sequences, titleHashes] = [this.readKeys(), this.readSequences(), this.readTitleHashes()];
+    const [keys, sequences] = [this.readKeys(), this.readSequences()];
     const sketches = this.readSketches();
     return (doc) => ({
       key: keys[doc],
       sequence: sequences[doc],
       fields: this.fieldValues(doc),
       flags: flags[doc],
-      titleHash: titleHashes[doc],
       lengths: lengths.subarray(doc * FIELD_COUNT, (doc + 1) * FIELD_COUNT),
       sketch: sketches.subarray(doc * SKETCH_BYTES, (doc + 1) * SKETCH_BYTES),
     });

@@ -1,4 +1,4 @@
-import { compareText, type DataFolder, urlKey } from '../../../common/index.js';
+import { compareText, type DataFolder, type FieldValues, urlKey } from '../../../common/index.js';
 import { IndexSnapshot } from './IndexSnapshot.js';
 import type { Segment } from './Segment.js';
 
@@ -26,6 +26,11 @@ export interface PageFacts {
   isAlias: boolean;
   /** Of the log record that it was indexed from. */
   sequence: number;
+  fields: FieldValues;
+  /** A value of `Currency`. */
+  currency?: number;
+  /** How many other pages are in its duplicate group. */
+  copies: number;
   /** Undefined until a link pass has seen the page. PageRank has a mean of 1; the best page has place 1. */
   rank?: { pageRank: number; place: number; of: number; incomingLinks: number };
 }
@@ -54,8 +59,10 @@ export function readPageFacts(data: DataFolder, key: string): PageFacts | undefi
     const address = snapshot.find(key);
     if (!address) return undefined;
     const { segment, doc } = address;
-    const { url, title, sequence } = segment.storedPage(doc).head;
-    const facts = { url, title, isAlias: urlKey(url) !== key, sequence };
+    const { url, title, sequence, fields } = segment.page(doc);
+    const currency = segment.links?.signal('currency')?.[doc];
+    const copies = countCopies(snapshot.segments, segment.links?.duplicateGroups?.[doc] ?? 0);
+    const facts = { url, title, isAlias: urlKey(url) !== key, sequence, fields, currency, copies };
     if (!segment.links) return facts;
     const pageRank = segment.links.readRanks()[doc];
     let place = 1;
@@ -65,6 +72,16 @@ export function readPageFacts(data: DataFolder, key: string): PageFacts | undefi
       rank: { pageRank, place, of: snapshot.manifest.pages, incomingLinks: segment.links.incomingOf(doc) },
     };
   });
+}
+
+function countCopies(segments: Segment[], group: number): number {
+  if (group === 0) return 0;
+  let members = 0;
+  for (const segment of segments) {
+    const groups = segment.links?.duplicateGroups;
+    if (groups) segment.forEachLive((doc) => (members += groups[doc] === group ? 1 : 0));
+  }
+  return members - 1;
 }
 
 function forEachRank(segments: Segment[], visit: (rank: number, segment: Segment, doc: number) => void): void {

@@ -5,6 +5,7 @@ import {
   InputError,
   type LogPosition,
   PageLogReader,
+  selectorsIn,
 } from '../../../common/index.js';
 import { Workers } from '../building/Workers.js';
 import { type IndexReport, IndexUpdate, type UpdateOptions } from './IndexUpdate.js';
@@ -86,9 +87,12 @@ export class Indexer {
   }
 
   private prepare(workers: Workers, position: LogPosition, options: UpdateOptions): IndexUpdate {
-    const { keep = [], drop = [], batchBytes = DEFAULT_BATCH_BYTES } = this.settings;
+    const { batchBytes = DEFAULT_BATCH_BYTES } = this.settings;
     const { data, log } = this;
-    return new IndexUpdate({ data, log, position, workers, selectors: { keep, drop }, batchBytes }, options);
+    return new IndexUpdate(
+      { data, log, position, workers, selectors: selectorsIn(this.settings), batchBytes },
+      options,
+    );
   }
 
   private async withWorkers<Result>(work: (workers: Workers) => Promise<Result>): Promise<Result> {

@@ -1,5 +1,6 @@
 import { type ContentSelectors, FlagBit, type PageLogReader } from '../../../common/index.js';
-import type { DocumentReader, LinkBatch, PageLabel, PageSet } from '../../signals/PageSet.js';
+import type { IndexedPage } from '../../IndexedPage.js';
+import type { DocumentReader, LinkBatch, PageSet } from '../../signals/PageSet.js';
 import { SKETCH_BYTES } from '../../signals/sketch.js';
 import { KeyTable } from '../../support/KeyTable.js';
 import { readDocuments } from '../building/readDocuments.js';
@@ -13,7 +14,6 @@ export class SegmentPages implements PageSet {
   readonly isLive: Uint8Array;
   readonly keys: Float64Array;
   readonly isPrivate: Uint8Array;
-  readonly titleHashes: Uint32Array;
   readonly hosts: Uint32Array;
   readonly hostNames: string[];
 
@@ -30,7 +30,6 @@ export class SegmentPages implements PageSet {
     this.isLive = this.join(Uint8Array, ({ deleted }) => deleted.map((isDeleted) => 1 - isDeleted));
     this.keys = this.join(Float64Array, (segment) => segment.readKeys());
     this.isPrivate = this.join(Uint8Array, ({ flags }) => flags.map((bits) => (bits & FlagBit.private ? 1 : 0)));
-    this.titleHashes = this.join(Uint32Array, (segment) => segment.readTitleHashes());
     this.hostNames = [...new Set(segments.flatMap(({ hostNames }) => hostNames))];
     const hostNumbers = new Map(this.hostNames.map((host, number) => [host, number]));
     this.hosts = this.join(Uint32Array, ({ hosts, hostNames }) => {
@@ -39,11 +38,12 @@ export class SegmentPages implements PageSet {
     });
   }
 
-  *labels(): Generator<[number, PageLabel]> {
+  *labels(): Generator<[number, IndexedPage]> {
     for (const [number, segment] of this.segments.entries()) {
       const store = segment.pageScanner();
       for (let doc = 0; doc < segment.size; doc++)
-        if (!segment.deleted[doc]) yield [this.bucketStarts[number] + doc, segment.storedPage(doc, store).head];
+        if (!segment.deleted[doc])
+          yield [this.bucketStarts[number] + doc, segment.page(doc, segment.storedPage(doc, store))];
     }
   }
 

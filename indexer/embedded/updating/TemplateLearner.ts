@@ -1,5 +1,6 @@
 import { type ContentSelectors, FlagBit, hashText, type PageLogReader } from '../../../common/index.js';
 import type { DocumentReader } from '../../signals/PageSet.js';
+import { isTitleMark } from '../../signals/sharedTitles.js';
 import { learnTemplates, type Sample, SAMPLE_SIZE, TemplateSampler } from '../../signals/templateLearning.js';
 import type { Pacer } from '../../support/Pacer.js';
 import { readDocuments } from '../building/readDocuments.js';
@@ -68,6 +69,8 @@ export class TemplateLearner {
   ): Promise<void> {
     const changedByHost = segment.hostNames.map((host) => changedLines.get(host));
     if (changedByHost.every((changed) => !changed)) return;
+    // A page that goes by its heading no longer shows which title it has.
+    const hasNewTitles = changedByHost.map((changed) => [...(changed ?? [])].some(isTitleMark));
     const { hosts, deleted } = segment;
     const keys = segment.readKeys();
     const source = segment.pageScanner();
@@ -75,7 +78,8 @@ export class TemplateLearner {
       const changed = changedByHost[hosts[doc]];
       if (!changed || deleted[doc] || this.survey.touches(keys[doc])) continue;
       const stored = segment.storedPage(doc, source);
-      if (stored.lines().some((line) => changed.has(hashText(line)))) stale.push(stored.head.sequence);
+      if (hasNewTitles[hosts[doc]] || stored.lines().some((line) => changed.has(hashText(line))))
+        stale.push(stored.head.sequence);
       await this.pacer.pause();
     }
   }
