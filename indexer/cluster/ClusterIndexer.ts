@@ -48,7 +48,7 @@ export class ClusterIndexer {
   /** Throws if a service is down. From then on, they are waited for. */
   static async open(
     cluster: Cluster,
-    selectors: ContentSelectors,
+    selectors: Partial<ContentSelectors>,
     weighing: Weighing,
     notify?: RetryOptions['notify'],
   ): Promise<ClusterIndexer> {

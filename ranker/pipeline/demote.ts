@@ -23,13 +23,14 @@ type Demotion = [reason: string, factor: number];
 
 /** What is left of the score of a page that seems to be no answer itself. */
 const BY_ROLE: Record<PageRole, Demotion> = {
-  listing: ['listing', 0.5],
+  listing: ['listing', 0.4],
   contents: ['list of links', 0.8],
   rendering: ['old revision or special view', 0.5],
   missing: ['page not found', 0.5],
 };
 const OLDER_VERSION: Demotion = ['not the current version', 0.7];
 const OTHER_VERSION: Demotion = ['not the version asked for', 0.7];
+const JUST_UNDER = 0.95;
 
 const ASKS_FOR_LIST = /^(?:lists?|index|contents|overview|posts|articles|pages?|all)$/;
 const TITLE_DIVIDER = / [-–—|·»] /;
@@ -52,7 +53,7 @@ export async function demote(hits: Hit[], query: IndexQuery, intent: Intent, sea
     const page = pages[suspects.indexOf(hit)]?.page;
     if (!page || rules.isExempt(page.url)) return hit;
     const demotions = [
-      hit.role && !isNamed(page, hit.role) ? BY_ROLE[hit.role] : undefined,
+      hit.role && !isNamed(page, hit.role) ? byRole(hit, hit.role, best) : undefined,
       hit.currency === Currency.unversioned || isInNamedFolder ? undefined : byVersion(hit, page, intent),
     ];
     return demotions.reduce((each, found) => (found ? adjust(each, found[0], each.score * found[1]) : each), hit);
@@ -62,6 +63,13 @@ export async function demote(hits: Hit[], query: IndexQuery, intent: Intent, sea
 
 function namesVersion(filter?: Match): boolean {
   return filter?.kind === 'site' && versionOf(`http://${filter.host}${filter.path}/`) !== undefined;
+}
+
+/** A short entry may outscore the long page that it stands for, so a listing also stays under its site's best other page. */
+function byRole({ host, score }: Hit, role: PageRole, best: Hit[]): Demotion {
+  const [reason, factor] = BY_ROLE[role];
+  const listed = role === 'listing' ? best.find((hit) => hit.host === host && !hit.role && hit.score > 0) : undefined;
+  return [reason, listed ? Math.min(factor, (JUST_UNDER * listed.score) / score) : factor];
 }
 
 function byVersion({ currency }: Hit, { fields }: IndexedPage, { version }: Intent): Demotion | undefined {

@@ -51,11 +51,11 @@ Object.assign(stage, {
   searchPlace(settings = {}) {
     const [cluster, number] = [newCluster(), numbering()];
     const source = new OpenSearchSource(cluster, false);
-    const index = async (entries, { keep = [], drop = [] } = settings) => {
+    const index = async (entries, selectors = settings) => {
       const topic = new RabbitTopic(cluster);
       for (const record of number(entries)) topic.append(record, record.sequence);
       await topic.sync();
-      return (await ClusterIndexer.open(cluster, { keep, drop }, WEIGHING)).update();
+      return (await ClusterIndexer.open(cluster, selectors, WEIGHING)).update();
     };
     return { cluster, index, source, service: new SearchService(source, settings) };
   },

@@ -40,13 +40,22 @@ describe('crawling: duplicates', () => {
 
   it('follows the links of a copy', async () => {
     const site = await serveSite({
-      '/': page('home', '/v1/', '/v2/'),
-      '/v1/': page('contents', 'guide'),
-      '/v2/': page('contents', 'guide'),
-      '/v1/guide': page('old guide'),
-      '/v2/guide': page('new guide'),
+      '/': page('home', '/a/', '/b/'),
+      '/a/': page('contents', 'guide'),
+      '/b/': page('contents', 'guide'),
+      '/a/guide': page('old guide'),
+      '/b/guide': page('new guide'),
     });
-    expect((await crawlOf(site.url())).paths()).to.eql(['/', '/v1/', '/v1/guide', '/v2/guide']);
+    expect((await crawlOf(site.url())).paths()).to.eql(['/', '/a/', '/a/guide', '/b/guide']);
+  });
+
+  it('keeps a page in each version of a manual, and stores no print view in place of its page', async () => {
+    const paths = ['/1.0/guide', '/latest/guide', '/manual/faq'];
+    const site = await serveSite({
+      '/': page('home', ...paths, '/print/faq'),
+      '*': ({ url }) => page(url.split('/').at(-1)),
+    });
+    expect((await crawlOf(site.url())).paths()).to.eql(['/', ...paths]);
   });
 
   it('keeps pages that differ in one word, and picture pages with no text', async () => {

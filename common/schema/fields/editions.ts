@@ -45,10 +45,12 @@ const precedenceField: NumberField = { kind: 'number', name: 'precedence', value
 function precedenceOf({ header: { url }, document }: FieldSource): number {
   const { language, type, keywords } = document;
   const canonical = keywords.canonical?.[0];
+  const isMarked = withoutLanguage(url, language) !== undefined;
   const flaws: [value: number | boolean, values: number][] = [
     [renderingOf(url) !== undefined, 2],
     // The site's own language has no mark in its addresses. Failing that, English is the likeliest to be understood.
-    [withoutLanguage(url, language) === undefined ? 0 : /^en\b/.test(language) ? 1 : 2, 3],
+    [isMarked, 2],
+    [(isMarked || keywords.firstTranslation !== undefined) && !/^en\b/.test(language), 2],
     [versionOf(url)?.rank ?? 0, VERSION_RANKS],
     [canonical !== undefined && urlKey(canonical) !== urlKey(url), 2],
     [continuationOf(url) !== undefined, 2],
