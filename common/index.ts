@@ -6,6 +6,7 @@ export type * from './reports.js';
 export * from './version.js';
 
 export { endOfUnspacedUnits } from './analysis/characters.js';
+export * from './analysis/englishWords.js';
 export * from './analysis/folding.js';
 export * from './analysis/hashing.js';
 export * from './analysis/language.js';
@@ -15,6 +16,7 @@ export * from './analysis/IntList.js';
 export * from './analysis/Lexicon.js';
 export * from './analysis/SpellingTable.js';
 export { readStemTerm, stemmingLanguage } from './analysis/stemmers.js';
+export * from './analysis/symbols.js';
 export * from './analysis/terms.js';
 export * from './analysis/Tokenizer.js';
 export * from './analysis/wordParts.js';

@@ -12,6 +12,8 @@ export enum CharacterKind {
 const MARK = /\p{M}|[\u00ad\u2060\u1160-\u11ff\uff9e\uff9f]|\p{Join_Control}/u;
 const UNSPACED_SCRIPT = /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmr}\p{sc=Mymr}]/u;
 const WORD = /[\p{L}\p{N}_\uff3f]/u;
+/** Unicode calls it a letter, but it is typed for any other apostrophe. */
+const MODIFIER_APOSTROPHE = 'ʼ';
 const EMOJI = /\p{Emoji_Presentation}/u;
 
 /** By code point, with 0 for those that were not asked for yet and for surrogates. */
@@ -36,6 +38,7 @@ export function endOfUnspacedUnits(unit: number): number {
 
 function classify(character: string): CharacterKind {
   if (MARK.test(character)) return CharacterKind.Mark;
+  if (character === MODIFIER_APOSTROPHE) return CharacterKind.Separator;
   if (WORD.test(character)) return UNSPACED_SCRIPT.test(character) ? CharacterKind.Unspaced : CharacterKind.Word;
   return EMOJI.test(character) ? CharacterKind.Unspaced : CharacterKind.Separator;
 }

@@ -3,12 +3,16 @@ const PIECE_LENGTH = 400;
 /** A partly translated page is mostly English, so English words count for less. */
 const ENGLISH_DISCOUNT = 0.6;
 const LEAST_EVIDENCE = 3;
+/** A page that names another language than English mostly means it, even if a part is not translated. */
+const LEAST_ENGLISH_EVIDENCE = 6;
+/** A declared language is first tested on this many characters from the middle of the text. */
+const GLANCE_LENGTH = 160;
 
 /** Frequent words that tell the languages of the Latin script apart. */
 const COMMON_WORDS: Record<string, string> = {
   en: 'the of and to is that for with this are be it by from which you not or in a as on',
-  de: 'der die das und ist nicht mit von ein eine auf für sich werden wird dem auch oder zu im sind den',
-  fr: 'le les des et est une dans pour qui sur pas avec sont du au ce il être la de un en',
+  de: 'der die das und ist nicht mit von ein eine auf für sich werden wird dem auch oder zu im sind den wir sie bei nach zum zur über einen einer haben hat',
+  fr: 'le les des et est une dans pour qui sur pas avec sont du au ce il être la de un en nous vous aux cette',
   es: 'el los las y es una para con por del que se como más su puede la de un en',
   pt: 'os não uma para com do da em que é são ao dos das um pode de o',
   it: 'il di che è per una non sono della con gli delle anche essere dei nel un la',
@@ -57,10 +61,12 @@ export function guessLanguage(text: string): string {
     const script = SCRIPTS.find(([, letters, share]) => (sample.match(letters)?.length ?? 0) > sample.length * share);
     if (script) return script[0];
   }
+  return likeliestLanguage(commonWordsIn(sample));
+}
+
+function likeliestLanguage(words: string[][]): string {
   const evidence = new Map<string, number>();
-  for (const code of new Set(codesOf(sample).filter((each) => LANGUAGES_OF_WORD.has(each)))) {
-    for (const language of LANGUAGES_OF_WORD.get(code) ?? []) evidence.set(language, (evidence.get(language) ?? 0) + 1);
-  }
+  for (const language of words.flat()) evidence.set(language, (evidence.get(language) ?? 0) + 1);
   let best = '';
   let most = 0;
   for (const language of Object.keys(COMMON_WORDS)) {
@@ -69,6 +75,37 @@ export function guessLanguage(text: string): string {
     if (count >= LEAST_EVIDENCE && weight > most) [best, most] = [language, weight];
   }
   return best;
+}
+
+/** The declared language, unless the text is plainly in another of the Latin script, as under a template's `lang="en"`. */
+export function pageLanguage(declared: string, text: string): string {
+  if (declared === '') return guessLanguage(text);
+  const own = declared.split('-', 1)[0].replace(/^n[bn]$/, 'no');
+  if (!Object.hasOwn(COMMON_WORDS, own)) return declared;
+  const middle = Math.max(0, (text.length - GLANCE_LENGTH) >> 1);
+  const glance = commonWordsIn(text.slice(middle, middle + GLANCE_LENGTH));
+  const ownWords = glance.filter((languages) => languages.includes(own)).length;
+  if (ownWords >= LEAST_EVIDENCE && ownWords === glance.length) return declared;
+
+  const words = commonWordsIn(sampleOf(text).toLowerCase());
+  const onlyIn = (language: string, other: string): number =>
+    words.filter((languages) => languages.includes(language) && !languages.includes(other)).length;
+  if (words.filter((languages) => !languages.includes(own)).length < LEAST_EVIDENCE) return declared;
+  const guess = likeliestLanguage(words);
+  const [evidence, doubt] = [onlyIn(guess, own), onlyIn(own, guess)];
+  const isPlain =
+    guess === 'en' ? evidence >= LEAST_ENGLISH_EVIDENCE && doubt === 0 : evidence >= LEAST_EVIDENCE + 2 * doubt;
+  return isPlain ? guess : declared;
+}
+
+/** For each distinct common word of a text, the languages that have it. */
+function commonWordsIn(text: string): string[][] {
+  const found = new Set<string[]>();
+  for (const code of codesOf(text)) {
+    const languages = LANGUAGES_OF_WORD.get(code);
+    if (languages) found.add(languages);
+  }
+  return [...found];
 }
 
 /** A hash of each short word. */

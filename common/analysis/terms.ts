@@ -2,7 +2,7 @@ import { foldAccents, foldCase } from './folding.js';
 import { stemsOf } from './stemmers.js';
 
 /** Raise this when the same text gives other terms. Indexes are then built anew. */
-export const ANALYZER_VERSION = 1;
+export const ANALYZER_VERSION = 2;
 
 export const EXACT_MARK = '=';
 

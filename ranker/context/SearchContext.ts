@@ -29,6 +29,7 @@ export function selection(match: Match, withBoilerplate = false): IndexQuery {
 /** All that one request asks of the index. Its questions share a snapshot, filters, rights and a budget. */
 export class SearchContext {
   private readonly parsed = new Map<string, ParsedQuery>();
+  private readonly varied = new Map<string, ParsedQuery>();
   private readonly options = new Set<string | undefined>();
 
   constructor(
@@ -45,6 +46,15 @@ export class SearchContext {
 
   /** Each text is parsed once. The result must not be changed. */
   parse(text: string): ParsedQuery {
+    return this.varied.get(text) ?? this.parseAsTyped(text);
+  }
+
+  /** From now on, the text is read as this query, whose words have their variants. */
+  readAs(text: string, query: ParsedQuery): void {
+    this.varied.set(text, query);
+  }
+
+  parseAsTyped(text: string): ParsedQuery {
     let query = this.parsed.get(text);
     if (!query) this.parsed.set(text, (query = parseQuery(text, (item) => this.options.has(optionName(item)))));
     return query;
@@ -99,9 +109,9 @@ export class SearchContext {
     return planned;
   }
 
-  /** How many results have all the words of a query, up to a limit. */
+  /** How many results have all the words of a query as they are typed, up to a limit. */
   count(text: string, limit: number): Promise<number> {
-    return this.countQuery(this.plan(this.parse(text), STRICT), limit);
+    return this.countQuery(this.plan(this.parseAsTyped(text), STRICT), limit);
   }
 
   /** Unlike `count`, this and the methods below look past the filters. */

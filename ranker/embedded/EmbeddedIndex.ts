@@ -1,11 +1,13 @@
 import { compareText, exactTerm, type PageRole } from '../../common/index.js';
 import { Currency, type IndexSnapshot } from '../../indexer/index.js';
+import { selection } from '../context/SearchContext.js';
 import type { FetchedPage } from '../retrieval/FetchedPage.js';
 import type {
   Access,
   Candidate,
   FetchRequest,
   KnownWord,
+  Match,
   PageId,
   Retrieval,
   RetrievalRequest,
@@ -20,10 +22,12 @@ import { SnapshotQuery } from './SnapshotQuery.js';
 import { SortingCollector } from './SortingCollector.js';
 import { TermFinder } from './TermFinder.js';
 import { type ScoredDocument, TopHitsCollector } from './TopHitsCollector.js';
-import { formsNear, formsStartingWith } from './vocabulary.js';
+import { formsContaining, formsNear, formsStartingWith, hasForm } from './vocabulary.js';
 
 /** The search seam over the segments of one snapshot. */
 export class EmbeddedIndex implements SearchIndex {
+  readonly languages: readonly string[];
+  readonly generation: object = this;
   private readonly corpus: Corpus;
   private readonly finder: TermFinder;
   /** A fetch mostly follows its own retrieval, and then finds the postings still open. */
@@ -36,6 +40,8 @@ export class EmbeddedIndex implements SearchIndex {
   ) {
     this.corpus = new Corpus(snapshot, weights);
     this.finder = new TermFinder(this.corpus);
+    const tags = snapshot.segments.flatMap((segment) => segment.languageNames);
+    this.languages = [...new Set(tags.map((tag) => tag.split('-', 1)[0]))];
   }
 
   size(seesPrivate: boolean): Promise<{ pages: number; hosts: number }> {
@@ -93,6 +99,31 @@ export class EmbeddedIndex implements SearchIndex {
   wordsNear(form: string, edits: number, limit: number, access: Access): Promise<KnownWord[]> {
     const forms = edits === 0 ? [form] : formsNear(this.corpus.segments, form, edits, access.budget);
     return this.visibleWords(forms, limit, access);
+  }
+
+  wordsContaining(part: string, limit: number, access: Access): Promise<KnownWord[]> {
+    return this.visibleWords(formsContaining(this.corpus.segments, part), limit, access);
+  }
+
+  async countPages(matches: Match[], access: Access): Promise<number[]> {
+    const counts: number[] = [];
+    for (const match of matches) {
+      counts.push(
+        this.countByDictionary(match, access) ??
+          (await this.retrieve({ ...access, query: selection(match), limit: 0, countUpTo: Infinity })).total,
+      );
+    }
+    return counts;
+  }
+
+  private countByDictionary(match: Match, { seesPrivate }: Access): number | undefined {
+    const { corpus, finder } = this;
+    this.opened = undefined;
+    corpus.scratch.startSearch();
+    if (match.kind === 'word') return finder.loose(match.word).pages(seesPrivate);
+    if (match.kind !== 'phrase' || match.forms.length > 1 || match.field) return undefined;
+    // Most forms that are asked for are guesses, which would only push real words out of the finder's memory.
+    return hasForm(corpus.segments, match.forms[0]) ? finder.exact(match.forms[0]).pages(seesPrivate) : 0;
   }
 
   private candidatesOf(best: ScoredDocument[], searches: SegmentSearch[], counts: CountCollector): Candidate[] {

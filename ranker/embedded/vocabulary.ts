@@ -52,6 +52,38 @@ export function formsStartingWith(
   return counts.commonestFirst();
 }
 
+export function hasForm(segments: readonly Segment[], form: string): boolean {
+  return segments.some(({ file }) => scannerOf(file).find(EXACT_MARK + form));
+}
+
+/** The long forms of the letters a to z that have this part, the most common first. */
+export function formsContaining(segments: readonly Segment[], part: string): string[] {
+  const counts = new FormCounts();
+  for (const { file } of segments) {
+    const lines = file.once('longForms', () => listLongForms(file));
+    for (let at = lines.indexOf(part); at >= 0; at = lines.indexOf(part, at)) {
+      const start = lines.lastIndexOf('\n', at) + 1;
+      at = lines.indexOf('\n', at);
+      const [form, count] = lines.slice(start, at).split(' ');
+      counts.add(form, Number(count));
+    }
+  }
+  return counts.commonestFirst();
+}
+
+/** A line for each, with its count of pages. One string is small, and is searched far faster than a dictionary. */
+function listLongForms(file: IndexFile): string {
+  const scanner = scannerOf(file);
+  const lines: string[] = [];
+  for (let found = scanner.seek(`${EXACT_MARK}a`); found; found = scanner.next()) {
+    const term = scanner.term();
+    if (term >= `${EXACT_MARK}{`) break;
+    const form = term.slice(EXACT_MARK.length);
+    if (/^[a-z]{7,}$/.test(form)) lines.push(`${form} ${scanner.docCount}\n`);
+  }
+  return lines.join('');
+}
+
 /**
  * The forms within so many insertions, deletions, changes and swaps of neighbours, the most common first.
  * The sorted dictionary is walked as a trie, leaping over every start that is already too far off.

@@ -1,3 +1,4 @@
+import { exactTerm } from '../../common/index.js';
 import { readHead, signalValues, type StoredText } from '../../indexer/index.js';
 import type { FetchedPage, PageText } from '../retrieval/FetchedPage.js';
 import type {
@@ -11,14 +12,14 @@ import type {
   RetrievalRequest,
   SearchIndex,
 } from '../retrieval/SearchIndex.js';
-import { MatchTranslator } from './MatchTranslator.js';
+import { anyTerm, MatchTranslator } from './MatchTranslator.js';
 import { OpenSearchRetrieval } from './OpenSearchRetrieval.js';
 import { type OpenSearchSession, valueOf } from './OpenSearchSession.js';
 import { planScore } from './planScore.js';
 import { countLeaves, MOST_LEAVES, type Query } from './queries.js';
 import { ScoreQuery } from './ScoreQuery.js';
 import type { Statistics } from './Statistics.js';
-import { wordsNear, wordsStartingWith } from './vocabulary.js';
+import { wordsContaining, wordsNear, wordsStartingWith } from './vocabulary.js';
 
 /** The search seam over a cluster's index. While OpenSearch is down, its methods throw ServiceError. */
 export class OpenSearchIndex implements SearchIndex {
@@ -29,6 +30,14 @@ export class OpenSearchIndex implements SearchIndex {
     private readonly openSession: (access: Access) => OpenSearchSession,
     private readonly statistics: Statistics,
   ) {}
+
+  get languages(): readonly string[] {
+    return this.statistics.languages;
+  }
+
+  get generation(): object {
+    return this.statistics;
+  }
 
   size(seesPrivate: boolean): Promise<{ pages: number; hosts: number }> {
     return Promise.resolve(seesPrivate ? this.statistics.all : this.statistics.open);
@@ -85,6 +94,21 @@ export class OpenSearchIndex implements SearchIndex {
 
   wordsNear(form: string, edits: number, limit: number, access: Access): Promise<KnownWord[]> {
     return wordsNear(this.openSession(access), this.statistics, form, edits, limit);
+  }
+
+  wordsContaining(part: string, limit: number, access: Access): Promise<KnownWord[]> {
+    return wordsContaining(this.openSession(access), this.statistics, part, limit);
+  }
+
+  async countPages(matches: Match[], access: Access): Promise<number[]> {
+    const session = this.openSession(access);
+    const translator = new MatchTranslator(session.index, this.statistics, false);
+    const filterOf = async (match: Match): Promise<Query> => {
+      if (match.kind === 'word') return anyTerm(this.statistics.looseTerms(match.word), ['text']);
+      const isForm = match.kind === 'phrase' && match.forms.length === 1 && !match.field;
+      return isForm ? anyTerm([exactTerm(match.forms[0])], ['text']) : translator.translate(match);
+    };
+    return this.statistics.countPages(session, await Promise.all(matches.map(filterOf)));
   }
 
   private translate(session: OpenSearchSession, { withBoilerplate }: IndexQuery, match: Match): Promise<Query> {

@@ -1,10 +1,10 @@
 import QuickLRU from 'quick-lru';
 import { foldCase, looseTerms } from '../../common/index.js';
 import type { OpenSearchSession, Buckets } from './OpenSearchSession.js';
-import { type Query, visiblePages } from './queries.js';
+import { countLeaves, type Query, visiblePages } from './queries.js';
 
 const REMEMBERED_COUNTS = 20_000;
-const FILTERS_AT_ONCE = 500;
+const LEAVES_AT_ONCE = 500;
 
 type Size = { pages: number; hosts: number };
 type SizeReply = { doc_count: number; hosts: { value: number } };
@@ -18,6 +18,8 @@ export class Statistics {
     readonly open: Size,
     /** The stemmers that the Latin words of some page went through. */
     private readonly latinLanguages: string[],
+    /** Of its pages, without subtags. */
+    readonly languages: string[],
   ) {}
 
   static async read(session: OpenSearchSession): Promise<Statistics> {
@@ -25,15 +27,23 @@ export class Statistics {
       filter: visiblePages(seesPrivate),
       aggs: { hosts: { cardinality: { field: 'host' } } },
     });
-    const aggs = { all: size(true), open: size(false), stemmers: { terms: { field: 'stemmer', size: 100 } } };
-    const { all, open, stemmers } = (
-      await session.send<{ all: SizeReply; open: SizeReply; stemmers: Buckets<string> }>({ aggs })
+    const aggs = {
+      all: size(true),
+      open: size(false),
+      stemmers: { terms: { field: 'stemmer', size: 100 } },
+      languages: { terms: { field: 'language', size: 200 } },
+    };
+    const { all, open, stemmers, languages } = (
+      await session.send<{ all: SizeReply; open: SizeReply; stemmers: Buckets<string>; languages: Buckets<string> }>({
+        aggs,
+      })
     ).aggregations;
     const sizeOf = (reply: SizeReply): Size => ({ pages: reply.doc_count, hosts: reply.hosts.value });
     return new Statistics(
       sizeOf(all),
       sizeOf(open),
       [...new Set(['en', ...stemmers.buckets.map(({ key }) => key)])].sort(),
+      languages.buckets.map(({ key }) => key),
     );
   }
 
@@ -50,7 +60,9 @@ export class Statistics {
       ...new Map(names.flatMap((name, at) => (found.get(name) === undefined ? [[name, filters[at]] as const] : []))),
     ];
     while (unknown.length > 0) {
-      const some = unknown.splice(0, FILTERS_AT_ONCE);
+      let leaves = 0;
+      const fitting = unknown.filter(([, filter]) => (leaves += countLeaves(filter)) <= LEAVES_AT_ONCE).length;
+      const some = unknown.splice(0, Math.max(1, fitting));
       const list = some.map(([, filter]) => filter);
       const body = {
         query: session.visible({ bool: { should: list } }),

@@ -3,6 +3,7 @@ import { compareText, EXACT_MARK, exactTerm } from '../../common/index.js';
 import { escapeTerm, unescapeTerm } from '../../indexer/index.js';
 import type { KnownWord } from '../retrieval/SearchIndex.js';
 import type { OpenSearchSession, Buckets } from './OpenSearchSession.js';
+import type { Query } from './queries.js';
 import type { Statistics } from './Statistics.js';
 
 /** Words with a prefix are counted in this many of the pages that have one, in each shard. */
@@ -12,7 +13,7 @@ const NEAR_CANDIDATES = 100;
 
 const formOf = (term: string): string => unescapeTerm(term).slice(EXACT_MARK.length);
 
-export async function wordsStartingWith(
+export function wordsStartingWith(
   session: OpenSearchSession,
   statistics: Statistics,
   prefix: string,
@@ -20,8 +21,31 @@ export async function wordsStartingWith(
 ): Promise<KnownWord[]> {
   const start = escapeTerm(exactTerm(prefix));
   const include = `${start.replace(/[^\p{L}\p{N}]/gu, '\\$&')}.*`;
+  return sampledWords(session, statistics, { prefix: { terms: start } }, include, limit);
+}
+
+/** `part` has only the letters a to z. */
+export async function wordsContaining(
+  session: OpenSearchSession,
+  statistics: Statistics,
+  part: string,
+  limit: number,
+): Promise<KnownWord[]> {
+  const include = `\\${EXACT_MARK}[a-z]*${part}[a-z]*`;
+  const words = await sampledWords(session, statistics, { regexp: { terms: include } }, include, limit);
+  return words.filter(({ form }) => form.length >= 7);
+}
+
+/** The forms that fit a pattern, in the pages that a filter finds. */
+async function sampledWords(
+  session: OpenSearchSession,
+  statistics: Statistics,
+  filter: Query,
+  include: string,
+  limit: number,
+): Promise<KnownWord[]> {
   const { aggregations } = await session.search<{ forms: Buckets<string> } | undefined>({
-    query: session.visible({ prefix: { terms: start } }),
+    query: session.visible(filter),
     terminate_after: SAMPLED_PAGES,
     aggs: {
       forms: { terms: { field: 'forms', execution_hint: 'map', include, size: limit, shard_size: limit * 4 + 100 } },

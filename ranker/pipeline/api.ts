@@ -95,6 +95,7 @@ export interface Notice {
   kind:
     | 'option'
     | 'negativeNumber'
+    | 'longerWords'
     | 'onlyExclusions'
     | 'wordsLeftOut'
     | 'prefixesLeftOut'

@@ -20,6 +20,15 @@ export function noticesOf(text: string, { parsed, newest }: Intent, { query, omi
   };
   addHyphens('option', parsed.options, 'pages write that as an option');
   addHyphens('negativeNumber', parsed.negativeNumbers, 'that reads as a negative number');
+  for (const { text: start, variants } of parsed.clauses.flat().flatMap(({ words }) => words)) {
+    const longer = variants?.flatMap(({ completion }) => completion ?? []) ?? [];
+    if (longer.length === 0) continue;
+    add(
+      'longerWords',
+      [start],
+      (list) => `Also searched for ${listOf(longer)}. For ${list} alone, put it in quotation marks.`,
+    );
+  }
   if (parsed.clauses.length === 0)
     add(
       'onlyExclusions',

@@ -3,6 +3,7 @@ import { allOf, itemMatch } from '../query/itemMatches.js';
 import { optionName, writesOption } from '../query/options.js';
 import { type Item, type ParsedQuery, wordsOf } from '../query/parseQuery.js';
 import type { FetchedPage } from '../retrieval/FetchedPage.js';
+import { withVariants } from '../variants/withVariants.js';
 
 /** These bound the search for evidence, in options, pages and passages of a page. Without evidence, a hyphen excludes, as it was typed to. */
 const MAX_OPTIONS = 16;
@@ -15,13 +16,13 @@ const ANY_WORD = { isPartial: true, withBoilerplate: false };
  * Reads the query. `java -version` looks just like `jaguar -car`, so a hyphen excludes unless the index shows it to
  * be an option: one of the best pages for the rest of the query writes that word with the hyphen too.
  */
-export async function parse(text: string, context: SearchContext): Promise<ParsedQuery> {
+export async function parse(text: string, context: SearchContext, mayCorrect: boolean): Promise<ParsedQuery> {
   const parsed = context.parse(text);
   const names = [...new Set(parsed.excluded.flatMap((item) => optionName(item) ?? []))];
   for (const name of names.slice(0, MAX_OPTIONS)) {
     if (await isOption(name, parsed.clauses, context)) context.readAsOption(name);
   }
-  return context.parse(text);
+  return withVariants(text, context, mayCorrect);
 }
 
 async function isOption(name: string, others: Item[][], context: SearchContext): Promise<boolean> {

@@ -21,7 +21,7 @@ import { suggest } from './suggest.js';
 export async function runSearch(search: Search): Promise<Omit<SearchResponse, 'tookMs' | 'isManual'>> {
   const { request, context } = search;
 
-  const parsed = await parse(request.query, context);
+  const parsed = await parse(request.query, context, request.correct);
   const intent = await readIntent(parsed, context);
   const retrieved = await retrieve(intent.parsed, search);
   const fused = fuse(retrieved.rankings);

@@ -14,8 +14,8 @@ export async function suggest(
 ): Promise<string | undefined> {
   const { query: text, correct } = request;
   if (!correct || correction !== undefined) return undefined;
-  if (matches === 0) return otherReading(text, asked, context);
   const speller = new Speller(context);
+  if (matches === 0) return (await otherReading(text, asked, context)) ?? speller.replaceUnknownWords(text, false);
   if (isSentence(asked)) return speller.replaceUnknownWords(text, false);
   const forRareWord = matches <= FEW_MATCHES ? await speller.replaceRareWord(text, FEW_MATCHES) : undefined;
   return forRareWord ?? speller.replaceUnwrittenWord(text, matches);

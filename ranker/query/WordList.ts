@@ -6,6 +6,8 @@ import type { Item, QueryWord } from './parseQuery.js';
 
 /** Words past this many distinct ones do not count towards the score. */
 const MAX_WORDS = 200;
+/** Variants leave the rest of that room to words that were typed. */
+const MAX_WORDS_WITH_VARIANTS = 60;
 /** Words still count as neighbours across this many ignored ones. */
 const MAX_IGNORED_BETWEEN = 2;
 
@@ -33,6 +35,7 @@ export class WordList {
         for (const each of unit) if (item.isPhrase || !this.isIgnored(each)) this.add(each.form, weight, 'characters');
         for (const pair of pairsOf(unit))
           this.add(pair, weight * (isIdeograph(pair) ? ideographPair : 1), 'characters');
+        this.addVariants(word, weight);
         this.endSequence();
       } else if (!item.isPhrase && this.isIgnored(word)) {
         if (++this.distance > MAX_IGNORED_BETWEEN + 1) this.endSequence();
@@ -42,6 +45,8 @@ export class WordList {
         const parts = isPrefix || item.isPhrase ? [] : wordParts(word.text);
         const telling = parts.length > 1 ? parts.filter((part) => part.length > 1) : [];
         for (const part of telling) this.add(part, weight * identifierPart, 'word');
+        if (word.isAcronym && this.previous !== undefined) this.words[this.previous].isAcronym = true;
+        this.addVariants(word, weight);
       }
     }
   }
@@ -52,12 +57,29 @@ export class WordList {
     this.distance = 1;
   }
 
+  private addVariants({ text, variants }: QueryWord, weight: number): void {
+    if (!variants) return;
+    const standsFor = this.numbers.get(foldCase(text));
+    for (const { words } of variants) {
+      let previous: number | undefined;
+      for (const { word, weight: share, kind } of words) {
+        if (this.numbers.has(word) || this.words.length >= MAX_WORDS_WITH_VARIANTS) continue;
+        const number = this.words.push({ word, weight: weight * share, kind, standsFor }) - 1;
+        this.numbers.set(word, number);
+        if (previous !== undefined && kind === 'word') this.neighbours.push([previous, number, 1]);
+        previous = number;
+      }
+    }
+  }
+
   private add(text: string, weight: number, kind: ScoredWord['kind']): number | undefined {
     const word = foldCase(text);
     const key = kind === 'prefix' ? `${word}*` : word;
     const known = this.numbers.get(key);
     if (known !== undefined) {
-      this.words[known].weight += weight;
+      const entry = this.words[known];
+      this.words[known] =
+        entry.standsFor === undefined ? { ...entry, weight: entry.weight + weight } : { word, weight, kind };
       return known;
     }
     if (this.words.length === MAX_WORDS) {

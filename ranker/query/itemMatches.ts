@@ -71,8 +71,15 @@ function pairMatches(unit: Unit): Match[] {
   return pairsOf(unit).map((word) => ({ kind: 'word', word }));
 }
 
-/** An identifier is also found by its parts in a row. */
+/** The unit as it was typed, or any of its variants. */
 export function unitMatch(item: Item, unit: Unit): Match {
+  const typed = typedMatch(item, unit);
+  const { variants } = unit[0];
+  return variants ? anyOf([typed, ...variants.flatMap(({ match }) => match ?? [])]) : typed;
+}
+
+/** An identifier is also found by its parts in a row. */
+function typedMatch(item: Item, unit: Unit): Match {
   if (unit.length > 1) return allOf(stretchesOf(unit).map(stretchMatch));
   const [word] = unit;
   if (isPrefixWord(item, word)) return { kind: 'prefix', form: word.form };
@@ -105,5 +112,6 @@ export function partialMatch(item: Item, unit: Unit): Match {
   const pieces = stretchesOf(unit).flatMap((stretch) =>
     stretch.length === 1 || isIdeograph(stretch[0].form) ? stretch.map(({ form }) => form) : pairsOf(stretch),
   );
-  return anyOf([...new Set(pieces)].map((word) => ({ kind: 'word', word })));
+  const variants = unit.flatMap((word) => word.variants ?? []).flatMap((each) => each.partialMatch ?? each.match ?? []);
+  return anyOf([...[...new Set(pieces)].map((word): Match => ({ kind: 'word', word })), ...variants]);
 }

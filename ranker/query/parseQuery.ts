@@ -1,6 +1,6 @@
 import { foldWord, Tokenizer } from '../../common/index.js';
 import { urlWords } from '../../indexer/index.js';
-import type { Match } from '../retrieval/SearchIndex.js';
+import type { Match, ScoredWord } from '../retrieval/SearchIndex.js';
 import { filterMatch, filterOperators } from './filters.js';
 
 export interface QueryWord {
@@ -13,6 +13,21 @@ export interface QueryWord {
   isUnspaced: boolean;
   /** It is joined to the word before, as the s of "it's" is. */
   followsApostrophe: boolean;
+  /** What pages may have in its place. A run of unspaced characters has them on its first. */
+  variants?: Variant[];
+  isAcronym?: boolean;
+}
+
+/** Another way to write a word, or several in a row, that the index is known to have. */
+export interface Variant {
+  /** Absent if its words only add to the score. */
+  match?: Match;
+  /** What counts for it where pages may lack words, if less than `match` does. */
+  partialMatch?: Match;
+  /** Its words that the query lacks, each with its share of the typed word's weight. */
+  words: ScoredWord[];
+  /** It is a longer word that starts as the typed one does, which is a guess that the searcher is told of. */
+  completion?: string;
 }
 
 /** What stood between two spaces, or between quotes. */
@@ -152,7 +167,7 @@ export function wordsOf(text: string, offset = 0): QueryWord[] {
   for (tokenizer.reset(text); tokenizer.next();) {
     const { start, end, isUnspaced } = tokenizer;
     const surface = tokenizer.surface();
-    const followsApostrophe = words.at(-1)?.end === offset + start - 1 && /['’]/.test(text[start - 1]);
+    const followsApostrophe = words.at(-1)?.end === offset + start - 1 && /['’ʼ]/.test(text[start - 1]);
     words.push({
       text: surface,
       form: foldWord(surface),

@@ -37,6 +37,10 @@ export interface ScoredWord {
   weight: number;
   /** `characters` is one or two of a script that is written without spaces. */
   kind: 'word' | 'prefix' | 'characters';
+  /** It was not typed: it is a variant of the word with this number. */
+  standsFor?: number;
+  /** Its stem says little, as that of `iOS` is `io`. */
+  isAcronym?: boolean;
 }
 
 export interface IndexQuery {
@@ -148,6 +152,14 @@ export interface SearchIndex {
   wordsStartingWith(prefix: string, limit: number, access: Access): Promise<KnownWord[]>;
   /** The words within so many edits, the form itself included. The most common first. */
   wordsNear(form: string, edits: number, limit: number, access: Access): Promise<KnownWord[]>;
+  /** The words of seven or more letters from a to z that have this part. The most common first. */
+  wordsContaining(part: string, limit: number, access: Access): Promise<KnownWord[]>;
+  /** For each match, about how many pages that may be seen it finds. It is 0 only if none has it in its content. */
+  countPages(matches: Match[], access: Access): Promise<number[]>;
+  /** Of its pages, without subtags. */
+  readonly languages: readonly string[];
+  /** It is the same object for as long as what was learned of the index's words holds. */
+  readonly generation: object;
 }
 
 export interface IndexLease {

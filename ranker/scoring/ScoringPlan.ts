@@ -71,8 +71,9 @@ export class ScoringPlan<Group> {
           if (clause.weight > 0) this.words.push(clause);
         };
         if (loose === exact) return add(loose, 1 + exactForm, exactForm / (1 + exactForm));
-        add(loose, 1, 0);
-        add(exact, exactForm, 1);
+        const stemShare = query.words[word].isAcronym ? weights.acronymStem : 1;
+        add(loose, stemShare, 0);
+        add(exact, 1 - stemShare + exactForm, 1);
       });
       for (const [first, second, distance] of zone === 'boilerplate' ? [] : query.neighbours) {
         const weight = (proximity.weight * zoneWeight * (resolved[first].weight + resolved[second].weight)) / 2;

@@ -16,6 +16,8 @@ export const WEIGHTS = {
   characterK1: 0.6,
   /** The form that was typed, on top of its stem. */
   exactForm: 0.45,
+  /** What is left to the stem of a word such as `iOS`. Its form gets the rest. */
+  acronymStem: 0.2,
   linkText: { weight: 0.3, b: 0.3, k1: 3 },
   /** A title, heading, defined term or link text that is just the query, in units of the weight of all its words. */
   wholeName: { weight: 0.45, k1: 2, inLinks: 0.5 },
@@ -35,6 +37,15 @@ export const WEIGHTS = {
   query: {
     identifierPart: 0.15,
     synonym: 0.7,
+    variant: {
+      /** Another spelling of a word that no page has as typed, and of one that some page has. */
+      instead: 0.9,
+      beside: 0.5,
+      /** In place of `beside` for words that are split or joined, as pages often have both. */
+      recut: 0.2,
+      /** What is left of that to a word that is only built on the typed one. */
+      related: 0.7,
+    },
     /** Two ideographs in a row. In a sentence many such pairs span two words, and meet by chance. */
     ideographPair: 0.6,
     chancePair: 0.15,

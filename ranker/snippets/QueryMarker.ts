@@ -1,4 +1,13 @@
-import { exactTerm, InitialFilter, Lexicon, looseTerms, stemmingLanguage, Tokenizer } from '../../common/index.js';
+import {
+  exactTerm,
+  InitialFilter,
+  isSymbol,
+  Lexicon,
+  looseTerms,
+  stemmingLanguage,
+  symbolPlaces,
+  Tokenizer,
+} from '../../common/index.js';
 import { wordsOf } from '../query/parseQuery.js';
 import type { IndexQuery, Match } from '../retrieval/SearchIndex.js';
 
@@ -40,10 +49,12 @@ let lexiconAge = 0;
 export class QueryMarker {
   readonly withBoilerplate: boolean;
   private readonly patterns: Pattern[];
+  private readonly symbols: string[];
   private readonly matchers = new Map<string, StepMatcher>();
 
   constructor({ match, optional, withBoilerplate }: IndexQuery) {
     this.withBoilerplate = withBoilerplate;
+    this.symbols = [...new Set([match, ...optional.map((part) => part.match)].flatMap(symbolsOf))];
     const patterns = [match, ...optional.map((part) => part.match)].flatMap(patternsOf);
     this.patterns = [...new Map(patterns.map((pattern) => [JSON.stringify(pattern), pattern])).values()];
   }
@@ -83,8 +94,24 @@ export class QueryMarker {
         });
       }
     });
-    return marks;
+    return this.withSymbols(marks, text);
   }
+
+  /** A symbol is no token, so it is looked for in the text itself. */
+  private withSymbols(marks: Mark[], text: string): Mark[] {
+    if (this.symbols.length === 0) return marks;
+    this.symbols.forEach((symbol, at) => {
+      const pattern = this.patterns.length + at;
+      for (const start of symbolPlaces(text, symbol))
+        marks.push({ start, end: start + symbol.length, pattern, isExact: true, isPhrase: false });
+    });
+    return marks.sort((a, b) => a.start - b.start);
+  }
+}
+
+function symbolsOf(match: Match): string[] {
+  if (match.kind === 'word') return isSymbol(match.word) ? [match.word] : [];
+  return match.kind === 'all' || match.kind === 'any' ? match.of.flatMap(symbolsOf) : [];
 }
 
 /** Joins the marks that overlap or touch. */

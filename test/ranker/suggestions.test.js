@@ -69,6 +69,47 @@ describe('suggestions', () => {
     expect(await search('fiend')).to.include({ correction: undefined, suggestion: 'field', total: 1 });
   });
 
+  it('correct a query as a whole, by the words that occur together', async () => {
+    const { search } = await searchable({
+      keywords: 'Key words: analyse, analyze, abort and vacuum',
+      vacuum: 'Run vacuum analyze at night',
+      tuning: 'After a load, vacuum analyze the table',
+      shop: 'A cart for every game, and a cart for the road',
+      depot: 'No game in this cart',
+      poker: 'A card game',
+    });
+    expect(await search('vaccum analyse')).to.include({ correction: 'vacuum analyze', total: 3 });
+    expect(await search('carx gamme')).to.include({ correction: 'card game' });
+  });
+
+  it('turn no real word into another', async () => {
+    const { search } = await searchable({ leave: 'Parental leave', queue: 'Leave early, or wait an eternity' });
+    for (const query of ['maternity leave', 'maternity'])
+      expect(await search(query)).to.include({ correction: undefined, suggestion: undefined });
+    expect((await search('maternity leave')).results[0].missingWords).to.deep.equal(['maternity']);
+    const german = await searchable({ p1: '<html lang=de>Urlaub', p2: '<html lang=de>Butter' });
+    expect(await german.search('Mutter Urlaub')).to.include({ correction: undefined });
+  });
+
+  it('split a word before they change a letter', async () => {
+    const { search } = await searchable({ p1: 'The tide table', p2: 'A timetable' });
+    expect(await search('tidetable')).to.include({ correction: 'tide table', total: 1 });
+  });
+
+  it('complete with titles, headings and common phrases, and with one form of a word', async () => {
+    const { service } = await searchable([
+      page('p1', '<title>CREATE INDEX | Manual</title><p>Use create index concurrently. It indicates a lock.'),
+      page('p2', '<p>To create index concurrently takes longer, as indicated. Create indexes early.'),
+      page('p3', '<title>Tips</title><h2 id=t>Create index on a view</h2><p>We create index files, indicating why.'),
+      page('p4', '<title>Create index of salaries</title>', { private: true }),
+      page('p5', '<title>图书馆开放时间</title>'),
+    ]);
+    const completions = ['create index', 'create index on a view', 'create index concurrently'];
+    expect(await service.complete({ query: 'create ind' })).to.deep.equal(completions);
+    expect((await service.complete({ query: 'indica' })).filter((each) => !each.includes(' '))).to.have.lengthOf(1);
+    expect(await service.complete({ query: '图书' })).to.include('图书馆开放时间');
+  });
+
   it('respell no stop word, and nothing into one', async () => {
     const { search } = await searchable({ p1: 'A net at sea' });
     expect(await search('sea NOT')).to.include({ correction: undefined });

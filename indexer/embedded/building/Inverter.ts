@@ -1,5 +1,23 @@
-import { type Compound, exactTerm, IntList, type Lexicon, Tokenizer } from '../../../common/index.js';
-import { BLOCK_GAP, BODY, FIELD_COUNT, lengthCode, MAX_NAME_WORDS, nameTerm, POSITION_MASK } from '../format/fields.js';
+import {
+  type Compound,
+  exactTerm,
+  IntList,
+  type Lexicon,
+  mayHoldSymbol,
+  namedSymbol,
+  SymbolFinder,
+  Tokenizer,
+} from '../../../common/index.js';
+import {
+  BLOCK_GAP,
+  BODY,
+  Field,
+  FIELD_COUNT,
+  lengthCode,
+  MAX_NAME_WORDS,
+  nameTerm,
+  POSITION_MASK,
+} from '../format/fields.js';
 import type { TermWriter } from '../format/TermWriter.js';
 import { Occurrences, SPANS_PER_DOC } from './Occurrences.js';
 import type { Sketch } from '../../signals/sketch.js';
@@ -22,6 +40,7 @@ export class Inverter {
   private readonly tokens: IntList;
   private readonly spanStarts = new IntList();
   private readonly tokenizer = new Tokenizer();
+  private readonly symbols = new SymbolFinder();
   private readonly parts = new IntList();
   private readonly fieldLengths = new Int32Array(FIELD_COUNT);
   private readonly lateWords = new Set<number>();
@@ -79,13 +98,13 @@ export class Inverter {
   /** Goes on in the current block of text. A name also gets a term as a whole, which a query of just its words finds. */
   addText(text: string, isName = false): void {
     this.tokenizer.reset(text);
-    this.addTokens(isName);
+    this.addTokens(text.length, isName);
   }
 
   /** The same for a stretch of a page's code units. */
   addUnits(units: Uint16Array, start: number, end: number, isName: boolean, sketch?: Sketch): void {
     this.tokenizer.resetTo(units, start, end);
-    this.addTokens(isName, sketch);
+    this.addTokens(end, isName, sketch);
   }
 
   endBlock(): void {
@@ -130,22 +149,40 @@ export class Inverter {
     this.spanStart = this.spot;
   }
 
-  private addTokens(isName: boolean, sketch?: Sketch): void {
+  private addTokens(end: number, isName: boolean, sketch?: Sketch): void {
     const { lexicon, tokenizer, language, boilerplate, spot: first, tokens } = this;
+    const { units } = tokenizer;
+    let gap = tokenizer.end;
+    this.symbols.reset(units, gap, end, isName);
     const firstToken = tokens.length;
     const limit = this.spanStart + POSITION_MASK;
     let spot = first;
     for (let previous = 0; spot < limit && tokenizer.next(); spot++) {
       const word = lexicon.word(tokenizer, language);
+      const gapEnd = tokenizer.start;
+      const hasSymbols = gapEnd - gap > 1 && mayHoldSymbol(units, gap, gapEnd);
       if (tokenizer.continuesRun) this.addPair(previous, word, spot - 1);
       if (tokens.length > this.countsFrom && this.lateWords.add(word).size >= MAX_DISTINCT_WORDS) break;
       this.push(word * 2 + boilerplate, spot);
+      if (hasSymbols) this.addSymbols(gap, gapEnd, spot);
+      gap = tokenizer.end;
       sketch?.add(lexicon.traits.values[word] >> 1);
       previous = word;
     }
+    if (isName && spot > first && spot - first <= MAX_NAME_WORDS + 1) this.addName(firstToken, first);
+    const endsInSymbols = spot < limit && !this.isCutShort && mayHoldSymbol(units, gap, end);
+    if (endsInSymbols && this.addSymbols(gap, end, spot)) spot++;
     if (!boilerplate) this.fieldLengths[this.field] += spot - first;
     this.spot = spot;
-    if (isName && spot > first && spot - first <= MAX_NAME_WORDS + 1) this.addName(firstToken, first);
+  }
+
+  /** A symbol shares the spot of the token after it, so that a phrase still runs across it. Says whether there was one. */
+  private addSymbols(from: number, to: number, spot: number): boolean {
+    const found = this.field === Field.url ? [] : this.symbols.between(from, to);
+    if (found.length === 0) return false;
+    const forms = new Set(found.flatMap(({ text, isNamed }) => (isNamed ? [text, namedSymbol(text)] : [text])));
+    for (const form of forms) this.push(this.lexicon.literal(exactTerm(form)) * 2 + this.boilerplate, spot);
+    return true;
   }
 
   private addPair(first: number, second: number, spot: number): void {

@@ -1,4 +1,4 @@
-import { type FieldSource, guessLanguage, type PageHeader, type DocumentUnits } from '../../../common/index.js';
+import { type FieldSource, pageLanguage, type PageHeader, type DocumentUnits } from '../../../common/index.js';
 import { ownTitle } from '../../signals/sharedTitles.js';
 import type { PageLayout } from './pageLayout.js';
 import { pageRole } from './pageRole.js';
@@ -10,7 +10,7 @@ export function fieldSource(
   template: ReadonlySet<number>,
 ): FieldSource {
   const { metadata, blocks } = page;
-  const language = metadata.language || guessLanguage(blocks.text || metadata.title);
+  const language = pageLanguage(metadata.language, blocks.text || metadata.title);
   const title = ownTitle(page, layout.lines, template);
   return { header, document: { ...metadata, title, language }, role: pageRole(header.url, page, layout) };
 }
