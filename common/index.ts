@@ -32,6 +32,8 @@ export * from './platform/services/WorkerBoard.js';
 
 export type * from './extract/Extractor.js';
 export * from './extract/extractors.js';
+export { fileNameOf } from './extract/fileDocument.js';
+export { EncryptedError, UnreadableError } from './extract/unreadable.js';
 export * from './platform/ContentSelectors.js';
 export * from './extract/html/encoding.js';
 export * from './extract/html/extractPage.js';
@@ -64,6 +66,7 @@ export * from './schema/Schema.js';
 export * from './platform/settings/authorities.js';
 export * from './platform/settings/clusterSettings.js';
 export * from './platform/settings/crawlSettings.js';
+export * from './platform/settings/typeGroups.js';
 export * from './platform/settings/definition.js';
 export * from './platform/settings/generalSettings.js';
 export * from './platform/settings/indexSettings.js';

@@ -12,6 +12,8 @@ export type UrlStatus =
   | 'blocked'
   | 'noindex'
   | 'not-html'
+  | 'unreadable'
+  | 'encrypted'
   | 'needs-javascript'
   | 'refused'
   | 'gone'

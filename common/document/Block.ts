@@ -3,6 +3,8 @@ interface Placed {
   anchor?: string;
   /** From 1, in a document that has pages. */
   page?: number;
+  /** Where in its text the next page begins, if it runs over. */
+  pageTurn?: number;
   /** It looks like a menu, footer, banner or comment. */
   isBoilerplate?: boolean;
 }

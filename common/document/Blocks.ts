@@ -38,6 +38,7 @@ export class Blocks implements Iterable<Block> {
       if (block.kind === 'code') verbatim += tidyCode(block.text) + VERBATIM_END;
       if (block.anchor) notes.anchors.push([first, block.anchor]);
       if (block.page && block.page !== notes.pages?.at(-1)?.[1]) (notes.pages ??= []).push([first, block.page]);
+      if (block.pageTurn) (notes.pageTurns ??= []).push([first, block.pageTurn]);
     }
     return new Blocks({
       text: lines.join('\n'),
@@ -90,7 +91,7 @@ export class Blocks implements Iterable<Block> {
     const { text, codes, levels, verbatim, notes } = this.columns;
     const lines = text.split('\n');
     const sources = new TextDecoder().decode(verbatim).split(VERBATIM_END);
-    const [anchors, pages] = [new Map(notes.anchors), new Map(notes.pages)];
+    const [anchors, pages, pageTurns] = [new Map(notes.anchors), new Map(notes.pages), new Map(notes.pageTurns)];
     for (let first = 0, end = 1, source = 0, page; first < codes.length; first = end++) {
       while (codes[end] & CONTINUES) end++;
       const isCode = (codes[first] & KIND_MASK) === Kind.code;
@@ -98,6 +99,7 @@ export class Blocks implements Iterable<Block> {
       const block = blockOf(texts, codes.subarray(first, end), levels.subarray(first, end));
       page = pages.get(first) ?? page;
       if (page !== undefined) block.page = page;
+      if (pageTurns.has(first)) block.pageTurn = pageTurns.get(first);
       if (anchors.has(first)) block.anchor = anchors.get(first);
       if (this.isBoilerplate(first)) block.isBoilerplate = true;
       yield block;

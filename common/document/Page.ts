@@ -11,6 +11,8 @@ export interface PageOrigin {
   mirror?: Mirror;
   /** Set when its HTTP headers, or the owner's rules, said not to follow its links. */
   nofollow?: boolean;
+  /** Set when its HTTP headers gave a file a name. */
+  fileName?: string;
   /** Set when the owner's settings overrule a `nofollow` in its robots meta tag. */
   ignoresNofollow?: boolean;
 }
@@ -25,4 +27,6 @@ export interface PageHeader extends PageOrigin, Partial<PageFlags> {
   type?: string;
   /** The version of the extractor that made the parsed form. */
   extractor: number;
+  /** Set when only a file's text is stored in place of its bytes, which show a login's secret. */
+  rawIsText?: boolean;
 }

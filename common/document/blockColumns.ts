@@ -25,6 +25,8 @@ export interface LineNotes {
   anchors: LineNote[];
   /** The first line of each page. */
   pages?: LineNote<number>[];
+  /** Where the next page begins within a line. */
+  pageTurns?: LineNote<number>[];
   /** The terms that lines define. */
   definitions: LineNote[];
   /** The words that lines stress or begin with as code. */

@@ -1,6 +1,7 @@
 import type { ParsedDocument } from '../document/Document.js';
 import type { PageOrigin } from '../document/Page.js';
 import type { ContentSelectors } from '../platform/ContentSelectors.js';
+import type { TypeGroup } from '../platform/settings/typeGroups.js';
 import type { RobotsDirectives } from './robotsDirectives.js';
 
 /** What a response says of its body. */
@@ -8,6 +9,8 @@ export interface DeclaredType {
   /** Such as `text/html`. Undefined if there is none, or one that says nothing. */
   mediaType?: string;
   charset?: string;
+  /** It tells the type where the media type is generic. */
+  fileName?: string;
   /** For text that declares none. */
   defaultEncoding?: string;
 }
@@ -36,17 +39,21 @@ export interface ExtractedDocument extends ParsedDocument, CrawlHints {}
 export interface Extractor {
   /** Such as `html`. It is stored with each page. */
   readonly type: string;
+  /** What `--types` calls it. */
+  readonly group: TypeGroup;
   /** Raise it when the same bytes give another document. Older pages are then extracted again for the index. */
   readonly version: number;
   /** The usual one first. */
   readonly mediaTypes: readonly string[];
-  /** In lower case. They tell the type of a file in a local folder. */
+  /** In lower case. They tell the type of a file in a local folder, or with a generic media type. */
   readonly fileExtensions: readonly string[];
   /** The owner's `keep` and `drop` change what it gives. */
   readonly takesSelectors?: boolean;
+  /** Whether the bytes are of this binary format, whatever they are declared as. */
+  hasSignature?(bytes: Uint8Array): boolean;
   /** A WHATWG label. Without this method, it is the declared charset or else UTF-8. */
   encodingOf?(bytes: Uint8Array, declared: DeclaredType): string;
-  /** Why these bytes are not of its type, if they are not. Without this method, only the media type chooses it. */
+  /** Why these bytes are not of its type, if they are not. */
   mismatch?(bytes: Uint8Array, encoding: string, isDeclared: boolean): string | undefined;
   /** Throws PageRefusedError for what it cannot read. A heavy library is imported here, on first use. */
   extract(

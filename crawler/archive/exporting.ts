@@ -3,12 +3,14 @@ import {
   type AliasEntry,
   decodeDocument,
   EXTRACTORS,
+  fileNameOf,
   type LogDamage,
   type PageEntry,
+  type PageHeader,
   type PageStore,
   VERSION,
 } from '../../common/index.js';
-import { LOGIN_FIELD, SOURCE_FIELD } from './warcFields.js';
+import { LOGIN_FIELD, SOURCE_FIELD, TYPE_FIELD } from './warcFields.js';
 
 /** Writes out the stored pages. `pages` and `damage` are complete when its output has been read to the end. */
 export class Exporter {
@@ -21,13 +23,14 @@ export class Exporter {
     for await (const record of this.records()) {
       if (record.kind !== 'page') continue;
       const { url, fetchedAt, private: isPrivate = false } = record.header;
-      const { title, description, language, blocks, links } = decodeDocument(record.parsed);
+      const { type, title, description, language, blocks, links } = decodeDocument(record.parsed);
       const { text } = blocks;
       const headings = text.split('\n').filter((_, line) => blocks.headingLevel(line) > 0);
       const page = {
         url,
         fetchedAt: new Date(fetchedAt).toISOString(),
         private: isPrivate,
+        type,
         title,
         description,
         language,
@@ -77,22 +80,35 @@ interface Response {
 
 /** The original headers are not stored, so these say what Dowser took from them. */
 function pageResponse({ header, raw: body }: PageEntry): Response {
+  const { type = 'html' } = header;
+  const fileName = header.rawIsText ? `${fileNameOf(header)}.txt` : header.fileName;
   const robots = (['nofollow', 'noarchive'] as const).filter((directive) => header[directive]).join(', ');
   return {
     url: header.url,
     date: new Date(header.fetchedAt).toISOString(),
     statusline: 'HTTP/1.1 200 OK',
     httpHeaders: {
-      'Content-Type': `${EXTRACTORS.forPage(header)?.mediaTypes[0] ?? 'application/octet-stream'}; charset=${header.encoding}`,
+      'Content-Type': contentTypeOf(header),
+      ...(fileName && {
+        'Content-Disposition': `inline; filename*=UTF-8''${encodeURIComponent(fileName.toWellFormed())}`,
+      }),
       'Content-Length': String(body.length),
       ...(robots && { 'X-Robots-Tag': robots }),
     },
     warcHeaders: {
       ...(header.private && { [LOGIN_FIELD]: 'true' }),
+      ...(type !== 'html' && { [TYPE_FIELD]: header.rawIsText ? 'text' : type }),
       ...(header.mirror && { [SOURCE_FIELD]: `${header.mirror.source} ${header.mirror.listedAs}` }),
     },
     body,
   };
+}
+
+function contentTypeOf(header: PageHeader): string {
+  if (header.rawIsText) return 'text/plain; charset=UTF-8';
+  const extractor = EXTRACTORS.forPage(header);
+  if (!extractor) return 'application/octet-stream';
+  return extractor.hasSignature ? extractor.mediaTypes[0] : `${extractor.mediaTypes[0]}; charset=${header.encoding}`;
 }
 
 /** Redirects and duplicates both become redirects, so that links to them still count after an import. */

@@ -1,7 +1,6 @@
-import { type CrawlSettings, urlKey } from '../../common/index.js';
-import { headerValue } from '../fetch/Fetcher.js';
+import { type CrawlSettings, EXTRACTORS, HTML_ONLY, type TypeGroup, typeGroupsOf, urlKey } from '../../common/index.js';
 import type { CrawlBackend } from '../state/StateStore.js';
-import { parseContentType } from '../pipeline/parse/contentType.js';
+import { declaredBy, sizeLimit, type Wanted } from '../pipeline/parse/wantedTypes.js';
 import { type ParseResult, rejection } from '../pipeline/parse/parseResult.js';
 import { readResponse } from '../pipeline/parse/readResponse.js';
 import { jobFromHeaders } from '../pipeline/parse/parseJob.js';
@@ -18,7 +17,10 @@ import { rulesOf } from '../frontier/scope/ScopeRules.js';
 const BATCH_CAPTURES = 128;
 const BATCH_BYTES = 32 << 20;
 
-export type ImportSettings = Pick<CrawlSettings, 'threads' | 'maxPageSize' | 'parseTimeout'>;
+export type ImportSettings = Pick<
+  CrawlSettings,
+  'threads' | 'types' | 'maxPageSize' | 'maxDocumentSize' | 'parseTimeout'
+>;
 
 export interface ImportSummary {
   /** How many the store now holds. */
@@ -29,7 +31,7 @@ export interface ImportSummary {
 
 type Finding = ParseResult | { kind: 'redirect'; url: string };
 
-/** Stores the HTML pages and redirects of WARC files. It fetches nothing, and never replaces a page with an older one. */
+/** Stores the pages and redirects of WARC files. It fetches nothing, and never replaces a page with an older one. */
 export async function importWarc(
   backend: CrawlBackend,
   paths: readonly string[],
@@ -42,12 +44,14 @@ export async function importWarc(
   const parsers = new ParserPool({ threads: settings.threads, timeoutMs: settings.parseTimeout * 1000 });
   const meter = new CrawlMeter(store.tallies);
   const pageBytes = Math.floor(settings.maxPageSize * 2 ** 20);
-  const importer = new Importer(store, parsers, meter, pageBytes);
+  const documentBytes = Math.floor(settings.maxDocumentSize * 2 ** 20);
+  const types = typeGroupsOf([...(store.plan.types ?? []), ...(settings.types ?? [])]);
+  const importer = new Importer(store, parsers, meter, { pageBytes, documentBytes, types });
   const pagesBefore = store.tallies.total.pages;
   try {
     requireWholeCrawl(store);
     try {
-      for await (const capture of readWarcs(paths, pageBytes)) {
+      for await (const capture of readWarcs(paths, Math.max(pageBytes, documentBytes))) {
         await importer.add(capture);
         onProgress?.(store.tallies.total.pages);
       }
@@ -75,18 +79,21 @@ class Importer {
     private readonly store: CrawlStore,
     private readonly parsers: ParserPool,
     private readonly meter: CrawlMeter,
-    private readonly pageBytes: number,
+    private readonly wanted: Wanted,
   ) {
     this.deduplicator = new Deduplicator(store);
     store.urls.onSettled = (state) => meter.settled(state);
   }
 
   async add(capture: Capture): Promise<void> {
-    let finding: Promise<Finding> | Finding | undefined = this.judgeHead(capture);
+    const exported = capture.type === undefined ? undefined : EXTRACTORS.forPage(capture)?.group;
+    const wanted = exported ? { ...this.wanted, types: typeGroupsOf([...this.wanted.types, exported]) } : this.wanted;
+    this.remember(wanted.types);
+    let finding: Promise<Finding> | Finding | undefined = this.judgeHead(capture, wanted);
     if (!finding) {
       const { url, mirror, fetchedAt, hadLogin } = capture;
       const body = await capture.readBody();
-      const limits = { pageBytes: this.pageBytes, sitemapBytes: 0, sitemapUrls: 0 };
+      const limits = { ...wanted, sitemapBytes: 0, sitemapUrls: 0 };
       this.batchBytes += body.length;
       finding = this.parsers.parse({
         ...jobFromHeaders(capture),
@@ -109,11 +116,18 @@ class Importer {
     await this.store.commit();
   }
 
-  private judgeHead(capture: Capture): Finding | undefined {
+  /** Or the next refresh would drop the documents. An import turns no type off. */
+  private remember(types: readonly TypeGroup[]): void {
+    const { plan } = this.store;
+    const { types: known = HTML_ONLY } = plan;
+    if (types.some((group) => !known.includes(group)))
+      this.store.setPlan({ ...plan, types: typeGroupsOf([...known, ...types]) });
+  }
+
+  private judgeHead(capture: Capture, wanted: Wanted): Finding | undefined {
     const removed = rulesOf(this.store).removed(capture.url);
     if (removed) return { kind: 'rejection', verdict: removed };
-    const isWanted = parseContentType(headerValue(capture, 'content-type')).kind !== 'other';
-    const limit = isWanted ? this.pageBytes : 0;
+    const limit = sizeLimit(declaredBy(capture, capture.url), wanted);
     const body = { bytes: capture.bodyBytes, limit, isOverLimit: capture.bodyBytes > limit };
     return capture.flaw === undefined
       ? readResponse(capture, body, { url: capture.url })

@@ -1,7 +1,7 @@
 import { cleanPageUrl, type Mirror, parseWebUrl } from '../../common/index.js';
 import { isSuccess, MAX_HEADER_BYTES, type ResponseHead } from '../fetch/Fetcher.js';
 import { type ArchivedResponse, readHead, readResponse } from './archivedResponse.js';
-import { LOGIN_FIELD, SOURCE_FIELD } from './warcFields.js';
+import { LOGIN_FIELD, SOURCE_FIELD, TYPE_FIELD } from './warcFields.js';
 import { readRecords, type WarcRecord } from './warcRecords.js';
 
 export { requireWarc } from './warcRecords.js';
@@ -12,6 +12,8 @@ export interface Capture extends ResponseHead {
   fetchedAt: number;
   hadLogin: boolean;
   mirror?: Mirror;
+  /** Set on a document that Dowser has exported. */
+  type?: string;
   /** Why the archive cannot give the whole body, if it cannot. */
   flaw?: string;
   bodyBytes: number;
@@ -126,6 +128,7 @@ function capture({ record, url, hadLogin }: Exchange, response: ArchivedResponse
     fetchedAt: Date.parse(record.field('WARC-Date') ?? '') || Date.now(),
     hadLogin,
     mirror: listedAs === undefined ? undefined : { source, listedAs },
+    type: record.field(TYPE_FIELD),
     flaw: isPartial && isSuccess(response) ? 'the archive holds only a part of it' : undefined,
     bodyBytes,
     readBody: () => Promise.resolve(new Uint8Array(body)),

@@ -6,6 +6,8 @@ import { FetchError } from './FetchError.js';
 import type { Fetcher, FetchRequest, FetchResponse, Headers } from './Fetcher.js';
 
 const INDEX_FILES = ['index.html', 'index.htm'];
+/** The lock that Office keeps beside an open file, and the rules for crawlers. */
+const NO_DOCUMENT = /^~\$|^robots\.txt$/;
 const ABSENT = ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE'];
 
 /** Answers for a local folder as a static web server would. It never reads hidden files, nor outside the folder. */
@@ -20,15 +22,15 @@ export class FolderFetcher implements Fetcher {
     const entries = await readdir(join(this.folder, ...path), { withFileTypes: true });
     for (const entry of entries.filter(({ name }) => !name.startsWith('.'))) {
       if (entry.isDirectory()) yield* this.pageUrls([...path, entry.name]);
-      else if (EXTRACTORS.forFile(entry.name))
+      else if (EXTRACTORS.forFile(entry.name) && !NO_DOCUMENT.test(entry.name))
         yield this.urlOf([...path, INDEX_FILES.includes(entry.name) ? '' : entry.name]);
     }
   }
 
-  async fetch({ url, bodyLimit, keepsPrefix }: FetchRequest): Promise<FetchResponse> {
-    const answer = (status: number, headers: Headers = {}): FetchResponse => ({
+  async fetch({ url, headers, bodyLimit, keepsPrefix }: FetchRequest): Promise<FetchResponse> {
+    const answer = (status: number, own: Headers = {}): FetchResponse => ({
       status,
-      headers,
+      headers: own,
       body: Buffer.alloc(0),
       isOverLimit: false,
       waitedMs: 0,
@@ -42,7 +44,11 @@ export class FolderFetcher implements Fetcher {
       );
       if (!file)
         return (await this.find([`${name}/index.html`])) ? answer(301, { location: `${address}/` }) : answer(404);
-      const response = answer(200, { 'content-type': EXTRACTORS.forFile(file.name)?.mediaTypes[0] ?? 'text/plain' });
+      const extractor = EXTRACTORS.forFile(file.name);
+      // Reading a document again costs far more than reading a page.
+      const etag = extractor?.group === 'html' ? undefined : `"${file.size}-${file.changedAt}"`;
+      if (etag !== undefined && headers['if-none-match'] === etag) return answer(304);
+      const response = answer(200, { 'content-type': extractor?.mediaTypes[0] ?? 'application/octet-stream', etag });
       const limit = bodyLimit(response);
       response.isOverLimit = limit > 0 && file.size > limit;
       if (limit > 0 && (!response.isOverLimit || keepsPrefix))
@@ -53,7 +59,9 @@ export class FolderFetcher implements Fetcher {
     }
   }
 
-  private async find(names: string[]): Promise<{ name: string; path: string; size: number } | undefined> {
+  private async find(
+    names: string[],
+  ): Promise<{ name: string; path: string; size: number; changedAt: number } | undefined> {
     // If the folder itself is missing, this throws, which is an outage and not a site whose pages are all gone.
     const root = join(await realpath(this.folder), sep);
     for (const name of names) {
@@ -61,7 +69,7 @@ export class FolderFetcher implements Fetcher {
         ABSENT.includes(errorCode(error) ?? '') ? '' : Promise.reject(error),
       );
       const facts = path.startsWith(root) ? await stat(path) : undefined;
-      if (facts?.isFile()) return { name, path, size: facts.size };
+      if (facts?.isFile()) return { name, path, size: facts.size, changedAt: facts.ctimeMs };
     }
     return undefined;
   }

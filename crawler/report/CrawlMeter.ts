@@ -1,4 +1,6 @@
-import type { CrawlProgress, UrlStatus } from '../../common/index.js';
+import type { CrawlProgress, TypeGroup, UrlStatus } from '../../common/index.js';
+import { awaitedGroup } from '../pipeline/parse/wantedTypes.js';
+import { bump } from '../state/counts.js';
 import type { Tallies } from '../state/Tallies.js';
 import type { UrlState } from '../state/UrlState.js';
 
@@ -10,6 +12,8 @@ const RATE_WINDOW_MS = 10_000;
 export interface Skipped {
   status: UrlStatus;
   count: number;
+  /** Of those that are not HTML, how many each group of `--types` would store. */
+  passedOver?: Partial<Record<TypeGroup, number>>;
   /** Each with a different kind of detail. */
   examples: { url: string; detail: string }[];
 }
@@ -36,12 +40,15 @@ export class CrawlMeter {
     this.latencyMs += (waitedMs - this.latencyMs) * Math.max(LATENCY_WEIGHT, 1 / ++this.requests);
   }
 
-  settled({ url, status, detail = '' }: UrlState): void {
+  settled(state: UrlState): void {
+    const { url, status, detail = '' } = state;
     if (status === 'stored') this.pagesVisited++;
     if (status === 'stored' || status === 'sitemap') return;
     const skipped = this.skippedByStatus.get(status) ?? { status, count: 0, examples: [] };
     this.skippedByStatus.set(status, skipped);
     skipped.count++;
+    const group = awaitedGroup(state);
+    if (group && group !== 'any') bump((skipped.passedOver ??= {}), group, 1);
     const kind = (text: string): string => text.split(':', 1)[0];
     if (
       skipped.examples.length < MAX_EXAMPLES &&

@@ -39,6 +39,8 @@ const SENTENCES: Record<UrlStatus, (detail: string) => string> = {
       ? `It is not indexed: ${detail}.`
       : `It asks not to be indexed: ${detail}. ${OVERRULE_TAGS}`,
   'not-html': (detail) => `It is not HTML: ${detail}.`,
+  unreadable: (detail) => `It gave nothing to index: ${detail}.`,
+  encrypted: (detail) => `It gave nothing to index: ${detail}.`,
   'needs-javascript': (detail) => `It gave nothing to index: ${detail}.`,
   refused: (detail) => `It is past a limit: ${detail}.`,
   gone: (detail) => `It is gone: the server answered ${detail}.`,

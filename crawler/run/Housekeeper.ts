@@ -6,7 +6,7 @@ import { ORPHAN_PREFIX, type Orphaning, type Deduplicator } from '../pipeline/re
 import { isParked, isSitemapKey, type UrlState, type Verdict } from '../state/UrlState.js';
 import { copiesPrefix, RETRY_PREFIX } from '../state/UrlTable.js';
 import type { Admission } from '../frontier/Admission.js';
-import { requeueKnownUrls } from './requeueing.js';
+import { requeueKnownUrls, requeuePassedOver } from './requeueing.js';
 
 /** The passes over many URLs that come before and between visits. Each can be cut short and run again. */
 export class Housekeeper {
@@ -29,6 +29,7 @@ export class Housekeeper {
       await requeueKnownUrls(store, admission, 'lost');
       store.setPending({ repair: undefined, reclaim: true });
     }
+    await requeuePassedOver(store, admission);
     await store.forEachUrl((key, state) => {
       if (!state.queued) admission.requeue(key, state);
     }, RETRY_PREFIX);

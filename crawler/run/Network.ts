@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { pause, readAuthorities, VERSION } from '../../common/index.js';
+import { HTML_ONLY, pause, readAuthorities, VERSION } from '../../common/index.js';
 import type { CrawlOptions } from './CrawlOptions.js';
 import { AddressGuard, systemResolver } from '../fetch/AddressGuard.js';
 import { Browser } from '../fetch/browser/Browser.js';
@@ -75,6 +75,8 @@ export class Network {
       credentials,
       {
         pageBytes: Math.floor(settings.maxPageSize * MIB),
+        documentBytes: Math.floor(settings.maxDocumentSize * MIB),
+        types: store.plan.types ?? HTML_ONLY,
         sitemapBytes: Math.floor(settings.maxSitemapSize * MIB),
         sitemapUrls: settings.maxSitemapUrls,
       },

@@ -2,6 +2,18 @@ import type { CrawlStore } from '../state/CrawlStore.js';
 import { isParked, type UrlState } from '../state/UrlState.js';
 import { STATE_PREFIX } from '../state/UrlTable.js';
 import type { Admission } from '../frontier/Admission.js';
+import { awaitedGroup } from '../pipeline/parse/wantedTypes.js';
+
+/** Queues the URLs that were passed over for a type which is on now, and no others. */
+export async function requeuePassedOver(store: CrawlStore, admission: Admission): Promise<void> {
+  const { addedTypes } = store.pending;
+  if (!addedTypes) return;
+  await store.forEachUrl((key, state) => {
+    const group = state.queued ? undefined : awaitedGroup(state);
+    if (group === 'any' || (group && addedTypes.includes(group))) admission.requeue(key, state);
+  });
+  store.setPending({ addedTypes: undefined });
+}
 
 /** Queues every known URL for a refresh, or only those whose record the page store has lost. */
 export async function requeueKnownUrls(store: CrawlStore, admission: Admission, which: 'all' | 'lost'): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Mirror, RenderMode, Scope, SiteSettings, UrlRule } from '../../common/index.js';
+import type { Mirror, RenderMode, Scope, SiteSettings, TypeGroup, UrlRule } from '../../common/index.js';
 
 export interface Seed {
   /** The clean URL that it is listed under. */
@@ -41,6 +41,8 @@ export interface CrawlPlan {
   /** What the settings file says about crawling, by host and by pattern. A change has the known URLs judged again. */
   sites?: Record<string, Pick<SiteSettings, 'include' | 'exclude' | 'ignoreRobotsTags'>>;
   rules?: Pick<UrlRule, 'match' | 'index' | 'follow'>[];
+  /** Without it, only HTML is stored. */
+  types?: TypeGroup[];
   removals: Removal[];
   /** In a cluster: the origins that some crawler has a login for, so that the others can say that they lack it. */
   loginOrigins?: string[];
@@ -65,7 +67,7 @@ export type NamedSeed = Omit<Seed, 'scope' | 'joined'>;
 export const isMirrored = ({ folder, mirror }: NamedSeed): boolean => folder !== undefined || mirror !== undefined;
 
 export interface PlanChanges extends Partial<
-  Pick<CrawlPlan, 'scope' | 'include' | 'exclude' | 'maxDepth' | 'trapLimit' | 'render' | 'renderByHost'>
+  Pick<CrawlPlan, 'scope' | 'include' | 'exclude' | 'maxDepth' | 'types' | 'trapLimit' | 'render' | 'renderByHost'>
 > {
   seeds: readonly NamedSeed[];
   ownerRules?: Pick<CrawlPlan, 'sites' | 'rules'>;
@@ -94,6 +96,7 @@ export function revisePlan(plan: CrawlPlan, changes: PlanChanges): CrawlPlan {
     render: changes.render ?? plan.render,
     renderByHost: changes.renderByHost,
     ...changes.ownerRules,
+    types: changes.types ?? plan.types,
     removals: plan.removals,
   };
 }

@@ -1,5 +1,5 @@
 import PQueue from 'p-queue';
-import { hostOf, type LogRecord, type PageStore } from '../../common/index.js';
+import { hostOf, HTML_ONLY, type LogRecord, type PageStore, type TypeGroup } from '../../common/index.js';
 import type { CrawlBackend, StateStore, LeaseNews, LeaseRequest, Leases } from './StateStore.js';
 import { changeSeeds, type CrawlPlan, EMPTY_PLAN, type SeedChange } from './CrawlPlan.js';
 import { type Proposal, PROPOSAL_PREFIX } from './Proposal.js';
@@ -20,6 +20,8 @@ export interface PendingTasks {
   refresh?: 'queueing' | 'visiting';
   /** The plan has changed since the parked URLs were judged. */
   rejudge?: boolean;
+  /** These types have been turned on since URLs were passed over. */
+  addedTypes?: TypeGroup[];
   /** The log has lost records, whose pages must be fetched again. */
   repair?: boolean;
   /** The log holds records that it should give up. */
@@ -77,6 +79,8 @@ export class CrawlStore {
   /** Only a crawler that is alone may set a plan. */
   setPlan(plan: CrawlPlan): void {
     if (plan === this.plan || JSON.stringify(plan) === JSON.stringify(this.plan)) return;
+    const added = plan.types?.filter((group) => !(this.plan.types ?? HTML_ONLY).includes(group)) ?? [];
+    if (added.length > 0) this.setPending({ addedTypes: [...(this.pending.addedTypes ?? []), ...added] });
     this.currentPlan = plan;
     this.database.put('plan', plan);
     this.setPending({ rejudge: true });

@@ -29,7 +29,14 @@ export type Proposal =
   /** With `previous`, the new version is stored already, and the old one can still be put back. */
   | { kind: 'change'; hash: string; replacement?: Replacement; previous?: StoredPage };
 
-const REMOVING: ReadonlySet<UrlStatus> = new Set(['gone', 'noindex', 'blocked', 'out-of-scope', 'too-deep']);
+const REMOVING: ReadonlySet<UrlStatus> = new Set([
+  'gone',
+  'noindex',
+  'blocked',
+  'out-of-scope',
+  'too-deep',
+  'encrypted',
+]);
 
 /** Whether a status removes a stored page. No failure does. */
 export const removesPage = (status: UrlStatus): boolean => REMOVING.has(status);

@@ -16,6 +16,8 @@ export interface RobotsOverrides {
 export interface PageFacts {
   /** Of its text. Pages with the same hash are copies. */
   hash: string;
+  /** That of its extractor, unless it is HTML. */
+  type?: string;
   /** Of all that is indexed, links included. A fetch that gives the same one writes no record. */
   digest: number;
   /** Among copies, the lowest is stored; see `preferenceFor`. */
@@ -115,7 +117,14 @@ export function isParked(status: UrlStatus): boolean {
   return PARKED.has(status);
 }
 
-const OTHER_THAN_PAGE: ReadonlySet<UrlStatus> = new Set(['gone', 'not-html', 'refused', 'sitemap']);
+const OTHER_THAN_PAGE: ReadonlySet<UrlStatus> = new Set([
+  'gone',
+  'not-html',
+  'unreadable',
+  'encrypted',
+  'refused',
+  'sitemap',
+]);
 
 /** The URL has answered for itself, with something that is neither a page nor a stand-in for one. */
 export const isOtherThanPage = (status: UrlStatus): boolean => OTHER_THAN_PAGE.has(status);

@@ -1,9 +1,9 @@
-import ejs from 'ejs';
 import PQueue from 'p-queue';
 import { decodeDocument, errorCode, JobTimeoutError, type PageRecord, ThreadPool } from '../../common/index.js';
 import { HttpError, overloaded } from '../http/HttpError.js';
 import type { Options } from '../config/options.js';
 import type { ArchivedPage } from './Archive.js';
+import { blocksAsHtml } from './blocksAsHtml.js';
 import type { Copy, CopyJob } from './copyJob.js';
 
 const MAX_WAITING = 8;
@@ -23,7 +23,9 @@ export class CopyBuilder {
   async build({ page, record }: ArchivedPage, query: string): Promise<Copy> {
     if (this.queue.size >= MAX_WAITING) throw overloaded('requests for cached copies');
     const { maxCachedSize, cachedTimeout, synonyms } = this.options;
-    if (record.rawLength > maxCachedSize * 2 ** 20) throw tooCostly(`is larger than ${maxCachedSize} MiB`);
+    // Of another type than HTML, only the text is shown.
+    const length = (record.header.type ?? 'html') === 'html' ? record.rawLength : record.parsedLength;
+    if (length > maxCachedSize * 2 ** 20) throw tooCostly(`is larger than ${maxCachedSize} MiB`);
     const job: CopyJob = {
       url: page.url,
       ...markupOf(record),
@@ -60,15 +62,11 @@ export class CopyBuilder {
 }
 
 /** A document of another type than HTML is shown as its text. */
-function markupOf({
-  header: { type = 'html', encoding },
-  raw,
-  parsed,
-}: PageRecord): Pick<CopyJob, 'html' | 'encoding'> {
+function markupOf(record: PageRecord): Pick<CopyJob, 'html' | 'encoding'> {
+  const { type = 'html', encoding } = record.header;
   // A view would take the whole buffer behind it across.
-  if (type === 'html') return { html: new Uint8Array(raw), encoding };
-  const lines = ejs.escapeXML(decodeDocument(parsed).blocks.text);
-  return { html: new TextEncoder().encode(`<p>${lines.replaceAll('\n', '<p>')}`), encoding: 'UTF-8' };
+  if (type === 'html') return { html: new Uint8Array(record.raw), encoding };
+  return { html: new TextEncoder().encode(blocksAsHtml(decodeDocument(record.parsed).blocks)), encoding: 'UTF-8' };
 }
 
 function tooCostly(reason: string): HttpError {

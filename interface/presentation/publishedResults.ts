@@ -24,6 +24,7 @@ function publishResult(result: SearchResult, opening: (url: string) => string): 
     score: result.score,
     titleHighlights: result.titleHighlights,
     section: section && { url: opening(section.url), heading: section.heading, anchor: section.anchor },
+    type: result.type,
     host: result.host,
     language: result.language,
     fetchedAt: result.fetchedAt,

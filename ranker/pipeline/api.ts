@@ -130,6 +130,8 @@ export interface PageVersion extends Omit<VersionLink, 'url'> {
 }
 
 export interface SearchResult extends PageDates, Omit<IndexedPage, 'description'> {
+  /** Such as `html` or `pdf`. */
+  type: string;
   /** Plain text. */
   snippet: string;
   /** UTF-16 ranges in `snippet`, in order and apart. */

@@ -38,6 +38,8 @@ function resultOf(hit: Hit, fetched: FetchedPage, query: IndexQuery, marker?: Qu
   return {
     url,
     title,
+    // An index of version 0.1 has no types, and holds only HTML.
+    type: fields.keywords.type?.[0] ?? 'html',
     host,
     language,
     sequence,

@@ -23,7 +23,9 @@ export interface DowserOptions
 }
 
 /** Each has the default, and passes the checks, of the flag of the same name. */
-export interface CrawlOptions extends Partial<Omit<CrawlSettings, 'seeds' | 'threads'>>, CrawlListener {
+export interface CrawlOptions extends Partial<Omit<CrawlSettings, 'seeds' | 'threads' | 'types'>>, CrawlListener {
+  /** Such as `'all'` or `['pdf', 'office']`. */
+  types?: string | readonly string[];
   /** Ends the crawl early, with everything so far kept. */
   signal?: AbortSignal;
 }

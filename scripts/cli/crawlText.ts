@@ -1,4 +1,4 @@
-import { type CrawlProgress, DowserError, type UrlStatus } from '../../common/index.js';
+import { type CrawlProgress, DowserError, TYPE_GROUPS, type UrlStatus } from '../../common/index.js';
 import type { CrawlPlan, CrawlSummary, FailedLogin, HeldBack, Seed, Skipped } from '../../crawler/index.js';
 import { formatBytes, formatCommand, formatCount, formatNumber } from './format.js';
 import { remedyFor } from './remedies.js';
@@ -21,6 +21,8 @@ export const STATUS_LABELS: Record<UrlStatus, string> = {
   blocked: 'blocked by robots.txt',
   noindex: 'noindex',
   'not-html': 'not HTML',
+  unreadable: 'unreadable',
+  encrypted: 'encrypted',
   'needs-javascript': 'empty without JavaScript',
   refused: 'past a limit',
   gone: 'not found',
@@ -36,7 +38,7 @@ function firstFew(lines: string[]): string[] {
     : lines;
 }
 
-export function describePlan({ seeds, include, exclude, maxDepth, removals }: CrawlPlan): string[] {
+export function describePlan({ seeds, include, exclude, maxDepth, removals, types }: CrawlPlan): string[] {
   const describeSeed = ({ url, scope, folder, mirror, joined }: Seed): string => {
     const source = folder ?? mirror?.source;
     return `  ${url} (scope ${scope}${source ? `, read from ${source}` : ''}${joined ? `, where ${joined.from} redirects` : ''})`;
@@ -47,6 +49,7 @@ export function describePlan({ seeds, include, exclude, maxDepth, removals }: Cr
     ...(include.length > 0 ? [`Include: ${include.join(' ')}`] : []),
     ...(exclude.length > 0 ? [`Exclude: ${exclude.join(' ')}`] : []),
     ...(maxDepth === undefined ? [] : [`Depth: at most ${maxDepth}`]),
+    ...(types && types.length > 1 ? [`Types: ${types.join(', ')}`] : []),
     ...(removals.length > 0
       ? [`Kept out by remove: ${formatCount(removals.length, 'URL, prefix or host', 'URLs, prefixes or hosts')}`]
       : []),
@@ -70,7 +73,15 @@ export function describeSkipped(skipped: readonly Skipped[]): string[] {
         `  ${' '.repeat(width)}   ${shorten(url)} ${/^https?:/.test(detail) ? `-> ${shorten(detail)}` : `(${detail})`}`,
     ),
   ]);
-  return lines.length > 0 ? ['Skipped, with examples:', ...lines] : [];
+  return lines.length > 0 ? ['Skipped, with examples:', ...lines, ...skipped.flatMap(describePassedOver)] : [];
+}
+
+function describePassedOver({ passedOver = {} }: Skipped): string[] {
+  const groups = TYPE_GROUPS.filter((group) => passedOver[group]);
+  if (groups.length === 0) return [];
+  const counts = groups.map((group) => formatCount(passedOver[group] ?? 0, `${group === 'pdf' ? 'PDF' : group} file`));
+  const choice = groups.length < TYPE_GROUPS.length - 1 ? `, or add ${groups.join(',')} to --types` : '';
+  return [`Passed over: ${counts.join(', ')}. To store such files, run the same command with --types all${choice}.`];
 }
 
 export function describeSummary(summary: CrawlSummary, maxPages: number): string[] {

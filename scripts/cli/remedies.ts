@@ -2,6 +2,11 @@ const RUN_AGAIN = 'then run the same command again.';
 
 /** By the crawler's words for a cause. The first that matches holds. */
 const REMEDIES: [cause: RegExp, remedy: string][] = [
+  [/; --types \w+ would/, 'Run the same command with that flag, or name a page of the site as the seed.'],
+  [/^it is encrypted/, 'Publish a copy that opens without a password.'],
+  [/^it is a scan/, 'Run it through a program that recognises text, and publish the result.'],
+  [/^it is (?:damaged|in the binary)/, 'Open the file in its own program, and save it again in a current format.'],
+  [/--max-document-size/, 'Raise that limit, or name a smaller file.'],
   [/^sign-in failed/, 'Check login.form under "sites" in the settings file.'],
   [/^rendering failed: its scripts/, 'If the page is only slow, raise --parse-timeout and --timeout.'],
   [/\bline \d+ of .* says/, 'If the site is yours, change that, or use --ignore-robots with its host.'],
@@ -53,7 +58,7 @@ const REMEDIES: [cause: RegExp, remedy: string][] = [
   [/^parser failed/, 'Raise --parse-timeout, or name another page.'],
   [
     /^it is (?:[\w.+-]+\/|binary|not HTML)|not HTML|no HTML/,
-    'Only HTML pages are stored. Name a page of the site as the seed.',
+    'Dowser does not read that type. Name a page of the site as the seed.',
   ],
   [/^host name/, "Check the spelling of the host's name, and this machine's network."],
   [/^timed out/, 'Check that the site is up. If it is only slow, raise --timeout.'],

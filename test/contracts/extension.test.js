@@ -29,7 +29,7 @@ describe('Dowser with one more file and one more entry in a list', function () {
     run = (...args) => dowserJson(args, options);
   });
 
-  const crawl = () => run('crawl', site.url(), '--delay', 0, '--threads', 1);
+  const crawl = () => run('crawl', site.url(), '--delay', 0, '--threads', 1, '--types', 'text');
   const found = async (query) => (await run('search', query)).results.map(({ url }) => new URL(url).pathname).sort();
 
   it('filters by a new keyword field and searches a new text field, with no new crawl', async () => {

@@ -58,7 +58,7 @@ describe('crawling: content', () => {
       '/text': typed('text/plain', '<p>plain'),
     });
     expect(texts).to.eql({ '/a': 'ä', '/b': 'ö', '/c': 'c', '/d': 'd', '/e': 'e' });
-    expect(await why('/pdf')).to.include('not HTML: it is a PDF');
+    expect(await why('/pdf')).to.include('not HTML: it is application/pdf; --types pdf');
   });
 
   it('undoes each compression, and reports a damaged one', async () => {

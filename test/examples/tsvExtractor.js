@@ -3,6 +3,7 @@ import { plainDocument } from '#dist/common/extract/plainDocument.js';
 /** A new media type: a table of tab-separated values, whose first line names the columns. */
 export const tsvExtractor = {
   type: 'tsv',
+  group: 'text',
   version: 1,
   mediaTypes: ['text/tab-separated-values'],
   fileExtensions: ['.tsv'],

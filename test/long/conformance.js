@@ -1,4 +1,4 @@
-// npm run test:conformance -- FOLDER: runs the public robots.txt, HTML encoding and date test data that FOLDER holds.
+// npm run test:conformance -- FOLDER: runs the public robots.txt, HTML encoding, date and document test data that FOLDER holds.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
@@ -7,9 +7,10 @@ import { prepareCheckout } from '../../scripts/launch/checkout.js';
 await prepareCheckout();
 const { extractPage, htmlEncoding, isoDay, SCHEMA, targetOf } = await import('#dist/common/index.js');
 const { RobotsRules } = await import('#dist/crawler/fetch/robots/RobotsRules.js');
+const { checkDocuments } = await import('./documentWords.js');
 
 const folder = process.argv[2];
-if (!folder) throw new Error('Name the folder that holds robotstxt-spec, html5lib-encoding and dates.');
+if (!folder) throw new Error('Name the folder that holds robotstxt-spec, html5lib-encoding, dates and documents.');
 
 /** Each is explained in docs/crawling.md. */
 const ROBOTS_DEPARTURES = ['1.1', '2.1', '3.0'].map((number) => `correctness/non-ascii-paths#${number}`);
@@ -89,3 +90,5 @@ for (const [name, results] of [
     console.log(`  ${id} ${passes ? 'agrees, but is listed as a departure' : 'fails'}`);
   if (surprises.length > 0 || results.length === 0) process.exitCode = 1;
 }
+
+if (!(await checkDocuments(join(folder, 'documents')))) process.exitCode = 1;

@@ -11,8 +11,8 @@ describe('the remedy for a failed seed', () => {
   it('fits what the crawler met', async () => {
     const pdf = { headers: { 'content-type': 'application/pdf' }, body: '%PDF-1.4' };
     const cases = {
-      '/report': [pdf, 'Only HTML'],
-      '/to-report': [redirect('/login-noindex.pdf'), 'Only HTML'],
+      '/report': [pdf, 'with that flag'],
+      '/to-report': [redirect('/login-noindex.pdf'), 'with that flag'],
       '/closed': [page('closed'), '--ignore-robots'],
       '/staff': [{ status: 401 }, "site's login"],
       '/refused': [{ status: 403 }, 'let this crawler in'],

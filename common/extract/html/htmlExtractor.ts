@@ -9,6 +9,7 @@ const HTML_START =
 
 export const htmlExtractor: Extractor = {
   type: 'html',
+  group: 'html',
   version: 2,
   mediaTypes: ['text/html', XHTML],
   fileExtensions: ['.html', '.htm', '.xhtml', '.xhtm'],
@@ -19,7 +20,6 @@ export const htmlExtractor: Extractor = {
 
   mismatch(bytes, encoding, isDeclared) {
     const start = decodeText(bytes.subarray(0, SNIFFED_BYTES), encoding);
-    if (start.startsWith('%PDF-')) return 'it is a PDF';
     if (HTML_START.test(start)) return undefined;
     if (!isDeclared) return 'it has no Content-Type, and does not begin like HTML';
     return start.includes('\0') ? 'it is binary data' : undefined;

@@ -8,6 +8,7 @@ import {
   optionalSetting,
   section,
   setting,
+  type Setting,
   type SettingsOf,
   someText,
   switchSetting,
@@ -15,6 +16,7 @@ import {
 } from './definition.js';
 import { headerValue, loginSettings } from './loginSettings.js';
 import { patternList, ruleSettings, selectorList } from './ownerSettings.js';
+import { type TypeGroup, typeList } from './typeGroups.js';
 
 export const SCOPES = ['path', 'host', 'domain', 'web'] as const;
 export type Scope = (typeof SCOPES)[number];
@@ -63,10 +65,20 @@ export function sitesByHost(sites: Readonly<Record<string, SiteSettings>>): Map<
   return byHost;
 }
 
-/** What bounds one page. `import` takes these too. */
+/** Which pages are stored, and what bounds one. `import` takes these too. */
 export const pageLimitSettings = {
+  types: {
+    ...listSetting('LIST', 'also store these kinds of document: pdf, office, text, or all (default: html)'),
+    schema: typeList,
+  } as Setting<TypeGroup[] | undefined>,
   maxPageSize: setting('MIB', numberBetween(0.001, 500, false), 20, 'the largest page, in MiB after decompression'),
-  parseTimeout: setting('SECONDS', numberBetween(0.001, 3600, false), 30, 'the longest time for parsing one page'),
+  maxDocumentSize: setting('MIB', numberBetween(0.001, 500, false), 128, 'the largest file for --types, in MiB'),
+  parseTimeout: setting(
+    'SECONDS',
+    numberBetween(0.001, 3600, false),
+    30,
+    'the longest time for parsing one page; a file for --types gets four times as long',
+  ),
 };
 
 export const crawlSettings = {

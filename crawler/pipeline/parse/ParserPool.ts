@@ -1,11 +1,14 @@
 import { errorMessage, JobTimeoutError, StagingBuffers, ThreadPool } from '../../../common/index.js';
 import { type ParseResult, type ParseJob, rejection, SAME_AS_BODY } from './parseResult.js';
+import { declaredIn, isDocument } from './wantedTypes.js';
 
 const MAX_WAITING_BYTES = 32 << 20;
 const MAX_WAITING_JOBS_PER_THREAD = 16;
 /** A message to a thread costs about a third of what a page does, so pages that wait go together. */
 const MAX_BATCH_JOBS = 12;
 const MAX_BATCHED_BYTES = 256 << 10;
+/** A manual of thousands of pages takes longer than any web page. */
+const DOCUMENT_TIME_FACTOR = 4;
 /** Parsing makes much garbage, and a roomy nursery collects it cheaply. */
 const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 96 };
 
@@ -57,7 +60,11 @@ export class ParserPool implements Parsers {
   async parse(job: ParseJob): Promise<ParseResult> {
     this.heldBytes += job.body.length;
     const result = await new Promise<ParseResult>((resolve) => {
-      this.waiting.push({ job, goesAlone: job.body.length > MAX_BATCHED_BYTES, resolve });
+      this.waiting.push({
+        job,
+        goesAlone: job.body.length > MAX_BATCHED_BYTES || isDocument(declaredIn(job)),
+        resolve,
+      });
       this.dispatch();
     });
     this.heldBytes -= job.body.length;
@@ -80,7 +87,7 @@ export class ParserPool implements Parsers {
   }
 
   private async run(batch: Waiting[]): Promise<void> {
-    const { timeoutMs } = this.options;
+    const timeoutMs = this.options.timeoutMs * (isDocument(declaredIn(batch[0].job)) ? DOCUMENT_TIME_FACTOR : 1);
     this.busyThreads++;
     try {
       const bodies = batch.map(({ job }) => job.body);

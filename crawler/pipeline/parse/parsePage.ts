@@ -15,12 +15,13 @@ import {
 import { mayBeInSeries } from '../../frontier/scope/TrapDetector.js';
 import { RULED_OUT } from '../../frontier/scope/OwnerRules.js';
 import { linksToFollow } from './linksToFollow.js';
-import { parseContentType } from './contentType.js';
 import { type PageResult, type ParseJob, type Rejection, rejection } from './parseResult.js';
 import { PRIVATE_PREFERENCE, type Verdict } from '../../state/UrlState.js';
 import { isEmptyShell, isHollow } from './emptyShell.js';
 import { actionLinks } from '../../frontier/urls/actionAddresses.js';
 import { signInFacts } from './signIn.js';
+import { blankSecrets, documentWithoutSecrets, showsSecret, withoutSecrets } from './secrets.js';
+import { declaredIn, passedOver } from './wantedTypes.js';
 
 /** Free-standing numbers, and what looks like an address. */
 const INCIDENTAL = /(?<![\p{L}\d])\d+(?:st|nd|rd|th)?(?![\p{Script=Latin}\d])[-\d\s.,:/]*|\/\S*/gu;
@@ -28,28 +29,35 @@ const INCIDENTAL = /(?<![\p{L}\d])\d+(?:st|nd|rd|th)?(?![\p{Script=Latin}\d])[-\
 const MAX_SHAPED_TEXT = 20_000;
 
 export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageResult | Rejection> {
-  const { kind, essence, charset } = parseContentType(job.contentType);
-  const mediaType = kind === 'unknown' ? undefined : essence;
-  const found = EXTRACTORS.identify(body, { mediaType, charset, defaultEncoding: job.defaultEncoding });
+  const found = EXTRACTORS.identify(body, { ...declaredIn(job), defaultEncoding: job.defaultEncoding });
   if ('mismatch' in found) return rejection('not-html', found.mismatch);
   const { extractor, encoding } = found;
+  if (!job.limits.types.includes(extractor.group)) return passedOver(extractor.mediaTypes[0], extractor.group);
 
-  const bytes = withoutSecrets(body, job.secrets ?? []);
+  const { secrets = [] } = job;
+  const isHtml = extractor.group === 'html';
+  const bytes = isHtml ? withoutSecrets(body, secrets) : body;
+  const fileName = isHtml ? undefined : job.fileName && blankSecrets(job.fileName, secrets);
   const tags = readRobotsDirectives(job.robotsTags);
   const { index, follow } = job.overrides ?? {};
   const origin = {
     url: job.url,
     encoding,
     mirror: job.mirror,
+    fileName,
     nofollow: !(follow ?? !tags.nofollow) || undefined,
     ignoresNofollow: follow || undefined,
   };
-  const page = await extractor.extract(bytes, origin);
+  const extracted = await extractor.extract(bytes, origin);
+  // A secret cannot be cut out of a binary file, so only the text of such a file is kept.
+  const rawIsText = !isHtml && showsSecret(bytes, extracted, secrets);
+  const page = rawIsText ? documentWithoutSecrets(extracted, secrets) : extracted;
   const header: PageHeader = {
     ...origin,
     fetchedAt: job.fetchedAt,
     type: extractor.type,
     extractor: extractor.version,
+    rawIsText: rawIsText || undefined,
     private: job.secrets && true,
     noarchive: tags.noarchive || page.robots.noarchive || undefined,
   };
@@ -57,7 +65,9 @@ export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageRe
   const { text } = page.blocks;
   const parsed = encodeDocument(page);
   // Pages with no text, such as picture pages, are the same only if their markup is.
-  const textHash = shortHash(text === '' ? bytes : `${title}\n${description}\n${shortHash(encodedText(parsed))}`);
+  // A file's title may be just its name, which differs among its copies.
+  const heads = isHtml ? `${title}\n${description}` : extractor.type;
+  const textHash = shortHash(text === '' ? bytes : `${heads}\n${shortHash(encodedText(parsed))}`);
   // Each version of a manual keeps its own page, changed or not, since a search may ask for any one of them.
   const version = versionOf(job.url)?.name;
   const contentHash = version === undefined ? textHash : shortHash(`${version} ${textHash}`);
@@ -68,9 +78,10 @@ export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageRe
   return {
     kind: 'page',
     version: {
-      entry: { header, parsed, raw: bytes },
+      entry: { header, parsed, raw: rawIsText ? Buffer.from(text.replaceAll('\n', '\n\n')) : bytes },
       facts: {
         hash: contentHash,
+        type: isHtml ? undefined : extractor.type,
         digest: crc32(`${contentHash} ${header.private} ${header.noarchive} ${header.extractor}`, crc32(parsed)),
         preference: preferenceFor(header, page),
         fetchedAt: job.fetchedAt,
@@ -116,18 +127,4 @@ function preferenceFor(header: PageHeader, { canonical, language: tag }: Extract
     language === '' || ![...'/_-'].some((end) => targetOf(url).toLowerCase().includes(`/${language}${end}`)),
   ];
   return (header.private ? PRIVATE_PREFERENCE : 0) + flaws.reduce((rank, flaw) => rank * 2 + Number(flaw), 0);
-}
-
-/** A page may echo the request's headers. */
-function withoutSecrets(body: Uint8Array, secrets: readonly string[]): Uint8Array {
-  if (secrets.length === 0) return body;
-  const asBytes = (data: Buffer): string => data.toString('latin1');
-  const spellings = secrets.flatMap((secret) => [secret, encodeURIComponent(secret)]);
-  return Buffer.from(
-    spellings.reduce(
-      (bytes, secret) => bytes.replaceAll(asBytes(Buffer.from(secret)), '***'),
-      asBytes(Buffer.from(body)),
-    ),
-    'latin1',
-  );
 }

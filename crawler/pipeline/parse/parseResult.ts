@@ -1,8 +1,11 @@
-import type { Mirror, PageEntry } from '../../../common/index.js';
+import type { Mirror, PageEntry, TypeGroup } from '../../../common/index.js';
 import type { PageFacts, RobotsOverrides, Verdict } from '../../state/UrlState.js';
 
 export interface ParseLimits {
   pageBytes: number;
+  /** For the other types than HTML. */
+  documentBytes: number;
+  types: readonly TypeGroup[];
   sitemapBytes: number;
   sitemapUrls: number;
 }
@@ -14,6 +17,8 @@ export interface ParseJob {
   body: Uint8Array;
   contentEncoding: string;
   contentType?: string;
+  /** From its Content-Disposition. */
+  fileName?: string;
   /** For a page that declares none. */
   defaultEncoding?: string;
   robotsTags: string[];

@@ -1,10 +1,11 @@
-import { PageRefusedError } from '../../../common/index.js';
-import { CorruptBodyError, decodeContent, describeSizeLimit } from '../../fetch/contentCoding.js';
+import { EncryptedError, PageRefusedError, UnreadableError } from '../../../common/index.js';
+import { CorruptBodyError, decodeContent } from '../../fetch/contentCoding.js';
 import { parseContentType } from './contentType.js';
 import { type ParseResult, type ParseJob, rejection, SAME_AS_BODY } from './parseResult.js';
 import { parseFeed } from './parseFeed.js';
 import { parsePage } from './parsePage.js';
 import { parseSitemap } from './parseSitemap.js';
+import { declaredIn, describeOversize, sizeLimit, unwanted } from './wantedTypes.js';
 
 /** A few compressed bytes can hold a huge page, so a batch ends once it has unpacked this much. */
 const MAX_UNPACKED_BYTES = 8 << 20;
@@ -28,6 +29,8 @@ export async function parse(job: ParseJob): Promise<ParseResult> {
   try {
     return await parseBody(job);
   } catch (error) {
+    if (error instanceof EncryptedError) return rejection('encrypted', error.message);
+    if (error instanceof UnreadableError) return rejection('unreadable', error.message);
     if (error instanceof PageRefusedError) return rejection('refused', error.message);
     if (error instanceof CorruptBodyError) return rejection('failed', error.message);
     throw error;
@@ -38,11 +41,18 @@ async function parseBody(job: ParseJob): Promise<ParseResult> {
   const { expects, limits } = job;
   const { essence, charset } = parseContentType(job.contentType);
   const maybeSitemap = expects === 'sitemap' || (expects === 'either' && !essence.includes('html'));
-  const body = decodeContent(job.body, job.contentEncoding, maybeSitemap ? limits.sitemapBytes : limits.pageBytes);
+  const declared = declaredIn(job);
+  const limit = sizeLimit(declared, limits);
+  const mostBytes = Math.max(
+    maybeSitemap ? limits.sitemapBytes : 0,
+    expects === 'sitemap' ? 0 : limit || limits.pageBytes,
+  );
+  const body = decodeContent(job.body, job.contentEncoding, mostBytes);
   const feed = expects !== 'page' || essence.endsWith('xml') ? parseFeed(body, job, charset) : undefined;
   const sitemap = feed ?? (expects === 'page' ? undefined : parseSitemap(body, job));
   if (sitemap) return sitemap;
   if (expects === 'sitemap') return rejection('refused', 'it is not a sitemap');
-  if (body.length > limits.pageBytes) return rejection('refused', describeSizeLimit(limits.pageBytes));
+  if (limit === 0) return unwanted(declared);
+  if (body.length > limit) return rejection('refused', describeOversize(declared, limit));
   return parsePage(body, job);
 }

@@ -1,9 +1,8 @@
 import { cleanUrl, type Mirror, parseWebUrl, toListedUrl } from '../../../common/index.js';
-import { describeSizeLimit } from '../../fetch/contentCoding.js';
 import { headerValue, isSuccess, redirectLocation, type ResponseHead } from '../../fetch/Fetcher.js';
-import { parseContentType } from './contentType.js';
 import { type Rejection, rejection } from './parseResult.js';
 import { describeMissingLogin } from './signIn.js';
+import { declaredBy, describeOversize, unwanted } from './wantedTypes.js';
 
 export interface Redirect {
   kind: 'redirect';
@@ -30,7 +29,8 @@ export function readResponse(
   const { status } = head;
   const location = redirectLocation(head);
   const target = location === undefined ? undefined : parseWebUrl(location, source.url);
-  if (isSuccess(head) && (location === undefined || target?.href === source.url)) return readBody(head, body);
+  if (isSuccess(head) && (location === undefined || target?.href === source.url))
+    return readBody(head, body, source.url);
   if (status === 404 || status === 410) return rejection('gone', `HTTP ${status}`);
   if (status === 401 || status === 403) return readDenial(head, secrets !== undefined);
   if (status === 407) return rejection('failed', 'HTTP 407: the proxy needs a login');
@@ -53,9 +53,9 @@ function readDenial(head: ResponseHead, hadLogin: boolean): Rejection {
   return { ...rejection('failed', `HTTP ${head.status}: ${cause}`), denial: isChallenge ? 'login' : 'refusal' };
 }
 
-function readBody(head: ResponseHead, { bytes, limit, isOverLimit }: BodySize): Rejection | undefined {
-  if (limit === 0) return rejection('not-html', `it is ${parseContentType(headerValue(head, 'content-type')).essence}`);
-  if (isOverLimit) return rejection('refused', describeSizeLimit(limit));
+function readBody(head: ResponseHead, { bytes, limit, isOverLimit }: BodySize, url: string): Rejection | undefined {
+  if (limit === 0) return unwanted(declaredBy(head, url));
+  if (isOverLimit) return rejection('refused', describeOversize(declaredBy(head, url), limit));
   // 202 and 204 are what bot checks and overloaded servers send in place of the page.
   if (head.status !== 200 && head.status !== 203) return rejection('failed', `HTTP ${head.status}`);
   return bytes === 0 ? rejection('failed', 'empty answer') : undefined;

@@ -1,4 +1,4 @@
-import { hostOf, originOf, toSourceUrl } from '../../../common/index.js';
+import { EXTRACTORS, hostOf, originOf, toSourceUrl } from '../../../common/index.js';
 import type { Credentials } from '../../fetch/Credentials.js';
 import { type FetchResponse, headerValue, headerValues, isSuccess, type ResponseHead } from '../../fetch/Fetcher.js';
 import type { Source, Sources } from '../../fetch/Sources.js';
@@ -6,6 +6,7 @@ import { parseContentType } from '../parse/contentType.js';
 import { type ParseJob, type ParseLimits, type Rejection, rejection } from '../parse/parseResult.js';
 import { mayBeFeed } from '../parse/parseFeed.js';
 import { readResponse, type Redirect } from '../parse/readResponse.js';
+import { declaredBy, sizeLimit } from '../parse/wantedTypes.js';
 import { jobFromHeaders } from '../parse/parseJob.js';
 import type { Sites } from '../../frontier/plan/Sites.js';
 import type { RobotsCache } from '../../fetch/robots/RobotsCache.js';
@@ -44,7 +45,7 @@ export class PageGetter {
     const listed = this.sources.of(request.url);
     const source =
       request.exactUrl === undefined ? listed : { ...listed, url: toSourceUrl(request.exactUrl, listed.mirror) };
-    const blocked = await this.blockage(request.url, source);
+    const blocked = this.turnedOff(request.stored) ?? (await this.blockage(request.url, source));
     if (blocked) return blocked;
     const secrets = source.isFolder ? undefined : this.credentials.secretsFor(source.url);
     // A 304 would not tell that a public page has turned private, or the reverse.
@@ -67,6 +68,14 @@ export class PageGetter {
     return isRefused && (await this.robots.wasRefused(source)) ? { ...answer, denial: 'block' } : answer;
   }
 
+  /** A document whose type is no longer wanted leaves at a refresh, as a page does that is no longer in scope. */
+  private turnedOff(stored?: StoredPage): Rejection | undefined {
+    const group = stored && EXTRACTORS.forPage(stored)?.group;
+    return group && !this.limits.types.includes(group)
+      ? rejection('out-of-scope', `--types no longer names ${group}`)
+      : undefined;
+  }
+
   /** Why robots.txt forbids a URL, if it does. */
   async blockage(url: string, source: Source): Promise<Rejection | undefined> {
     if (this.sites.ignoresRobots(hostOf(source.url)) || (source.mirror && this.sites.ignoresRobots(hostOf(url))))
@@ -83,15 +92,16 @@ export class PageGetter {
 
   private bodyLimit(head: ResponseHead, { url, expects, skipsBody }: PageRequest): number {
     if (!isSuccess(head) || skipsBody) return 0;
-    const { kind, essence } = parseContentType(headerValue(head, 'content-type'));
+    const limit = sizeLimit(declaredBy(head, url), this.limits);
+    const { essence } = parseContentType(headerValue(head, 'content-type'));
     if (
       expects === 'sitemap' ||
       (expects === 'either' && /^(?:text|application)\/(?:x-)?(?:xml|plain|gzip|octet-stream)$|^$/.test(essence))
     ) {
-      return this.limits.sitemapBytes;
+      return Math.max(this.limits.sitemapBytes, expects === 'either' ? limit : 0);
     }
-    if (mayBeFeed(essence, url)) return this.limits.pageBytes;
-    return kind === 'other' ? 0 : this.limits.pageBytes;
+    if (mayBeFeed(essence, url)) return limit || this.limits.pageBytes;
+    return limit;
   }
 
   private bodyOf(request: PageRequest, source: Source, response: FetchResponse, secrets?: string[]): Answer {

@@ -10,8 +10,10 @@ const BREAKS = [/(?<=[.!?]) |[。！？]/, /[ ,;，、]/];
 const HEADING = 1;
 const BOILERPLATE = 2;
 
-/** Where a section begins. Without a heading, that line is its heading. */
-type Anchor = [line: number, fragment: string, heading?: string];
+type Section = Passage['sections'][number];
+
+/** Where a section begins. Without a heading, that line is its heading. Another may begin within it, on the next page. */
+type Anchor = [line: number, fragment: string, heading?: string, overleaf?: Section];
 
 /** A line of the page's text, or a piece of a long one. */
 export interface Piece {
@@ -43,7 +45,7 @@ export function layOut(page: DocumentUnits, template: ReadonlySet<number>): Page
   const lines = new Lines(page);
   const roles = rolesOf(blocks, lines, template);
   const { definitions, pages } = blocks.notes;
-  const anchors: Anchor[] = pages ? pageAnchors(pages, lines, roles) : blocks.notes.anchors;
+  const anchors: Anchor[] = pages ? pageAnchors(blocks.notes, lines, roles) : blocks.notes.anchors;
   const cutter = new PartCutter(blocks.text);
   const boilerplate: Piece[] = [];
   const content: number[] = [];
@@ -86,15 +88,20 @@ function rolesOf(blocks: Blocks, lines: Lines, template: ReadonlySet<number>): U
 }
 
 /** In a document that has pages, a section begins with each page and each heading, and a viewer opens it at its page. */
-function pageAnchors(pages: [line: number, page: number][], lines: Lines, roles: Uint8Array): Anchor[] {
+function pageAnchors({ pages = [], pageTurns }: Blocks['notes'], lines: Lines, roles: Uint8Array): Anchor[] {
   const anchors: Anchor[] = [];
+  const turns = new Map(pageTurns);
   let heading: string | undefined;
   pages.forEach(([first, page], at) => {
     const end = pages.at(at + 1)?.[0] ?? lines.count;
     for (let line = first, isBegun = false; line < end; line++) {
-      if (roles[line] & BOILERPLATE || (isBegun && roles[line] !== HEADING)) continue;
+      if (roles[line] & BOILERPLATE || (isBegun && roles[line] !== HEADING && !turns.has(line))) continue;
       if (roles[line] === HEADING) heading = lines.at(line);
-      anchors.push([line, `page=${page}`, heading ?? `Page ${page}`]);
+      const turn = turns.get(line);
+      const overleaf: Section | undefined = turn
+        ? [turn, `page=${page + 1}`, heading ?? `Page ${page + 1}`]
+        : undefined;
+      anchors.push([line, `page=${page}`, heading ?? `Page ${page}`, overleaf]);
       isBegun = true;
     }
   });
@@ -114,9 +121,16 @@ class PartCutter {
       const [, fragment, heading = this.text.slice(lineStart, lineEnd)] = anchor;
       first.sections.push([first.length, fragment, clip(heading, MAX_HEADING_LENGTH)]);
     }
+    const overleaf = anchor?.[3];
     for (let start = lineStart, part = first; ; part = this.partWithRoom(0)) {
       const end = lineEnd - start <= PART_LENGTH ? lineEnd : start + lengthOfPiece(this.text.slice(start, lineEnd));
       const endsLine = end === lineEnd;
+      if (overleaf && lineStart + overleaf[0] >= start && lineStart + overleaf[0] < end)
+        part.sections.push([
+          part.length + lineStart + overleaf[0] - start,
+          overleaf[1],
+          clip(overleaf[2], MAX_HEADING_LENGTH),
+        ]);
       part.pieces.push({ start, end, isHeading, endsLine });
       part.length += end - start + Number(endsLine);
       if (endsLine) return first;

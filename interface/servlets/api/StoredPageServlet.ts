@@ -26,7 +26,19 @@ export class StoredPageServlet implements Servlet {
         format === 'markdown'
           ? toMarkdown(sectionOf(await storedBlocks(record), fragment))
           : decodeDocument(record.parsed).blocks.text;
-      return { url, title, description, host, language, fetchedAt, date, modified, private: page.private, text };
+      return {
+        url,
+        type: record.header.type ?? 'html',
+        title,
+        description,
+        host,
+        language,
+        fetchedAt,
+        date,
+        modified,
+        private: page.private,
+        text,
+      };
     });
   }
 }

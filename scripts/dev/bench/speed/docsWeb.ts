@@ -43,7 +43,7 @@ export async function serveDocsWeb(workspace: Workspace): Promise<Map<string, st
   return seeds;
 }
 
-async function unpack(workspace: Workspace, debianPackage: string, folder: string, root: string): Promise<void> {
+export async function unpack(workspace: Workspace, debianPackage: string, folder: string, root: string): Promise<void> {
   console.error(`Downloading ${debianPackage}...`);
   const cwd = workspace.emptyFolder('download');
   await run('apt-get', ['download', debianPackage], { cwd });
