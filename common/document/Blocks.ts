@@ -13,7 +13,7 @@ import {
   STARTS_TABLE,
   VERBATIM_END,
 } from './blockColumns.js';
-import { tidy, tidyCode } from './whitespace.js';
+import { tidiedLineStarts, tidy, tidyCode } from './whitespace.js';
 
 /** The text of a document. Iterate it for whole blocks. What must be fast reads `text` and asks about its lines. */
 export class Blocks implements Iterable<Block> {
@@ -74,6 +74,21 @@ export class Blocks implements Iterable<Block> {
 
   isLink(line: number): boolean {
     return (this.columns.codes[line] & LINK) !== 0;
+  }
+
+  isCell(line: number): boolean {
+    return (this.columns.codes[line] & KIND_MASK) === Kind.row;
+  }
+
+  /** For each line of `text` that is code: where the later lines of its source start in it. */
+  codeLines(): Map<number, number[]> {
+    const { codes, verbatim } = this.columns;
+    const byLine = new Map<number, number[]>();
+    if (verbatim.length === 0) return byLine;
+    const sources = new TextDecoder().decode(verbatim).split(VERBATIM_END);
+    for (let line = 0; line < codes.length; line++)
+      if ((codes[line] & KIND_MASK) === Kind.code) byLine.set(line, tidiedLineStarts(sources[byLine.size]));
+    return byLine;
   }
 
   /** The first of the highest headings in the content. One of level 1 among the boilerplate beats only lower ones. */

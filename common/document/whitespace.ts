@@ -23,6 +23,23 @@ export function tidy(text: string): string {
   return text.trim().replace(UNTIDY_SPACE, ' ').trim();
 }
 
+/** Where the lines of a text, but for the first, start once it is tidied. */
+export function tidiedLineStarts(text: string): number[] {
+  const starts: number[] = [];
+  for (let at = 0, length = 0, gap = ''; at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    if (isBlank(unit)) {
+      if (length > 0 && gap !== '\n') gap = unit === 0x0a ? '\n' : ' ';
+      continue;
+    }
+    length += gap.length;
+    if (gap === '\n') starts.push(length);
+    length++;
+    gap = '';
+  }
+  return starts;
+}
+
 /** Cuts to at most `length` code units, never inside a surrogate pair. */
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;

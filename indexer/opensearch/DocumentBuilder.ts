@@ -9,7 +9,8 @@ import {
 import { fieldSource } from '../embedded/building/fieldSource.js';
 import { Inverter } from '../embedded/building/Inverter.js';
 import { invertPage } from '../embedded/building/invertPage.js';
-import { layOut, type PageLayout, type Piece } from '../embedded/building/pageLayout.js';
+import { layOut, type PageLayout } from '../embedded/building/pageLayout.js';
+import { type Piece, piecesOf, shapesOf } from '../embedded/building/PartCutter.js';
 import { readPage } from '../embedded/building/readPage.js';
 import { Sketch } from '../signals/sketch.js';
 import { pathsOf } from '../embedded/building/urlTerms.js';
@@ -110,10 +111,10 @@ function storedText(text: string, { parts, boilerplate }: PageLayout): StoredTex
   const textOf = (pieces: Piece[]): string =>
     pieces.map(({ start, end, endsLine }) => text.slice(start, end) + (endsLine ? '\n' : '')).join('');
   let length = 0;
+  const kept = parts.filter((part) => (length += part.length) <= MAX_STORED_LENGTH);
   return {
-    content: parts
-      .filter((part) => (length += part.length) <= MAX_STORED_LENGTH)
-      .map(({ pieces, sections }) => ({ text: textOf(pieces), sections })),
+    content: kept.map((part) => ({ text: textOf(piecesOf(part)), ...part.outline })),
+    chunks: shapesOf(kept),
     boilerplate:
       boilerplate.length > 0 ? { text: textOf(boilerplate).slice(0, MAX_STORED_LENGTH), sections: [] } : undefined,
   };

@@ -38,6 +38,8 @@ export const readHead = (json: string): PageHead => ({
 
 export interface StoredText {
   content: Passage[];
+  /** Their shapes. Format 1 has none. */
+  chunks?: number[];
   boilerplate?: Passage;
 }
 

@@ -10,6 +10,7 @@ import type {
   FetchRequest,
   IndexQuery,
   Match,
+  PageId,
   Retrieval,
   RetrievalRequest,
   SearchIndex,
@@ -31,6 +32,7 @@ export class SearchContext {
   private readonly parsed = new Map<string, ParsedQuery>();
   private readonly varied = new Map<string, ParsedQuery>();
   private readonly options = new Set<string | undefined>();
+  private readonly fetched = new Map<IndexQuery, Map<PageId, FetchedPage | undefined>>();
 
   constructor(
     readonly index: SearchIndex,
@@ -88,14 +90,21 @@ export class SearchContext {
     });
   }
 
-  fetch(
+  /** What rescoring has fetched for a query is not fetched again for its snippets. */
+  async fetch(
     candidates: Candidate[],
     query: IndexQuery,
     { wantsText, wantsScores }: Pick<FetchRequest, 'wantsText' | 'wantsScores'>,
   ): Promise<(FetchedPage | undefined)[]> {
     const { seesPrivate, budget } = this.access;
-    const ids = candidates.map(({ id }) => id);
-    return this.index.fetch(ids, { seesPrivate, budget, query, wantsText, wantsScores });
+    const pages = this.fetched.get(query) ?? new Map<PageId, FetchedPage | undefined>();
+    this.fetched.set(query, pages);
+    const isKnown = (page?: FetchedPage): unknown => page && (page.text || !wantsText) && (page.scores || !wantsScores);
+    const ids = candidates.map(({ id }) => id).filter((id) => !isKnown(pages.get(id)));
+    const found =
+      ids.length > 0 ? await this.index.fetch(ids, { seesPrivate, budget, query, wantsText, wantsScores }) : [];
+    found.forEach((page, at) => pages.set(ids[at], page));
+    return candidates.map(({ id }) => pages.get(id));
   }
 
   async bestPages(query: IndexQuery, limit: number, wantsText = false): Promise<FetchedPage[]> {

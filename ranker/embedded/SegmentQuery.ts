@@ -1,4 +1,4 @@
-import { signalValues, type StoredPage } from '../../indexer/index.js';
+import { DEFAULT_RANK, type Passage, signalValues, type StoredPage } from '../../indexer/index.js';
 import type { FetchedPage, PageText } from '../retrieval/FetchedPage.js';
 import type { FetchRequest, IndexQuery } from '../retrieval/SearchIndex.js';
 import type { ScoringPlan } from '../scoring/ScoringPlan.js';
@@ -37,6 +37,7 @@ export class SegmentQuery {
     return {
       page: segment.page(doc, stored),
       signals: signalValues((name) => segment.links?.signal(name)?.[doc]),
+      pageRank: segment.links?.adjustedRanks[doc] ?? DEFAULT_RANK,
       missingWords: this.optional.filter(({ matcher }) => !matcher.matches(doc)).map(({ label }) => label),
       text: wantsText ? this.textOf(doc, stored) : undefined,
       scores: wantsScores ? this.scorer.clauseScores(doc) : undefined,
@@ -44,10 +45,15 @@ export class SegmentQuery {
   }
 
   private textOf(doc: number, stored: StoredPage): PageText {
-    const { length } = stored.starts;
+    const { chunks } = stored;
+    const length = chunks.partCount;
+    let last: { number: number; passage: Passage } | undefined;
     return {
       length,
-      passage: (number) => stored.passage(number),
+      chunks,
+      idfs: this.plan().idfs,
+      passage: (number) =>
+        (last?.number === number ? last : (last = { number, passage: stored.passage(number) })).passage,
       boilerplate: () => (stored.passageCount > length ? stored.passage(length) : undefined),
       occurrences: findOccurrences(doc, stored.starts, this.scorer, this.compiler.phrases),
     };

@@ -1,5 +1,5 @@
 import { exactTerm } from '../../common/index.js';
-import { readHead, signalValues, type StoredText } from '../../indexer/index.js';
+import { Chunks, type IndexedPage, readHead, signalValues, type StoredText } from '../../indexer/index.js';
 import type { FetchedPage, PageText } from '../retrieval/FetchedPage.js';
 import type {
   Access,
@@ -19,6 +19,7 @@ import { planScore } from './planScore.js';
 import { countLeaves, MOST_LEAVES, type Query } from './queries.js';
 import { ScoreQuery } from './ScoreQuery.js';
 import type { Statistics } from './Statistics.js';
+import { TextOccurrences } from './TextOccurrences.js';
 import { wordsContaining, wordsNear, wordsStartingWith } from './vocabulary.js';
 
 /** The search seam over a cluster's index. While OpenSearch is down, its methods throw ServiceError. */
@@ -71,10 +72,12 @@ export class OpenSearchIndex implements SearchIndex {
       const { standing: pageRank, signals, ...page } = readHead(valueOf(hit, 'head') as string);
       return { id: hit._id, pageRank, page, signals: signalValues((name) => signals?.[name]) };
     });
-    const score = wantsScores
-      ? (this.scoreQueries.get(query) ?? (await this.scoreQuery(session, query, {})))
-      : undefined;
-    const scores = await score?.clauseScores(session, found);
+    const score =
+      wantsScores || (wantsText && query.words.length > 0)
+        ? (this.scoreQueries.get(query) ?? (await this.scoreQuery(session, query, {})))
+        : undefined;
+    const scores = wantsScores ? await score?.clauseScores(session, found) : undefined;
+    const finder = wantsText ? new TextOccurrences(query) : undefined;
     return wanted.map((id, place) => {
       const at = found.findIndex((each) => each.id === id);
       if (at < 0) return undefined;
@@ -82,7 +85,15 @@ export class OpenSearchIndex implements SearchIndex {
         page: found[at].page,
         signals: found[at].signals,
         missingWords: missingWords[place],
-        text: wantsText ? textOf(JSON.parse(valueOf(hits.hits[at], 'stored') as string) as StoredText) : undefined,
+        pageRank: found[at].pageRank,
+        text:
+          finder &&
+          textOf(
+            JSON.parse(valueOf(hits.hits[at], 'stored') as string) as StoredText,
+            found[at].page,
+            finder,
+            score?.idfs ?? [],
+          ),
         scores: scores?.[at],
       };
     });
@@ -139,6 +150,15 @@ export class OpenSearchIndex implements SearchIndex {
   }
 }
 
-function textOf({ content, boilerplate }: StoredText): PageText {
-  return { length: content.length, passage: (number) => content[number], boilerplate: () => boilerplate };
+function textOf(stored: StoredText, page: IndexedPage, finder: TextOccurrences, idfs: number[]): PageText {
+  const { content, boilerplate } = stored;
+  const chunks = stored.chunks ? new Chunks(stored.chunks) : Chunks.ofParts(content.map(({ text }) => text.length));
+  return {
+    length: content.length,
+    passage: (number) => content[number],
+    boilerplate: () => boilerplate,
+    chunks,
+    occurrences: finder.find(content, chunks, page),
+    idfs,
+  };
 }

@@ -65,11 +65,13 @@ const named = (name: string, query: Query): Query => ({ bool: { must: query, _na
 /** A scoring plan as clauses of OpenSearch. Of a plan with too many, the lightest are left out. */
 export class ScoreQuery {
   readonly omissions: Omission[];
+  readonly idfs: number[];
   private readonly words: { clause: WordClause<Group>; query: Query }[];
   private readonly pairs: Query[];
   private readonly rank: Query;
 
   constructor(plan: ScoringPlan<Group>, mostLeaves: number) {
+    this.idfs = plan.idfs;
     let leaves = 1;
     const fits = (query: Query): boolean => (leaves += countLeaves(query)) <= mostLeaves;
     const hasTerms = (...groups: Group[]): boolean => groups.every(({ terms }) => terms.length > 0);

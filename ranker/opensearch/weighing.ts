@@ -4,6 +4,6 @@ import { WEIGHTS } from '../scoring/weights.js';
 
 /** The weights that a cluster's indexers work into each document. */
 export const WEIGHING: Weighing = {
-  fingerprint: JSON.stringify([WEIGHTS.fields, WEIGHTS.stuffing, WEIGHTS.linkText.b]),
+  fingerprint: JSON.stringify([WEIGHTS.fields, WEIGHTS.stuffing, WEIGHTS.leastInBody, WEIGHTS.linkText.b]),
   models: (textLengths, linkLength) => fieldModels(WEIGHTS, textLengths, linkLength),
 };

@@ -3,6 +3,8 @@ import type { RuleFilters } from '../query/RuleFilters.js';
 import type { Pins } from '../query/Pins.js';
 import type { Candidate } from '../retrieval/SearchIndex.js';
 import type { RankingSignal } from '../scoring/rankingSignals.js';
+import type { SectionScore } from '../scoring/SectionScorer.js';
+import type { Weights } from '../scoring/weights.js';
 import type { SearchRequest, SignalScore } from './api.js';
 
 /** What every stage may read: the request with its defaults filled in, and the means to answer it. */
@@ -13,12 +15,14 @@ export interface Search {
   rules: RuleFilters;
   /** By host. */
   siteNames: ReadonlyMap<string, string>;
+  weights: Weights;
   signals: readonly RankingSignal[];
 }
 
 /** A candidate on its way to being a result. Each stage adds what it found. */
 export interface Hit extends Candidate {
-  /** What rescoring added to its score. */
+  /** What rescoring added to its score. That of its sections is broken down only to be explained. */
+  sections?: SectionScore;
   signals?: SignalScore[];
   /** What the other stages added to it. */
   adjustments?: SignalScore[];

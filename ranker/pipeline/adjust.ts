@@ -6,7 +6,10 @@ export const ADJUSTED_HITS = 50;
 /** The hit with another score, and with the reason for its explanation. */
 export function adjust(hit: Hit, name: string, score: number): Hit {
   if (score === hit.score) return hit;
-  return { ...hit, score, adjustments: [...(hit.adjustments ?? []), { name, score: score - hit.score }] };
+  const { adjustments = [] } = hit;
+  const earlier = adjustments.find((each) => each.name === name);
+  const others = adjustments.filter((each) => each !== earlier);
+  return { ...hit, score, adjustments: [...others, { name, score: score - hit.score + (earlier?.score ?? 0) }] };
 }
 
 export const bestFirst = (hits: Hit[]): Hit[] => hits.sort((a, b) => b.score - a.score);

@@ -50,7 +50,7 @@ export interface SearchRequest extends Scope {
   snippets?: boolean;
 }
 
-export type ScoreSource = FieldName | 'linkText' | 'boilerplate';
+export type ScoreSource = FieldName | 'linkText' | 'boilerplate' | 'sections';
 
 export interface SignalScore {
   name: string;
@@ -96,6 +96,7 @@ export interface Notice {
     | 'option'
     | 'negativeNumber'
     | 'longerWords'
+    | 'pastedMessage'
     | 'onlyExclusions'
     | 'wordsLeftOut'
     | 'prefixesLeftOut'

@@ -1,4 +1,5 @@
 import { asExclusions, type Item, MAX_PLAIN_WORDS, MAX_PREFIXES } from '../query/parseQuery.js';
+import { asRequired } from '../query/pastedMessage.js';
 import type { Omission } from '../retrieval/SearchIndex.js';
 import type { Notice } from './api.js';
 import type { Intent } from './intent.js';
@@ -8,7 +9,11 @@ import type { Retrieved } from './retrieve.js';
 const NAMED_WORDS = 5;
 
 /** Every way in which the search was not for just what was typed. Nothing may be reread or left out without one. */
-export function noticesOf(text: string, { parsed, newest }: Intent, { query, omissions }: Retrieved): Notice[] {
+export function noticesOf(
+  text: string,
+  { parsed, newest }: Intent,
+  { query, omissions, unquoted = [] }: Retrieved,
+): Notice[] {
   const notices: Notice[] = [];
   const add = (kind: Notice['kind'], words: string[], say: (list: string) => string, alternative?: string): void => {
     if (words.length > 0) notices.push({ kind, message: say(listOf(words)), words, alternative });
@@ -29,6 +34,12 @@ export function noticesOf(text: string, { parsed, newest }: Intent, { query, omi
       (list) => `Also searched for ${listOf(longer)}. For ${list} alone, put it in quotation marks.`,
     );
   }
+  add(
+    'pastedMessage',
+    unquoted.map((item) => item.text),
+    (list) => `This reads as a pasted message, so results may lack ${list}.`,
+    asRequired(text, unquoted),
+  );
   if (parsed.clauses.length === 0)
     add(
       'onlyExclusions',

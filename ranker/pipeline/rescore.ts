@@ -1,17 +1,54 @@
 import type { IndexQuery } from '../retrieval/SearchIndex.js';
+import { SectionScorer, sectionWeight } from '../scoring/SectionScorer.js';
+import { adjust, bestFirst } from './adjust.js';
 import type { Hit, Search } from './Search.js';
 
 /** It is the same for every page of results, so that paging neither repeats nor skips one. */
 const WINDOW = 50;
 
 /** How many of the best candidates are rescored. None are where scores do not give the order. */
-export const rescoreWindow = ({ signals, request }: Search): number =>
-  signals.length > 0 && request.sort !== 'date' ? WINDOW : 0;
+export function rescoreWindow(query: IndexQuery, search: Search): number {
+  return search.request.sort === 'date' ? 0 : Math.max(signalWindow(search), sectionWindow(query, search));
+}
 
-/** Adds the ranking signals to the scores of the best candidates, and orders those anew. The others follow as they were. */
+const signalWindow = ({ signals }: Search): number => (signals.length > 0 ? WINDOW : 0);
+
+function sectionWindow(query: IndexQuery, { weights: { sections } }: Search): number {
+  if (sectionWeight(query, sections) === 0) return 0;
+  return query.isSentence ? sections.window.sentence : sections.window.words;
+}
+
+/** Adds their best sections and the ranking signals to the best candidates, and orders those anew. The others follow as they were. */
 export async function rescore(hits: Hit[], query: IndexQuery, search: Search): Promise<Hit[]> {
+  if (rescoreWindow(query, search) === 0) return hits;
+  return addSignals(await addSections(hits, query, search), query, search);
+}
+
+async function addSections(hits: Hit[], query: IndexQuery, search: Search): Promise<Hit[]> {
+  const { context, weights, request } = search;
+  const best = hits.slice(0, sectionWindow(query, search));
+  if (best.length === 0) return hits;
+  const pages = await context.fetch(best, query, { wantsText: true });
+  const scorer = new SectionScorer(
+    query,
+    pages.flatMap((page) => page?.text ?? []),
+    weights,
+  );
+  const rescored = best.flatMap((hit, at): Hit[] => {
+    const page = pages[at];
+    if (!page) return [];
+    const added = scorer.score(page);
+    const sections = request.explain ? scorer.explain(page) : undefined;
+    return [
+      adjust({ ...hit, score: hit.score + added, sections }, "owner's boost", hit.score + added * (hit.boost ?? 1)),
+    ];
+  });
+  return [...bestFirst(rescored), ...hits.slice(best.length)];
+}
+
+async function addSignals(hits: Hit[], query: IndexQuery, search: Search): Promise<Hit[]> {
   const { context, signals } = search;
-  const best = hits.slice(0, rescoreWindow(search));
+  const best = hits.slice(0, signalWindow(search));
   if (best.length === 0) return hits;
   const pages = await context.fetch(best, query, { wantsText: signals.some(({ readsText }) => readsText) });
   const rescored = best.flatMap((hit, at): Hit[] => {
@@ -20,5 +57,5 @@ export async function rescore(hits: Hit[], query: IndexQuery, search: Search): P
     const added = signals.map((signal) => ({ name: signal.name, score: signal.score(page, hit.score, query) }));
     return [{ ...hit, signals: added, score: added.reduce((sum, { score }) => sum + score, hit.score) }];
   });
-  return [...rescored.sort((a, b) => b.score - a.score), ...hits.slice(best.length)];
+  return [...bestFirst(rescored), ...hits.slice(best.length)];
 }

@@ -1,9 +1,8 @@
 import { flagsOf } from '../../common/index.js';
 import type { FetchedPage } from '../retrieval/FetchedPage.js';
 import type { IndexQuery } from '../retrieval/SearchIndex.js';
-import { bestPassage } from '../snippets/bestPassage.js';
 import { QueryMarker, rangesOf } from '../snippets/QueryMarker.js';
-import { makeSnippet } from '../snippets/snippet.js';
+import { SnippetMaker } from '../snippets/snippet.js';
 import type { SearchResult } from './api.js';
 import { datesOf } from './dates.js';
 import { explain } from './explain.js';
@@ -16,12 +15,12 @@ export async function snippets(hits: Hit[], query: IndexQuery, search: Search): 
   const { request, context } = search;
   const versionOf = await versionLinks(hits, search);
   const pages = await context.fetch(hits, query, { wantsText: request.snippets, wantsScores: request.explain });
-  const marker = request.snippets ? new QueryMarker(query) : undefined;
+  const maker = request.snippets ? new SnippetMaker(new QueryMarker(query)) : undefined;
   const results: SearchResult[] = [];
   pages.forEach((fetched, at) => {
     if (!fetched) return;
     const [hit, { page }] = [hits[at], fetched];
-    const result = Object.assign(resultOf(hit, fetched, query, marker), ownerValues(page, search));
+    const result = Object.assign(resultOf(hit, fetched, query, maker), ownerValues(page, search));
     result.version = versionOf(hit, page.url);
     results.push(result);
   });
@@ -29,12 +28,11 @@ export async function snippets(hits: Hit[], query: IndexQuery, search: Search): 
 }
 
 /** Its fields are named one by one, since spreading them takes ten times as long. */
-function resultOf(hit: Hit, fetched: FetchedPage, query: IndexQuery, marker?: QueryMarker): SearchResult {
+function resultOf(hit: Hit, fetched: FetchedPage, query: IndexQuery, maker?: SnippetMaker): SearchResult {
   const { page, text, scores, missingWords } = fetched;
   const { url, title, host, language, sequence, fetchedAt, fields } = page;
   const { date, modified } = datesOf(page);
-  const passage = marker && text && bestPassage(text, page, marker);
-  const { snippet = '', highlights = [], section } = marker ? makeSnippet(page, passage, marker) : {};
+  const { snippet = '', highlights = [], section } = maker?.make(page, text) ?? {};
   return {
     url,
     title,
@@ -50,14 +48,14 @@ function resultOf(hit: Hit, fetched: FetchedPage, query: IndexQuery, marker?: Qu
     ...flagsOf(page),
     snippet,
     highlights,
-    titleHighlights: marker ? rangesOf(marker.marks(title, language)) : [],
+    titleHighlights: maker ? rangesOf(maker.marker.marks(title, language)) : [],
     score: hit.score,
     section: section && { ...section, url: sectionUrl(url, section.anchor) },
     missingWords,
     folded: hit.duplicates ?? 0,
     moreFromHost: hit.moreFromHost ?? 0,
     pinned: hit.isPinned ?? false,
-    explanation: scores && explain(scores, query.words, signalsOf(hit)),
+    explanation: scores && explain(scores, query.words, hit.sections, signalsOf(hit)),
   };
 }
 

@@ -9,11 +9,11 @@ import type { Search } from './Search.js';
 /** A query that may have been meant, where the results are for the one that was asked. */
 export async function suggest(
   asked: ParsedQuery,
-  { matches, correction }: Retrieved,
+  { matches, correction, unquoted }: Retrieved,
   { request, context }: Search,
 ): Promise<string | undefined> {
   const { query: text, correct } = request;
-  if (!correct || correction !== undefined) return undefined;
+  if (!correct || correction !== undefined || unquoted) return undefined;
   const speller = new Speller(context);
   if (matches === 0) return (await otherReading(text, asked, context)) ?? speller.replaceUnknownWords(text, false);
   if (isSentence(asked)) return speller.replaceUnknownWords(text, false);

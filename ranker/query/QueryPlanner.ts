@@ -3,7 +3,7 @@ import type { Weights } from '../scoring/weights.js';
 import { allOf, anyOf, exclusionMatch, isPlain, itemMatch, partialMatch, unitMatch, unitsOf } from './itemMatches.js';
 import { type Item, type QueryParts, type QueryWord, wordsOf } from './parseQuery.js';
 import { isSentence } from './queryLength.js';
-import { isStopWord } from './stopWords.js';
+import { stopWordTest } from './stopWords.js';
 import type { Synonyms } from './Synonyms.js';
 import { WordList } from './WordList.js';
 
@@ -33,8 +33,7 @@ export class QueryPlanner {
   plan(query: QueryParts, relaxation: Relaxation): IndexQuery {
     const { isPartial, withBoilerplate } = relaxation;
     const clauses = query.clauses.filter((clause) => !isFilter(clause));
-    const dropsStopWords = isPartial && clauses.flat().some((item) => !item.words.every(isStopWord));
-    const list = new WordList(this.weights, isPartial, (word) => dropsStopWords && isStopWord(word));
+    const list = new WordList(this.weights, isPartial, stopWordTest(clauses.flat()));
     const requirements = this.requirementsOf(clauses, list, relaxation);
 
     const loose = requirements.filter(({ instead }) => instead);
@@ -71,7 +70,7 @@ export class QueryPlanner {
         const words = items.flatMap((item) => plainRequirements(item, relaxation, list.isIgnored));
         const instead = isPartial ? anyOf([whole, ...words.flatMap(({ instead }) => instead ?? [])]) : undefined;
         requirements.push({ label: items.map(({ text }) => text).join(' '), whole, instead });
-      } else if (clause.length === 1 && isPlain(clause[0])) {
+      } else if (clause.length === 1 && isPlain(clause[0]) && !clause[0].isRequired) {
         list.addItem(clause[0]);
         requirements.push(...plainRequirements(clause[0], relaxation, list.isIgnored));
       } else {
@@ -82,7 +81,7 @@ export class QueryPlanner {
         const alternatives = clause.flatMap((item) => this.synonyms.at([wholeWords(item)], 0)?.alternatives ?? []);
         synonyms.push(...alternatives);
         const whole = anyOf([...clause.map(itemMatch), ...alternatives.map(synonymMatch)]);
-        const mayLack = isPartial && clause.every(isPlain);
+        const mayLack = isPartial && clause.every((item) => isPlain(item) && !item.isRequired);
         requirements.push({
           label: clause.map(({ text }) => text).join(' OR '),
           whole,

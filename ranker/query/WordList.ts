@@ -23,10 +23,13 @@ export class WordList {
   constructor(
     private readonly weights: Weights['query'],
     private readonly isPartial: boolean,
-    readonly isIgnored: (word: QueryWord) => boolean,
+    private readonly isStopWord: (word: QueryWord) => boolean,
   ) {}
 
-  addItem(item: Item, weight = 1): void {
+  /** Only partial matching goes without stop words. */
+  readonly isIgnored = (word: QueryWord): boolean => this.isPartial && this.isStopWord(word);
+
+  addItem(item: Item, weight = item.isValue ? this.weights.messageValue / Math.sqrt(item.words.length) : 1): void {
     const { identifierPart } = this.weights;
     const ideographPair = this.isPartial ? this.weights.chancePair : this.weights.ideographPair;
     for (const unit of unitsOf(item)) {
@@ -41,7 +44,9 @@ export class WordList {
         if (++this.distance > MAX_IGNORED_BETWEEN + 1) this.endSequence();
       } else {
         const isPrefix = isPrefixWord(item, word);
-        this.follow(this.add(word.text, weight, isPrefix ? 'prefix' : 'word'));
+        const number = this.add(word.text, weight, isPrefix ? 'prefix' : 'word');
+        if (number !== undefined && !isPrefix && this.isStopWord(word)) this.words[number].isStopWord = true;
+        this.follow(number);
         const parts = isPrefix || item.isPhrase ? [] : wordParts(word.text);
         const telling = parts.length > 1 ? parts.filter((part) => part.length > 1) : [];
         for (const part of telling) this.add(part, weight * identifierPart, 'word');

@@ -38,6 +38,10 @@ export interface Item {
   isPhrase?: boolean;
   /** Its last word is the start of a word. */
   isPrefix?: boolean;
+  /** A plus stands before it, or AND beside it, so no result may lack it. */
+  isRequired?: boolean;
+  /** It is the user's own name, value or path in a pasted message. */
+  isValue?: boolean;
   field?: 'title' | 'url';
   /** For `site:`, `lang:` and the like, which have no words. */
   filter?: Match;
@@ -103,6 +107,7 @@ export function parseQuery(query: string, isOption: (item: Item) => boolean = ()
       item.isPrefix = false;
       parsed.prefixesLeftOut.push(item.text);
     }
+    if (hasPlus(piece)) item.isRequired = true;
     if (minus) {
       item.hyphenAt = piece.index;
       const isPlain = operator === undefined && quoted === undefined;
@@ -117,6 +122,13 @@ export function parseQuery(query: string, isOption: (item: Item) => boolean = ()
   }
   parsed.clauses = withinWordLimit(joinAlternatives(withoutAnd(wanted)), parsed.wordsLeftOut);
   return parsed;
+}
+
+/** Before a quotation the plus is a piece of its own. */
+function hasPlus({ 0: text, index, input }: RegExpExecArray): boolean {
+  return (
+    /^\+\p{L}/u.test(text) || (QUOTES.includes(text[0]) && /^\s?\+$/.test(input.slice(Math.max(0, index - 2), index)))
+  );
 }
 
 /** It follows the reading of OR and AND, so that these neither count as words nor get lost. */
@@ -203,9 +215,13 @@ function isKeyword(keyword: string, item?: Item): boolean {
   return item?.text === keyword && item.hyphenAt === undefined && !item.isPhrase && !item.field && !item.filter;
 }
 
-/** Between two items, AND says only what a space does. */
+/** Between two items, AND says what a space does, and that neither may be lacking. */
 function withoutAnd(items: Item[]): Item[] {
-  return items.filter((item, at) => !isKeyword('AND', item) || at === 0 || at === items.length - 1);
+  return items.filter((item, at) => {
+    if (!isKeyword('AND', item) || at === 0 || at === items.length - 1) return true;
+    items[at - 1].isRequired = items[at + 1].isRequired = true;
+    return false;
+  });
 }
 
 function joinAlternatives(items: Item[]): Item[][] {

@@ -8,7 +8,7 @@ const LETTERS_PER_WORD = 4;
 
 /** Nobody expects a page to have every word of it. */
 export function isSentence(query: QueryParts): boolean {
-  return plainWordCount(query) >= SENTENCE_WORDS;
+  return plainWordCount(query) >= SENTENCE_WORDS || query.clauses.some(([item]) => item.isValue);
 }
 
 function plainWordCount({ clauses }: QueryParts): number {

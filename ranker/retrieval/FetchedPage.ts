@@ -1,10 +1,13 @@
 /** What an index tells of a candidate. It states facts; the pipeline makes passages and explanations of them. */
-import type { FieldName, IndexedPage, Passage, SignalValues, Zone } from '../../indexer/index.js';
+import type { Chunks, FieldName, IndexedPage, Passage, SignalValues, Zone } from '../../indexer/index.js';
+import type { Occurrences } from './occurrences.js';
 
 export interface FetchedPage {
   page: IndexedPage;
   /** Its value of each site-wide signal. */
   signals: SignalValues;
+  /** Where the mean is 1. */
+  pageRank: number;
   /** The labels of the query's optional parts that the page lacks. */
   missingWords: string[];
   text?: PageText;
@@ -15,21 +18,12 @@ export interface FetchedPage {
 export interface PageText {
   /** How many passages the content has. */
   length: number;
-  passage(number: number): Passage;
+  passage: (number: number) => Passage;
   boilerplate(): Passage | undefined;
-  /** From an index that can read its positions, which spares reading the text. */
-  occurrences?: Occurrences[];
-}
-
-/** Where a page has one word, pair or phrase of the query. */
-export interface Occurrences {
-  weight: number;
-  /** It is a word as such, and not its exact form, a pair or a phrase. */
-  isWord: boolean;
-  isInTitle: boolean;
-  /** For each occurrence: the number of its passage, and how much it stands out, where plain text is 1. */
-  passages: number[];
-  prominences: number[];
+  chunks: Chunks;
+  occurrences: Occurrences[];
+  /** Of each of the query's words. They are the same for every page. */
+  idfs: readonly number[];
 }
 
 /** What the clauses of the scoring plan gave a page. */

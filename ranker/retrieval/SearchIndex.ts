@@ -41,6 +41,8 @@ export interface ScoredWord {
   standsFor?: number;
   /** Its stem says little, as that of `iOS` is `io`. */
   isAcronym?: boolean;
+  /** It is grammar, in a query that has other words for its subject. */
+  isStopWord?: boolean;
 }
 
 export interface IndexQuery {

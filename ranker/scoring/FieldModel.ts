@@ -16,7 +16,12 @@ export class FieldModel {
   /** By length code: the count past which a word is being stuffed in. */
   private readonly allowances: Float64Array;
 
-  constructor(fields: FieldWeight[], averageLengths: ArrayLike<number>, stuffing: Weights['stuffing']) {
+  constructor(
+    fields: FieldWeight[],
+    averageLengths: ArrayLike<number>,
+    stuffing: Weights['stuffing'],
+    private readonly leastInBody = 0,
+  ) {
     this.weights = Float64Array.from(fields, (field) => field.weight);
     this.caps = Float64Array.from(fields, (field) => field.maxCount);
     this.highestFrequency = fields.reduce(
@@ -37,6 +42,8 @@ export class FieldModel {
     const allowed = this.allowances[lengthCode];
     const credited = count <= allowed ? count : (allowed * allowed * allowed) / (count * count);
     const frequency = credited * this.units[field * CODES + lengthCode];
+    if (field === BODY && frequency < this.leastInBody && count <= allowed && count > 0)
+      return this.weights[field] * this.leastInBody;
     return this.weights[field] * (frequency < this.caps[field] ? frequency : this.caps[field]);
   }
 }
@@ -58,8 +65,8 @@ export function fieldModels(
     FIELDS.map((_, field) => ({ weight: field === BODY ? 1 : 0, b, maxCount: Infinity }));
   const unlimited = { slack: Infinity, share: 0 };
   return {
-    text: new FieldModel(fields, textLengths, weights.stuffing),
-    sentence: new FieldModel(forSentences, textLengths, weights.stuffing),
+    text: new FieldModel(fields, textLengths, weights.stuffing, weights.leastInBody),
+    sentence: new FieldModel(forSentences, textLengths, weights.stuffing, weights.leastInBody),
     links: new FieldModel(
       asBody(weights.linkText.b),
       FIELDS.map(() => linkLength),

@@ -31,6 +31,8 @@ export interface WordClause<Group> {
 export interface PairClause<Group> {
   first: Group;
   second: Group;
+  /** Their numbers in the query's words. */
+  words: [first: number, second: number];
   distance: number;
   zone: Zone;
   weight: number;
@@ -42,9 +44,12 @@ export class ScoringPlan<Group> {
   readonly words: WordClause<Group>[] = [];
   readonly pairs: PairClause<Group>[] = [];
   readonly rankWeight: number;
+  /** Of each of the query's words. */
+  readonly idfs: number[];
 
   constructor(query: IndexQuery, weights: Weights, finder: GroupFinder<Group>) {
     const { k1, exactForm, linkText, boilerplate, proximity, pageRank, wholeName, characterK1 } = weights;
+    const pairWeight = proximity.weight * (query.isSentence ? proximity.inSentence : 1);
     const resolved = query.words.map(({ word, weight, kind }) => {
       const isPrefix = kind === 'prefix';
       const loose = isPrefix ? finder.prefix(foldWord(word)) : finder.loose(word);
@@ -52,6 +57,7 @@ export class ScoringPlan<Group> {
       const pages = finder.pagesWith(loose);
       return { loose, exact, pages, weight: weight * idf(pages, finder.allPages) };
     });
+    this.idfs = resolved.map(({ pages }) => idf(pages, finder.allPages));
     const zones: [Zone, number, number][] = [
       ['text', 1, k1],
       ['links', linkText.weight, linkText.k1],
@@ -76,9 +82,16 @@ export class ScoringPlan<Group> {
         add(exact, 1 - stemShare + exactForm, 1);
       });
       for (const [first, second, distance] of zone === 'boilerplate' ? [] : query.neighbours) {
-        const weight = (proximity.weight * zoneWeight * (resolved[first].weight + resolved[second].weight)) / 2;
+        const weight = (pairWeight * zoneWeight * (resolved[first].weight + resolved[second].weight)) / 2;
         if (weight > 0)
-          this.pairs.push({ first: resolved[first].loose, second: resolved[second].loose, distance, zone, weight });
+          this.pairs.push({
+            first: resolved[first].loose,
+            second: resolved[second].loose,
+            words: [first, second],
+            distance,
+            zone,
+            weight,
+          });
       }
     }
     this.addName(

@@ -10,6 +10,8 @@ export const WEIGHTS = {
   ) as Record<FieldName, FieldWeight>,
   /** The body's `b` for a sentence, as a long page has many of a sentence's words by chance. */
   sentenceB: 0.55,
+  /** However long a page is, a word in its body counts this much, or its best section would never be looked at. */
+  leastInBody: 0.3,
   /** BM25's k1: the weighted count at which a word earns half of what it can. */
   k1: 2.2,
   /** The same for a character of an unspaced script. Its repeats say less, as they may be in other words. */
@@ -20,10 +22,12 @@ export const WEIGHTS = {
   acronymStem: 0.2,
   linkText: { weight: 0.3, b: 0.3, k1: 3 },
   /** A title, heading, defined term or link text that is just the query, in units of the weight of all its words. */
-  wholeName: { weight: 0.45, k1: 2, inLinks: 0.5 },
+  wholeName: { weight: 0.9, k1: 2, inLinks: 0.5 },
   boilerplate: 0.3,
   proximity: {
     weight: 0.8,
+    /** The share of that for a sentence, whose neighbours are less often a name. */
+    inSentence: 0.8,
     k1: 2,
     /** Two words that are near each other, but not side by side in the query's order, count this much. */
     nearness: 0.1,
@@ -33,6 +37,30 @@ export const WEIGHTS = {
   pageRank: { weight: 0.3, midpoint: 1 },
   /** A word may fill `slack` places plus `share` of a field. The further it goes past that, the less it counts. */
   stuffing: { slack: 4, share: 0.12 },
+  /** What the best candidates get for their best sections. */
+  sections: {
+    /** How many candidates, for a few words and for a sentence. */
+    window: { words: 20, sentence: 30 },
+    /** For two words, and for three or more. */
+    byWords: [0.6, 3],
+    sentence: 4,
+    /** The shares of a page's best chunk, its second and its third. */
+    best: [1, 0.5, 0.25],
+    chunk: { k1: 0.8, b: 0.25, title: 0.7, heading: 2, opening: 1.5, linkList: 0.3 },
+    idfShift: 1.5,
+    /** As shares of the weight of their words. */
+    exactForm: 0,
+    pair: 0.1,
+    /** The score is this much higher, as a share, at the highest PageRank than at none. */
+    pageRank: 0.4,
+    /** In characters. Sections tell nothing more of such a page than its own score does. */
+    shortPage: 1800,
+    /** Past so many chunks, a page's score falls with this power of their number. */
+    manyChunks: 300,
+    chanceExponent: 0.15,
+  },
+  /** At `most` so many pages that lack a word join the results, if they score `margin` times what one of the best `rivals` does. */
+  partialMatches: { most: 5, rivals: 3, margin: 1 },
   /** The weights of what a query's own words bring with them. */
   query: {
     identifierPart: 0.15,
@@ -46,6 +74,8 @@ export const WEIGHTS = {
       /** What is left of that to a word that is only built on the typed one. */
       related: 0.7,
     },
+    /** The user's own name, value or path in a pasted message. */
+    messageValue: 0.3,
     /** Two ideographs in a row. In a sentence many such pairs span two words, and meet by chance. */
     ideographPair: 0.6,
     chancePair: 0.15,

@@ -58,7 +58,7 @@ export class SearchService {
   constructor(
     private readonly source: IndexSource,
     private readonly settings: SearchSettings = {},
-    weights: Weights = WEIGHTS,
+    private readonly weights: Weights = WEIGHTS,
   ) {
     this.planner = new QueryPlanner(new Synonyms(settings.synonyms), weights.query);
     this.pins = new Pins(settings.pins);
@@ -96,6 +96,7 @@ export class SearchService {
         pins: this.pins,
         rules: this.rules,
         siteNames: this.siteNames,
+        weights: this.weights,
         signals: RANKING_SIGNALS,
       });
       return Object.assign(response, { tookMs: Math.round((performance.now() - startedAt) * 100) / 100, isManual });

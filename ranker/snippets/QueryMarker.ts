@@ -10,6 +10,7 @@ import {
 } from '../../common/index.js';
 import { wordsOf } from '../query/parseQuery.js';
 import type { IndexQuery, Match } from '../retrieval/SearchIndex.js';
+import { StopWordMarks } from './StopWordMarks.js';
 
 export type Range = [start: number, end: number];
 
@@ -47,16 +48,25 @@ let lexiconAge = 0;
 
 /** Finds what a query matches in any text, with the analyzer that built the index. */
 export class QueryMarker {
-  readonly withBoilerplate: boolean;
   private readonly patterns: Pattern[];
   private readonly symbols: string[];
+  private readonly stopWords: StopWordMarks;
   private readonly matchers = new Map<string, StepMatcher>();
 
-  constructor({ match, optional, withBoilerplate }: IndexQuery) {
-    this.withBoilerplate = withBoilerplate;
+  constructor(readonly query: IndexQuery) {
+    const { match, optional } = query;
     this.symbols = [...new Set([match, ...optional.map((part) => part.match)].flatMap(symbolsOf))];
     const patterns = [match, ...optional.map((part) => part.match)].flatMap(patternsOf);
     this.patterns = [...new Map(patterns.map((pattern) => [JSON.stringify(pattern), pattern])).values()];
+    this.stopWords = new StopWordMarks(
+      query,
+      this.patterns.map((_, pattern) => this.formsOf(pattern).join(' ')),
+    );
+  }
+
+  /** The words of a pattern, as `foldWord` gives them. */
+  formsOf(pattern: number): string[] {
+    return this.patterns.at(pattern)?.steps.map(({ form }) => form) ?? [this.symbols[pattern - this.patterns.length]];
   }
 
   /** In order of their starts. They may overlap. It reads no further once `mostWords` have met the query. */
@@ -94,7 +104,7 @@ export class QueryMarker {
         });
       }
     });
-    return this.withSymbols(marks, text);
+    return this.withSymbols(this.stopWords.drop(marks), text);
   }
 
   /** A symbol is no token, so it is looked for in the text itself. */

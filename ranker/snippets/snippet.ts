@@ -1,17 +1,19 @@
-import { clip } from '../../common/index.js';
+import { foldWord } from '../../common/index.js';
 import type { IndexedPage, Passage } from '../../indexer/index.js';
-import { type Mark, type QueryMarker, type Range, rangesOf } from './QueryMarker.js';
+import type { PageText } from '../retrieval/FetchedPage.js';
+import { bestChunk, matchingBoilerplate, snippetWeights } from './bestPassage.js';
+import type { Mark, QueryMarker } from './QueryMarker.js';
+import { type Quote, quote } from './quote.js';
+import { type Sentence, sentencesOf } from './sentences.js';
 
-const SNIPPET_LENGTH = 260;
-/** Marks count as one passage within this many characters. */
-const SPAN_LENGTH = 130;
-/** How far back a snippet reaches for the start of a sentence, and else for some context. */
-const SENTENCE_REACH = 100;
-const LEAD_LENGTH = 40;
 /** More than a part of the content can hold. Only boilerplate, which is stored whole, reaches it. */
 const MAX_MARKED_WORDS = 20_000;
-const ELLIPSIS = '…';
-const WORTH = { word: 1, exact: 0.2, phrase: 2, repeat: 0.02, adjacent: 0.4, sectionStart: 0.5 };
+/** Past a heading or a table of contents, text is looked for in so many chunks. */
+const CHUNKS_AHEAD = 6;
+/** A word that the heading shows already is worth this much in the snippet. */
+const HEADING_WORD_WORTH = 0.4;
+/** A line that is shorter, and no sentence, does not say what a page is about. */
+const LEAST_OPENING_LENGTH = 40;
 
 export interface Section {
   /** The fragment that leads to it, without the # and not escaped. */
@@ -19,99 +21,105 @@ export interface Section {
   heading: string;
 }
 
-export interface Snippet {
-  snippet: string;
-  highlights: Range[];
+export interface Snippet extends Quote {
   section?: Section;
 }
 
-/** The passages that best cover the query. The description stands in when the body has no match. */
-export function makeSnippet(
-  { description, language }: IndexedPage,
-  passage: Passage | undefined,
-  marker: QueryMarker,
-): Snippet {
-  const marks = passage ? marker.marks(passage.text, language, MAX_MARKED_WORDS) : [];
-  if (passage && marks.length > 0) return quote(passage, marks);
-  if (description !== '') return quote({ text: description, sections: [] }, marker.marks(description, language));
-  return quote({ text: passage?.text ?? '', sections: [] }, []);
+/** Sentences of one passage, all of one section. */
+interface Excerpt {
+  passage: Passage;
+  sentences: Sentence[];
 }
 
-function quote(passage: Passage, marks: Mark[]): Snippet {
-  const text = passage.text.trimEnd();
-  const best = bestSpan(passage, marks);
-  let cuts = [widen(text, best, SNIPPET_LENGTH)];
-  const shown = new Set(marks.filter((mark) => isWithin(mark, cuts[0])).map(({ pattern }) => pattern));
-  const unshown = marks.filter(
-    ({ pattern, start }) => !shown.has(pattern) && (start < cuts[0][0] || start >= cuts[0][1]),
-  );
-  if (unshown.length > 0) {
-    const spans = [best, bestSpan(passage, unshown)].sort((a, b) => a[0] - b[0]);
-    const [first, second] = spans.map((span) => widen(text, span, SNIPPET_LENGTH / 2));
-    cuts = second[0] <= first[1] ? [[first[0], Math.max(first[1], second[1])]] : [first, second];
-  }
+/** Makes the snippets of one query. */
+export class SnippetMaker {
+  private readonly weights = new Map<number, number>();
 
-  let snippet = cuts[0][0] > 0 && !startsSentence(text, cuts[0][0]) ? `${ELLIPSIS} ` : '';
-  const highlights: Range[] = [];
-  for (const [start, end] of cuts) {
-    const shift = snippet.length - start;
-    for (const range of rangesOf(marks.filter((mark) => mark.start >= start && mark.start < end))) {
-      highlights.push([range[0] + shift, Math.min(range[1], end) + shift]);
+  constructor(readonly marker: QueryMarker) {}
+
+  /** Whole sentences from the section that best covers the query. The description stands in when the content has no match. */
+  make(page: IndexedPage, text: PageText | undefined): Snippet {
+    const { marker } = this;
+    const { description } = page;
+    const chunk = text && bestChunk(text, marker.query);
+    const found = text && chunk !== undefined ? excerptAt(text, chunk, page) : undefined;
+    if (text && found) {
+      const { passage, start, end } = text.chunks.placeOf(chunk as number);
+      const opened = sectionAt(text.passage(passage), start);
+      const snippet = this.quote(found, page, text, opened?.heading);
+      // A paragraph of a document may run on to the next page.
+      const { focus = start } = snippet;
+      const section = focus > start && focus < end ? sectionAt(text.passage(passage), focus) : opened;
+      // A page's own summary is better than an opening that says nothing of the query.
+      if (chunk !== 0 || snippet.highlights.length > 0 || description === '') return { ...snippet, section };
     }
-    snippet += text.slice(start, end).replaceAll('\n', ' ') + (end < text.length ? ` ${ELLIPSIS} ` : '');
+    const passage =
+      (text && chunk === undefined ? matchingBoilerplate(text, page, marker) : undefined) ??
+      (description === '' ? undefined : { text: description, sections: [] });
+    const other = passage ? whole(passage) : text && text.length > 0 ? excerptAt(text, 0, page) : undefined;
+    return other ? this.quote(other, page, text) : { snippet: '', highlights: [] };
   }
-  const section = marks.length > 0 ? passage.sections.findLast(([offset]) => offset <= best[0]) : undefined;
-  return { snippet: snippet.trimEnd(), highlights, section: section && { anchor: section[1], heading: section[2] } };
+
+  private quote({ passage, sentences }: Excerpt, { language }: IndexedPage, text?: PageText, heading = ''): Quote {
+    const { marker } = this;
+    const [from, to] = [sentences.at(0)?.start ?? 0, sentences.at(-1)?.end ?? 0];
+    const marks: Mark[] = marker.marks(passage.text.slice(from, to), language, MAX_MARKED_WORDS);
+    for (const mark of marks) [mark.start, mark.end] = [mark.start + from, mark.end + from];
+    const inHeading = marks.length > 1 ? marker.marks(heading, language).map(({ pattern }) => pattern) : [];
+    const weightOf = (pattern: number): number =>
+      this.weightOf(pattern, text) * (inHeading.includes(pattern) ? HEADING_WORD_WORTH : 1);
+    return quote(passage.text, sentences, marks, weightOf);
+  }
+
+  /** That of its words, which is the same on every page. */
+  private weightOf(pattern: number, text?: PageText): number {
+    let weight = this.weights.get(pattern);
+    if (weight !== undefined || !text) return weight ?? 1;
+    const { query } = this.marker;
+    const [forms, weights] = [this.marker.formsOf(pattern), snippetWeights(query, text)];
+    weight =
+      query.words.reduce((sum, { word }, at) => sum + (forms.includes(foldWord(word)) ? weights[at] : 0), 0) || 1;
+    this.weights.set(pattern, weight);
+    return weight;
+  }
 }
 
-const isWithin = (mark: Mark, [start, end]: Range): boolean => mark.start >= start && mark.end <= end;
+const whole = (passage: Passage): Excerpt => ({ passage, sentences: sentencesOf(passage, 0, passage.text.length) });
 
-/** The run of marks that is worth most. A word that the passage has less often is worth more. */
-function bestSpan({ text, sections }: Passage, marks: Mark[]): Range {
-  const counts = new Map<number, number>();
-  for (const { pattern } of marks) counts.set(pattern, (counts.get(pattern) ?? 0) + 1);
-  const sectionLines = sections.flatMap(([start]): Range[] => (start < 0 ? [] : [[start, text.indexOf('\n', start)]]));
-  let best: Range = [0, 0];
-  let bestWorth = 0;
-  marks.forEach((first, from) => {
-    const seen = new Set<number>();
-    let worth = sectionLines.some((line) => isWithin(first, line)) ? WORTH.sectionStart : 0;
-    let end = first.end;
-    for (let at = from; at < marks.length && (at === from || marks[at].end - first.start <= SPAN_LENGTH); at++) {
-      const { pattern, start, isExact, isPhrase } = marks[at];
-      if (seen.has(pattern)) {
-        worth += WORTH.repeat;
-        continue;
-      }
-      seen.add(pattern);
-      worth += (isPhrase ? WORTH.phrase : WORTH.word) * (1 + 1 / (1 + (counts.get(pattern) as number)));
-      if (isExact) worth += WORTH.exact;
-      if (at > from && start - marks[at - 1].end <= 1) worth += WORTH.adjacent;
-      end = Math.max(end, marks[at].end);
+function sectionAt({ sections }: Passage, at: number): Section | undefined {
+  const [, anchor, heading] = sections.findLast(([offset]) => offset <= at) ?? [];
+  return anchor ? { anchor, heading: heading as string } : undefined;
+}
+
+/**
+ * The text of a chunk without its heading. Where that leaves nothing, or a page opens with a mere label, it is the next
+ * text that is no table of contents.
+ */
+function excerptAt(text: PageText, first: number, { title }: IndexedPage): Excerpt {
+  const { chunks } = text;
+  let fallback: Excerpt | undefined;
+  for (let chunk = first; chunk < Math.min(chunks.count, first + CHUNKS_AHEAD); chunk++) {
+    const { passage: number, start, end } = chunks.placeOf(chunk);
+    const passage = text.passage(number);
+    const all = sentencesOf(passage, start, end);
+    const isTitle = (sentence: Sentence): boolean =>
+      chunk === 0 && passage.text.slice(sentence.start, sentence.end) === title;
+    const sentences = all.filter((sentence) => !sentence.isHeading && !isTitle(sentence));
+    if (sentences.length === 0) {
+      fallback ??= { passage, sentences: [] };
+      continue;
     }
-    if (worth > bestWorth) [best, bestWorth] = [[first.start, end], worth];
-  });
-  return best;
-}
-
-function startsSentence(text: string, at: number): boolean {
-  return at === 0 || /(?:[\n。！？]|[.!?] )$/.test(text.slice(Math.max(0, at - 2), at));
-}
-
-/** Grows a span to about `length`, from the start of a sentence or a word to the end of a word. */
-function widen(text: string, [spanStart, spanEnd]: Range, length: number): Range {
-  const room = Math.max(0, length - (spanEnd - spanStart));
-  const earliest = Math.max(0, spanStart - Math.min(SENTENCE_REACH, room));
-  let start = spanStart;
-  while (start > earliest && !startsSentence(text, start)) start--;
-  if (!startsSentence(text, start)) {
-    const lead = Math.max(earliest, spanStart - LEAD_LENGTH);
-    const space = text.slice(lead, spanStart).indexOf(' ');
-    start = space >= 0 ? lead + space + 1 : clip(text, lead).length;
+    const excerpt = { passage, sentences };
+    if (chunks.isLinkList(chunk) && (chunk > first || first === 0)) {
+      if (!fallback?.sentences.length) fallback = excerpt;
+    } else if (first === 0 && isLabel(excerpt) && chunk + 1 < chunks.count && !chunks.opensSection(chunk + 1))
+      fallback = excerpt;
+    else return excerpt;
   }
-  const limit = clip(text, Math.min(Math.max(start + length, spanEnd), start + 2 * SNIPPET_LENGTH)).length;
-  if (limit === text.length) return [start, limit];
-  const tailStart = Math.max(spanEnd, limit - LEAD_LENGTH);
-  const lastSpace = text.slice(tailStart, limit + 1).search(/\s\S*$/);
-  return [start, lastSpace >= 0 ? tailStart + lastSpace : limit];
+  return fallback as Excerpt;
+}
+
+function isLabel({ passage, sentences }: Excerpt): boolean {
+  const text = passage.text.slice(sentences[0].start, sentences[sentences.length - 1].end);
+  return text.length < LEAST_OPENING_LENGTH && !/\p{Sentence_Terminal}$/u.test(text);
 }

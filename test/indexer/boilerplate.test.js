@@ -15,7 +15,7 @@ describe('boilerplate', () => {
     expect(await found('otter imprint')).to.deep.equal(['p1']);
     expect(await found('"otter biscuits"')).to.deep.equal(['p1']);
     expect(await found('sitenav')).to.deep.equal([]);
-    expect((await search('juniper')).results[0].snippet).to.equal(`Juniper ${PROSE.trim()}`);
+    expect((await search('juniper')).results[0].snippet).to.equal(PROSE.trim());
     expect((await search('imprint')).results[0].snippet).to.include('otter imprint');
   });
 

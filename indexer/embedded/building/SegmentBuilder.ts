@@ -13,13 +13,14 @@ import {
 import { ColumnWriter } from '../format/ColumnWriter.js';
 import { IndexFileWriter } from '../format/IndexFileWriter.js';
 import { LinkChunkWriter } from '../format/linkChunk.js';
-import type { Passage } from '../format/storedPage.js';
+import type { Outline } from '../format/storedPage.js';
 import { StoredPageWriter } from '../format/StoredPageWriter.js';
 import { TermWriter } from '../format/TermWriter.js';
 import { fieldSource } from './fieldSource.js';
 import { Inverter, MAX_DISTINCT_WORDS } from './Inverter.js';
 import { invertPage } from './invertPage.js';
-import { layOut, type Piece } from './pageLayout.js';
+import { layOut } from './pageLayout.js';
+import { type Piece, piecesOf, shapesOf } from './PartCutter.js';
 import { Sketch } from '../../signals/sketch.js';
 import { siteTerms } from './urlTerms.js';
 import type { Workbench } from './Workbench.js';
@@ -76,9 +77,9 @@ export class SegmentBuilder {
       lengths: this.inverter.endDocument(),
       sketch: this.sketch.take(),
     });
-    this.stored.addPage({ url, title, description, fetchedAt, sequence }, starts);
-    for (const { pieces, sections } of layout.parts) this.addPassage(page, pieces, sections);
-    if (layout.boilerplate.length > 0) this.addPassage(page, layout.boilerplate, []);
+    this.stored.addPage({ url, title, description, fetchedAt, sequence }, shapesOf(layout.parts), starts);
+    for (const part of layout.parts) this.addPassage(page, piecesOf(part), part.outline);
+    if (layout.boilerplate.length > 0) this.addPassage(page, layout.boilerplate, { sections: [] });
     this.addLinks(page);
   }
 
@@ -93,7 +94,7 @@ export class SegmentBuilder {
   }
 
   /** Most pieces follow each other in the page, and are copied in one go. */
-  private addPassage({ units }: DocumentUnits, pieces: Piece[], sections: Passage['sections']): void {
+  private addPassage({ units }: DocumentUnits, pieces: Piece[], outline: Outline): void {
     const most = pieces[pieces.length - 1].end - pieces[0].start + 1;
     if (most > this.joined.length) this.joined = new Uint16Array(most);
     let length = 0;
@@ -106,7 +107,7 @@ export class SegmentBuilder {
       if (endsLine) this.joined[length++] = LINE_BREAK;
     }
     const text = transcode(new Uint8Array(this.joined.buffer, 0, length * 2), 'utf16le', 'utf8');
-    this.stored.addPassage(Buffer.from(`${JSON.stringify(sections)}\n`), text);
+    this.stored.addPassage(Buffer.from(`${JSON.stringify(outline)}\n`), text);
   }
 
   private addLinks({ blocks, all, units }: DocumentUnits): void {

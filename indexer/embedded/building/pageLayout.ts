@@ -1,34 +1,17 @@
-import { type Blocks, clip, type DocumentUnits, hashText, Tokenizer } from '../../../common/index.js';
-import type { Passage } from '../format/storedPage.js';
+import { type Blocks, type DocumentUnits, hashText } from '../../../common/index.js';
 import { Lines } from '../../support/Lines.js';
+import { type Chunk, type Part, PartCutter, type Piece, type Section } from './PartCutter.js';
 
-const PART_LENGTH = 6000;
-const MAX_HEADING_LENGTH = 120;
 const MAX_SLOT_LENGTH = 80;
 const LINES_BEHIND_SLOT = [1, 2, 3];
-const BREAKS = [/(?<=[.!?]) |[。！？]/, /[ ,;，、]/];
+const LEAST_LINK_LINES = 3;
+const MAX_ENTRY_LENGTH = 120;
 const HEADING = 1;
 const BOILERPLATE = 2;
 
-type Section = Passage['sections'][number];
-
 /** Where a section begins. Without a heading, that line is its heading. Another may begin within it, on the next page. */
 type Anchor = [line: number, fragment: string, heading?: string, overleaf?: Section];
-
-/** A line of the page's text, or a piece of a long one. */
-export interface Piece {
-  start: number;
-  end: number;
-  isHeading: boolean;
-  endsLine: boolean;
-}
-
-export interface Part extends Pick<Passage, 'sections'> {
-  /** Of its pieces, with a line break after each that ends a line. */
-  length: number;
-  pieces: Piece[];
-  definitions: string[];
-}
+const NO_ANCHOR: Partial<Anchor> = [];
 
 export interface PageLayout {
   lines: Lines;
@@ -46,23 +29,48 @@ export function layOut(page: DocumentUnits, template: ReadonlySet<number>): Page
   const roles = rolesOf(blocks, lines, template);
   const { definitions, pages } = blocks.notes;
   const anchors: Anchor[] = pages ? pageAnchors(blocks.notes, lines, roles) : blocks.notes.anchors;
+  const linkLists = linkListLines(blocks, lines, roles);
+  const code = blocks.codeLines();
   const cutter = new PartCutter(blocks.text);
   const boilerplate: Piece[] = [];
   const content: number[] = [];
   // The notes are in the order of their lines.
   for (let line = 0, anchor = 0, definition = 0; line < lines.count; line++) {
     const [start, end] = [lines.starts[line], lines.ends[line]];
-    const fragment = anchor < anchors.length && anchors[anchor][0] === line ? anchors[anchor++] : undefined;
-    const part = roles[line] & BOILERPLATE ? undefined : cutter.addLine(start, end, roles[line] === HEADING, fragment);
-    if (part) content.push(line);
-    else boilerplate.push({ start, end, isHeading: false, endsLine: true });
+    const [, fragment, heading, overleaf] =
+      anchor < anchors.length && anchors[anchor][0] === line ? anchors[anchor++] : NO_ANCHOR;
+    let chunk: Chunk | undefined;
+    if (roles[line] & BOILERPLATE) boilerplate.push({ start, end, isHeading: false, endsLine: true });
+    else {
+      content.push(line);
+      const [headingLevel, isInLinkList] = [blocks.headingLevel(line), linkLists[line] === 1];
+      chunk = cutter.addLine({ start, end, headingLevel, fragment, heading, overleaf, isInLinkList, codeLines: code.get(line) });
+    }
     for (; definition < definitions.length && definitions[definition][0] === line; definition++)
-      part?.definitions.push(definitions[definition][1]);
+      chunk?.definitions.push(definitions[definition][1]);
   }
   const emphasis: string[] = [];
   for (const [line, text] of blocks.notes.emphasis)
     if (!(line < lines.count && roles[line] & BOILERPLATE)) emphasis.push(text);
   return { lines, content, parts: cutter.parts, emphasis, boilerplate };
+}
+
+/** Marks each run of lines that are just links or the page's own headings, as a table of contents is. */
+function linkListLines(blocks: Blocks, lines: Lines, roles: Uint8Array): Uint8Array {
+  const marks = new Uint8Array(lines.count);
+  const headings = new Set<string>();
+  for (let line = 0; line < lines.count; line++) if (roles[line] === HEADING) headings.add(lines.at(line));
+  const mayBeHeading = (line: number): boolean =>
+    headings.size >= LEAST_LINK_LINES && lines.ends[line] - lines.starts[line] <= MAX_ENTRY_LENGTH;
+  const isEntry = (line: number): boolean =>
+    roles[line] === 0 &&
+    !blocks.isCell(line) &&
+    (blocks.isLink(line) || (mayBeHeading(line) && headings.has(lines.at(line))));
+  for (let first = 0, end = 0; first < lines.count; first = ++end) {
+    while (end < lines.count && isEntry(end)) end++;
+    if (end - first >= LEAST_LINK_LINES) marks.fill(1, first, end);
+  }
+  return marks;
 }
 
 function rolesOf(blocks: Blocks, lines: Lines, template: ReadonlySet<number>): Uint8Array {
@@ -106,55 +114,4 @@ function pageAnchors({ pages = [], pageTurns }: Blocks['notes'], lines: Lines, r
     }
   });
   return anchors;
-}
-
-class PartCutter {
-  readonly parts: Part[] = [];
-
-  constructor(private readonly text: string) {}
-
-  /** Gives the part in which the line begins. */
-  addLine(lineStart: number, lineEnd: number, isHeading: boolean, anchor?: Anchor): Part {
-    // A part is better begun at a section, which keeps a heading with its text.
-    const first = this.partWithRoom(anchor === undefined ? PART_LENGTH : PART_LENGTH / 2);
-    if (anchor !== undefined) {
-      const [, fragment, heading = this.text.slice(lineStart, lineEnd)] = anchor;
-      first.sections.push([first.length, fragment, clip(heading, MAX_HEADING_LENGTH)]);
-    }
-    const overleaf = anchor?.[3];
-    for (let start = lineStart, part = first; ; part = this.partWithRoom(0)) {
-      const end = lineEnd - start <= PART_LENGTH ? lineEnd : start + lengthOfPiece(this.text.slice(start, lineEnd));
-      const endsLine = end === lineEnd;
-      if (overleaf && lineStart + overleaf[0] >= start && lineStart + overleaf[0] < end)
-        part.sections.push([
-          part.length + lineStart + overleaf[0] - start,
-          overleaf[1],
-          clip(overleaf[2], MAX_HEADING_LENGTH),
-        ]);
-      part.pieces.push({ start, end, isHeading, endsLine });
-      part.length += end - start + Number(endsLine);
-      if (endsLine) return first;
-      start = end;
-    }
-  }
-
-  private partWithRoom(room: number): Part {
-    const last = this.parts.at(-1);
-    if (last && last.length < room) return last;
-    const open = last?.sections.at(-1);
-    const part: Part = { length: 0, sections: open ? [[-1, open[1], open[2]]] : [], pieces: [], definitions: [] };
-    this.parts.push(part);
-    return part;
-  }
-}
-
-/** A long line is cut at the best break that comes soon, since a phrase that spans the cut gets no highlight. */
-function lengthOfPiece(rest: string): number {
-  const ahead = rest.slice(PART_LENGTH, 2 * PART_LENGTH);
-  const cut = BREAKS.map((pattern) => ahead.search(pattern)).find((at) => at >= 0);
-  if (cut !== undefined) return PART_LENGTH + cut + 1;
-  for (const tokenizer = new Tokenizer(rest.slice(0, 2 * PART_LENGTH)); tokenizer.next();) {
-    if (tokenizer.start >= PART_LENGTH) return tokenizer.start;
-  }
-  return rest.length;
 }

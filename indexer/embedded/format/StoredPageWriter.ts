@@ -2,18 +2,20 @@
  * The stored pages of a run of documents: packed blocks of passages, then a head for each page. Neighbouring pages share
  * a block, and a long page has several, so a snippet unpacks a few kilobytes. Numbers are varints.
  *
- *   passage   its sections as JSON, a line break, its text
+ *   passage   its outline as JSON, a line break, its text
  *   head      its length; how far back the block of its first passage starts, and where that passage starts in it;
- *             as one text, a line each: URL, title, description, time and sequence number; the count of parts, and the
- *             three starts of each; for each passage its length, and the packed length of its block if it is the page's
+ *             as one text, a line each: URL, title, description, time, sequence number and the count of chunks; for each
+ *             chunk its shape, and how far its three starts lie past the last one's; for each passage its length, and the packed length of its block if it is the page's
  *             first there, or else 0
+ *
+ * Format 1 has no chunks. After its text come the count of parts and their three starts, and an outline is only sections.
  *
  * Nothing in it says where the run lies, so a merge can copy it whole.
  */
 import { pack } from '../../../common/index.js';
 import { bytesOf, ByteWriter } from '../../support/bytes.js';
 import type { IndexFileWriter } from './IndexFileWriter.js';
-import type { PageHead, PartStart } from './storedPage.js';
+import type { ChunkStarts, PageHead } from './storedPage.js';
 
 const LEAST_BLOCK_BYTES = 20_000;
 
@@ -24,7 +26,8 @@ interface Block {
 
 interface WaitingHead {
   head: PageHead;
-  starts: PartStart[];
+  shapes: readonly number[];
+  starts: ChunkStarts;
   firstStart: number;
   passages: { block: Block; length: number }[];
 }
@@ -43,8 +46,8 @@ export class StoredPageWriter {
   }
 
   /** A passage follows for each part of the content, and a last one for the boilerplate if there is any. */
-  addPage(head: PageHead, starts: PartStart[]): void {
-    this.heads.push({ head, starts, firstStart: this.plain.length, passages: [] });
+  addPage(head: PageHead, shapes: readonly number[], starts: ChunkStarts): void {
+    this.heads.push({ head, shapes, starts, firstStart: this.plain.length, passages: [] });
   }
 
   addPassage(...chunks: Uint8Array[]): void {
@@ -70,15 +73,17 @@ export class StoredPageWriter {
     this.plain.length = 0;
   }
 
-  private writeHead({ head: page, starts, firstStart, passages }: WaitingHead): number {
+  private writeHead({ head: page, shapes, starts, firstStart, passages }: WaitingHead): number {
     const { file, head } = this;
     const { offset } = file;
     head.length = 0;
     head.varint(passages.length > 0 ? offset - passages[0].block.offset : 0);
     head.varint(firstStart);
-    head.text(`${page.url}\n${page.title}\n${page.description}\n${page.fetchedAt}\n${page.sequence}`);
-    head.varint(starts.length);
-    for (const start of starts) for (const position of start) head.varint(position);
+    head.text(`${page.url}\n${page.title}\n${page.description}\n${page.fetchedAt}\n${page.sequence}\n${shapes.length}`);
+    shapes.forEach((shape, chunk) => {
+      head.varint(shape);
+      for (const column of starts) head.varint(column[chunk] - (chunk > 0 ? column[chunk - 1] : 0));
+    });
     passages.forEach(({ block, length }, number) => {
       head.varint(length);
       head.varint(number > 0 && block === passages[number - 1].block ? 0 : block.packedBytes);

@@ -1,19 +1,28 @@
 import { unpack } from '../../../common/index.js';
 import { ByteReader, decodeUtf8, NO_BYTES } from '../../support/bytes.js';
+import { Chunks } from './Chunks.js';
 import type { ByteSource } from './IndexFile.js';
 
 const HEAD_GUESS_BYTES = 512;
 
-/** A stretch of a page's text. */
-export interface Passage {
-  /** One block a line. */
-  text: string;
-  /** Where each section starts in `text`, with its fragment and heading. The first may have begun earlier. */
+/** What a passage's text does not show. All are offsets in it, in order. */
+export interface Outline {
+  /** Where each section starts, with its fragment and heading. The first may have begun earlier. Both are empty where one just ends. */
   sections: [offset: number, anchor: string, heading: string][];
+  /** Where each heading starts. */
+  headings?: number[];
+  /** Where each line of code starts, which may be amid a line of the text. */
+  code?: number[];
 }
 
-/** The positions at which a part begins in the headings, the definitions and the body. */
-export type PartStart = [headings: number, definitions: number, body: number];
+/** A stretch of a page's text. */
+export interface Passage extends Outline {
+  /** One block a line. */
+  text: string;
+}
+
+/** The position at which each chunk begins in the headings, in the definitions and in the body. */
+export type ChunkStarts = [headings: number[], definitions: number[], body: number[]];
 
 export interface PageHead {
   url: string;
@@ -30,6 +39,12 @@ interface PassagePlace {
   /** In its block. */
   start: number;
   end: number;
+}
+
+interface Layout {
+  chunks: Chunks;
+  starts: ChunkStarts;
+  places: PassagePlace[];
 }
 
 /** Reads what StoredPageWriter wrote. It keeps the last block unpacked, for a walk through the pages in order. */
@@ -53,7 +68,9 @@ export class StoredPage {
   private readonly headEnd: number;
   private readonly firstBlock: number;
   private readonly firstStart: number;
-  private layout?: { starts: PartStart[]; places: PassagePlace[] };
+  /** Format 1 has none. */
+  private readonly chunkCount?: number;
+  private layout?: Layout;
 
   /** The head takes at most `mostBytes`. */
   constructor(
@@ -70,12 +87,16 @@ export class StoredPage {
     }
     this.firstBlock = offset - reader.varint();
     this.firstStart = reader.varint();
-    const [url, title, description, fetchedAt, sequence] = reader.text().split('\n');
+    const [url, title, description, fetchedAt, sequence, chunkCount] = reader.text().split('\n');
+    this.chunkCount = chunkCount ? Number(chunkCount) : undefined;
     this.head = { url, title, description, fetchedAt: Number(fetchedAt), sequence: Number(sequence) };
   }
 
-  /** One for each part of the content. */
-  get starts(): PartStart[] {
+  get chunks(): Chunks {
+    return (this.layout ??= this.readLayout()).chunks;
+  }
+
+  get starts(): ChunkStarts {
     return (this.layout ??= this.readLayout()).starts;
   }
 
@@ -92,7 +113,9 @@ export class StoredPage {
     const bytes = this.passageBytes(number);
     const stored = decodeUtf8(bytes, 0, bytes.length);
     const divide = stored.indexOf('\n');
-    return { text: stored.slice(divide + 1), sections: JSON.parse(stored.slice(0, divide)) as Passage['sections'] };
+    const outline = JSON.parse(stored.slice(0, divide)) as Outline | Outline['sections'];
+    const { sections, headings, code }: Outline = Array.isArray(outline) ? { sections: outline } : outline;
+    return { text: stored.slice(divide + 1), sections, headings, code };
   }
 
   /** Every line of the content and the boilerplate. */
@@ -101,11 +124,20 @@ export class StoredPage {
     return texts.join('').split('\n');
   }
 
-  private readLayout(): { starts: PartStart[]; places: PassagePlace[] } {
-    const { reader } = this;
-    const starts: PartStart[] = [];
-    for (let count = reader.varint(); count > 0; count--)
-      starts.push([reader.varint(), reader.varint(), reader.varint()]);
+  private readLayout(): Layout {
+    const { reader, chunkCount } = this;
+    const shapes: number[] = [];
+    const starts: ChunkStarts = [[], [], []];
+    if (chunkCount === undefined) {
+      for (let count = reader.varint(); count > 0; count--) for (const column of starts) column.push(reader.varint());
+    } else {
+      for (let chunk = 0, headings = 0, definitions = 0, body = 0; chunk < chunkCount; chunk++) {
+        shapes.push(reader.varint());
+        starts[0].push((headings += reader.varint()));
+        starts[1].push((definitions += reader.varint()));
+        starts[2].push((body += reader.varint()));
+      }
+    }
     const places: PassagePlace[] = [];
     for (let offset = this.firstBlock, packedBytes = 0, start = this.firstStart; reader.at < this.headEnd;) {
       const [length, newBlockBytes] = [reader.varint(), reader.varint()];
@@ -113,6 +145,11 @@ export class StoredPage {
       packedBytes = newBlockBytes || packedBytes;
       places.push({ offset, packedBytes, start, end: (start += length) });
     }
-    return { starts, places };
+    if (chunkCount !== undefined) return { chunks: new Chunks(shapes), starts, places };
+    return {
+      chunks: Chunks.ofParts(starts[0].map((_, part) => places[part].end - places[part].start)),
+      starts,
+      places,
+    };
   }
 }

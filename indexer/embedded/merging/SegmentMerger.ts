@@ -61,7 +61,7 @@ export class SegmentMerger {
     for (let doc = 0; doc < segment.size; doc++) {
       if (segment.deleted[doc]) continue;
       const page = segment.storedPage(doc, source);
-      target.addPage(page.head, page.starts);
+      target.addPage(page.head, page.chunks.shapes, page.starts);
       for (let number = 0; number < page.passageCount; number++) target.addPassage(page.passageBytes(number));
       if (target.pageCount === REPACKED_RUN) heads.push(...target.finish());
       if (this.file.isFlushDue) await this.file.flush();

@@ -1,0 +1,77 @@
+import type { Chunks } from '../../indexer/index.js';
+import { IN_HEADING, IN_OPENING, IS_DEFINED, type Occurrences } from '../retrieval/occurrences.js';
+import { saturate } from './FieldModel.js';
+
+/** BM25F's numbers for a chunk. The counts are in occurrences in its body. */
+export interface ChunkWeights {
+  k1: number;
+  b: number;
+  title: number;
+  heading: number;
+  opening: number;
+  /** What a list of links keeps of its score. It names what is said elsewhere. */
+  linkList: number;
+}
+
+/** In characters. */
+const USUAL_LENGTH = 600;
+
+/** Memory that one call uses and leaves at zero. */
+let counts = new Float64Array(0);
+let places = new Uint8Array(0);
+const touched: number[] = [];
+
+/**
+ * Adds what one word, pair or phrase gives each chunk to `scores`. What the title gives all chunks alike is returned
+ * instead, so the work grows with the occurrences and not with the page.
+ */
+export function addChunkScores(
+  scores: number[],
+  chunks: Chunks,
+  { runs, isInTitle }: Occurrences,
+  weight: number,
+  { k1, b, title, heading, opening, linkList }: ChunkWeights,
+): number {
+  if (counts.length < chunks.count)
+    [counts, places] = [new Float64Array(chunks.count * 2), new Uint8Array(chunks.count * 2)];
+  for (let at = 0; at < runs.length; at += 3) {
+    const chunk = runs[at];
+    touch(chunk, runs[at + 2]);
+    counts[chunk] += runs[at + 1];
+    if (!(runs[at + 2] & (IN_HEADING | IS_DEFINED)) || !chunks.opensSection(chunk)) continue;
+    for (let next = chunk + 1; next < chunks.count && !chunks.opensSection(next); next++) touch(next, IN_HEADING);
+  }
+  const inTitle = isInTitle ? title : 0;
+  const everywhere = weight * saturate(inTitle, k1);
+  for (const chunk of touched) {
+    const frequency =
+      inTitle +
+      counts[chunk] / (1 - b + (b * chunks.lengthOf(chunk)) / USUAL_LENGTH) +
+      (places[chunk] & (IN_HEADING | IS_DEFINED) ? heading : 0) +
+      (places[chunk] & IN_OPENING ? opening : 0);
+    scores[chunk] += (weight * saturate(frequency, k1) - everywhere) * (chunks.isLinkList(chunk) ? linkList : 1);
+    counts[chunk] = places[chunk] = 0;
+  }
+  touched.length = 0;
+  return everywhere;
+}
+
+const TOUCHED = 0x80;
+
+function touch(chunk: number, where: number): void {
+  if (places[chunk] === 0) touched.push(chunk);
+  places[chunk] |= where | TOUCHED;
+}
+
+/** The numbers of the highest scores, the highest first. Of equal ones, the earlier wins. */
+export function bestChunks(scores: number[], count: number): number[] {
+  const best: number[] = [];
+  for (let chunk = 0; chunk < scores.length; chunk++) {
+    let at = best.length;
+    while (at > 0 && scores[chunk] > scores[best[at - 1]]) at--;
+    if (at === count) continue;
+    best.splice(at, 0, chunk);
+    if (best.length > count) best.pop();
+  }
+  return best;
+}
