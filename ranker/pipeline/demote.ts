@@ -33,6 +33,7 @@ const OTHER_VERSION: Demotion = ['not the version asked for', 0.7];
 const JUST_UNDER = 0.95;
 
 const ASKS_FOR_LIST = /^(?:lists?|index|contents|overview|posts|articles|pages?|all)$/;
+const ASKS_FOR_VIEW = /^(?:history|revisions?|diffs?|commits?|patch|changeset|printable|(?=.*\d)[\da-f]{7,40})$/;
 const TITLE_DIVIDER = / [-–—|·»] /;
 
 /** Lowers listings, special views and old versions among the best hits, unless the query asks for just them. */
@@ -86,9 +87,8 @@ function nameTest({ parsed, newest }: Intent): (page: IndexedPage, role: PageRol
   const covered = coverageOf(words);
   return ({ url, title, language }, role) => {
     if (role === 'missing') return false;
+    if (role === 'rendering') return asked.some((word) => ASKS_FOR_VIEW.test(word));
     if (newest || covered(`${title}\n${urlWords(targetOf(url))}`, language) < words.length) return false;
-    // A special view has the name of its page, and says more only in its address.
-    if (role === 'rendering') return covered(title, language) < words.length;
     if (role === 'contents') return true;
     const next = continuationOf(url)?.number ?? 1;
     if (next > 1) return asked.includes(String(next));

@@ -44,6 +44,17 @@ describe('listings', () => {
   });
 });
 
+describe('a commit', () => {
+  it('ranks below the file that it changed, unless the query asks for it', async () => {
+    const { ranked } = await searchable({
+      'repo/commit/': '<title>Add a step</title><pre>commit @@ -1,2 +1,3 @@ +refund_step()</pre>',
+      'repo/tree/pay.py': `<title>pay.py</title><pre>refund_step() ${'pay(); '.repeat(9)} commit()</pre>`,
+    });
+    expect(await ranked('refund_step')).to.eql(['repo/tree/pay.py', 'repo/commit/']);
+    expect((await ranked('refund_step commit'))[0]).to.equal('repo/commit/');
+  });
+});
+
 describe('a page that says that it is not found', () => {
   const pages = {
     'canoe-hire': '<title>Page not found | Lakeside</title><p>Nothing lives at /canoe-hire.</p>',

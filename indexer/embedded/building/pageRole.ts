@@ -20,6 +20,11 @@ const SUMMARY_LENGTH = 400;
 const LABEL_LENGTH = 120;
 const CHECKED_TEASERS = 3;
 
+const COMMIT_HASH = /[/=][\da-f]{40}(?![\da-z])/;
+const CHANGE_VIEW = /[/=](?:commits?|commitdiff|diff|patch|changeset|compare)(?:[/?;&]|$)/;
+const REPOSITORY_VIEW = new RegExp(`${CHANGE_VIEW.source}|[/=](?:tree|blob|src|raw|plain|blame|log|history)[/?;&]`);
+const DIFF_HUNK = /@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@/;
+
 /** Guesses whether a page is something other than an answer, from its address and the shape of its content. */
 export function pageRole(url: string, page: DocumentUnits, { lines, content }: PageLayout): PageRole | undefined {
   const { blocks, metadata } = page;
@@ -36,7 +41,7 @@ export function pageRole(url: string, page: DocumentUnits, { lines, content }: P
   const names = [metadata.title, ...headings.slice(0, headings.length > 2 ? 1 : 2).map((line) => lines.at(line))];
   const ownLines = (): string[] => content.filter((line) => !blocks.isLink(line)).map((line) => lines.at(line));
   if (metadata.type === 'html' && isMissingPage(url, names, ownLines, length - linked)) return 'missing';
-  if (renderingOf(url)?.isSure) return 'rendering';
+  if (renderingOf(url)?.isSure || showsRevision(url, blocks.text)) return 'rendering';
 
   const teasers = teasersOf(url, page, lines, headings);
   const teased = teasers.size > 0 ? lengthUnder(teasers, page, lines, content) : 0;
@@ -47,6 +52,11 @@ export function pageRole(url: string, page: DocumentUnits, { lines, content }: P
     if (isOnlyLabel || (listed > 0 && listed >= length * LISTED_SHARE.hinted)) return 'listing';
   }
   return links >= LEAST_ENTRIES && linked >= length * LISTED_SHARE.links ? 'contents' : undefined;
+}
+
+/** A page about one change to some files, or a file as it was then. A guide to such things has another address. */
+function showsRevision(url: string, text: string): boolean {
+  return COMMIT_HASH.test(url) ? REPOSITORY_VIEW.test(url) : CHANGE_VIEW.test(url) && DIFF_HUNK.test(text);
 }
 
 const lists = ({ blocks }: DocumentUnits, content: number[]): boolean => content.some((line) => blocks.isLink(line));
