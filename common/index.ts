@@ -50,6 +50,7 @@ export type { RewritePolicy } from './pagestore/log/rewriting.js';
 export type * from './document/Block.js';
 export * from './document/Blocks.js';
 export type * from './document/Document.js';
+export { TITLE_DIVIDER } from './document/Document.js';
 export * from './document/flags.js';
 export * from './document/markdown.js';
 export * from './document/packing.js';

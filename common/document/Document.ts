@@ -5,6 +5,9 @@ const MAX_TITLE_LENGTH = 500;
 const MAX_DESCRIPTION_LENGTH = 2000;
 const LANGUAGE_TAG = /^[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,3}\b/;
 
+/** What parts the name of a page from that of its site. */
+export const TITLE_DIVIDER = / [-–—|·»] /;
+
 /** What a document says of itself. */
 export interface DocumentMetadata {
   /** The name of its extractor, such as `html`. */

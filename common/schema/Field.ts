@@ -13,6 +13,8 @@ export interface FieldSource {
   /** Its language is a guess if it declares none. */
   document: DocumentMetadata;
   role?: PageRole;
+  /** The title that its heading has taken the place of. */
+  sharedTitle?: string;
 }
 
 /** Is searched by its words, and scored with BM25F. */

@@ -3,7 +3,7 @@ import { dateField, modifiedField, yearField } from './fields/date.js';
 import { editionFields } from './fields/editions.js';
 import { hostField } from './fields/host.js';
 import { languageField } from './fields/language.js';
-import { roleField } from './fields/role.js';
+import { roleField, sharedTitleField } from './fields/role.js';
 import { textFields } from './fields/text.js';
 import { typeField } from './fields/type.js';
 import { Schema } from './Schema.js';
@@ -18,6 +18,7 @@ export const SCHEMA = new Schema([
   modifiedField,
   yearField,
   roleField,
+  sharedTitleField,
   customField,
   ...editionFields,
 ]);

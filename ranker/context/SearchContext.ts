@@ -1,7 +1,7 @@
 import { foldCase, foldWord } from '../../common/index.js';
 import { allOf } from '../query/itemMatches.js';
 import { optionName } from '../query/options.js';
-import { type ParsedQuery, parseQuery, type QueryParts } from '../query/parseQuery.js';
+import { type OwnOperators, type ParsedQuery, parseQuery, type QueryParts } from '../query/parseQuery.js';
 import type { QueryPlanner, Relaxation } from '../query/QueryPlanner.js';
 import type { FetchedPage } from '../retrieval/FetchedPage.js';
 import type {
@@ -39,7 +39,7 @@ export class SearchContext {
     readonly access: Access,
     private readonly planner: QueryPlanner,
     readonly filters: Match[],
-    private readonly collapses = true,
+    private readonly reading: { collapses?: boolean; operators?: OwnOperators } = {},
   ) {}
 
   get isSpent(): boolean {
@@ -58,7 +58,7 @@ export class SearchContext {
 
   parseAsTyped(text: string): ParsedQuery {
     let query = this.parsed.get(text);
-    if (!query) this.parsed.set(text, (query = parseQuery(text, (item) => this.options.has(optionName(item)))));
+    if (!query) this.parsed.set(text, (query = parseQuery(text, (item) => this.options.has(optionName(item)), this.reading.operators)));
     return query;
   }
 
@@ -76,7 +76,7 @@ export class SearchContext {
     options: Pick<RetrievalRequest, 'groupsByHost' | 'collapses' | 'countBy' | 'sortBy'> = {},
   ): Promise<Retrieval> {
     const { seesPrivate, budget } = this.access;
-    const { groupsByHost, collapses = this.collapses, countBy, sortBy } = options;
+    const { groupsByHost, collapses = this.reading.collapses ?? true, countBy, sortBy } = options;
     return this.index.retrieve({
       seesPrivate,
       budget,

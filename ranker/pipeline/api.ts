@@ -202,6 +202,8 @@ export interface SearchSettings {
   pins?: Readonly<Record<string, readonly string[]>>;
   /** Their `boost` and `labels` count here. */
   rules?: readonly UrlRule[];
+  /** Of the owner's fields. Each is an operator in queries. */
+  fieldNames?: readonly string[];
   /** By host. */
   siteNames?: Readonly<Record<string, string>>;
   queryBudget?: number;

@@ -7,6 +7,7 @@ import {
   type PageRole,
   SCHEMA,
   targetOf,
+  TITLE_DIVIDER,
   urlWords,
   versionOf,
 } from '../../common/index.js';
@@ -34,7 +35,6 @@ const JUST_UNDER = 0.95;
 
 const ASKS_FOR_LIST = /^(?:lists?|index|contents|overview|posts|articles|pages?|all)$/;
 const ASKS_FOR_VIEW = /^(?:history|revisions?|diffs?|commits?|patch|changeset|printable|(?=.*\d)[\da-f]{7,40})$/;
-const TITLE_DIVIDER = / [-–—|·»] /;
 
 /** Lowers listings, special views and old versions among the best hits, unless the query asks for just them. */
 export async function demote(hits: Hit[], query: IndexQuery, intent: Intent, search: Search): Promise<Hit[]> {

@@ -1,3 +1,4 @@
+import { readCustomValue } from '../../common/index.js';
 import type { IndexQuery, Match } from '../retrieval/SearchIndex.js';
 import type { Weights } from '../scoring/weights.js';
 import { allOf, anyOf, exclusionMatch, isPlain, itemMatch, partialMatch, unitMatch, unitsOf } from './itemMatches.js';
@@ -139,7 +140,7 @@ export function restrictionsOf({ clauses, excluded }: QueryParts): Match[] {
   const filters = clauses.filter(isFilter).flat().map(itemMatch);
   const fieldOf = (filter: Match): string =>
     filter.kind === 'keyword'
-      ? filter.name
+      ? filter.name + (filter.name === 'custom' ? readCustomValue(filter.filter)[0] : '')
       : filter.kind === 'range'
         ? `${filter.name} ${'from' in filter}`
         : filter.kind;

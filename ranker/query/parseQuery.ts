@@ -73,20 +73,27 @@ export const HYPHENS = '\\-‐‑–−－';
 const QUOTES = '"“”„‟＂«»';
 const NUMBER = /^[\d.,]+$/;
 
-let pieces: { operators: string; pattern: RegExp } | undefined;
+/** The owner's operators, by name. Each gives the filter for a value. */
+export type OwnOperators = ReadonlyMap<string, (value: string) => Match>;
+
+const NO_OPERATORS: OwnOperators = new Map();
+const piecePatterns = new Map<string, RegExp>();
 
 /** `--force` and `->next` exclude nothing. A quotation mark straight after a digit means inches or seconds, and opens no phrase. */
-function piecePattern(): RegExp {
-  const operators = ['intitle', 'inurl', ...filterOperators()].join('|');
-  if (pieces?.operators === operators) return pieces.pattern;
+function piecePattern(own: OwnOperators): RegExp {
+  const operators = ['intitle', 'inurl', ...filterOperators(), ...own.keys()].join('|');
+  const known = piecePatterns.get(operators);
+  if (known) return known;
   const source =
     `(?<minus>(?<!\\S)[${HYPHENS}](?=[^\\s>${HYPHENS}]))?(?:(?<operator>${operators}):(?=\\S))?` +
     `(?:(?<!\\d)[${QUOTES}](?<quoted>[^${QUOTES}]*)[${QUOTES}]|(?<bare>[${QUOTES}]?[^\\s${QUOTES}]+))`;
-  return (pieces = { operators, pattern: new RegExp(source, 'giu') }).pattern;
+  const pattern = new RegExp(source, 'giu');
+  piecePatterns.set(operators, pattern);
+  return pattern;
 }
 
 /** Nothing is a syntax error: what is not an operator is text. `isOption` tells which hyphens are part of their word. */
-export function parseQuery(query: string, isOption: (item: Item) => boolean = () => false): ParsedQuery {
+export function parseQuery(query: string, isOption: (item: Item) => boolean = () => false, own = NO_OPERATORS): ParsedQuery {
   const parsed: ParsedQuery = {
     clauses: [],
     excluded: [],
@@ -96,12 +103,12 @@ export function parseQuery(query: string, isOption: (item: Item) => boolean = ()
     prefixesLeftOut: [],
   };
   const wanted: Item[] = [];
-  const pattern = piecePattern();
+  const pattern = piecePattern(own);
   let prefixes = 0;
   pattern.lastIndex = 0;
   for (let piece; (piece = pattern.exec(query));) {
     const { minus, operator, quoted } = piece.groups as Partial<Record<string, string>>;
-    const item = readItem(piece, operator?.toLowerCase());
+    const item = readItem(piece, own, operator?.toLowerCase());
     if (item.words.length === 0 && !item.filter) continue;
     if (item.isPrefix && ++prefixes > MAX_PREFIXES) {
       item.isPrefix = false;
@@ -151,7 +158,7 @@ function withinWordLimit(clauses: Item[][], leftOut: string[]): Item[][] {
 
 /** The query with its phrases as plain words. Those of operators and exclusions stay. */
 export function withoutQuotes(query: string): string {
-  const unquoted = query.replace(piecePattern(), (piece, minus?: string, operator?: string, quoted?: string) =>
+  const unquoted = query.replace(piecePattern(NO_OPERATORS), (piece, minus?: string, operator?: string, quoted?: string) =>
     quoted === undefined || minus || operator ? piece : ` ${quoted} `,
   );
   return unquoted.replace(/\s+/g, ' ').trim();
@@ -192,12 +199,12 @@ export function wordsOf(text: string, offset = 0): QueryWord[] {
   return words;
 }
 
-function readItem(piece: RegExpExecArray, operator?: string): Item {
+function readItem(piece: RegExpExecArray, own: OwnOperators, operator?: string): Item {
   const { quoted, bare = '' } = piece.groups as Partial<Record<string, string>>;
   const text = quoted ?? bare;
   const start = piece.index + piece[0].length - text.length - (quoted === undefined ? 0 : 1);
   if (operator !== undefined && operator !== 'intitle' && operator !== 'inurl') {
-    const filter = filterMatch(operator, text);
+    const filter = own.get(operator)?.(text) ?? filterMatch(operator, text);
     if (filter) return { text: `${operator}:${text}`, words: [], filter };
     const hyphen = piece.groups?.minus ? 1 : 0;
     const typed = piece[0].slice(hyphen);

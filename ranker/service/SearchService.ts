@@ -14,7 +14,7 @@ import { datesOf } from '../pipeline/dates.js';
 import { runSearch } from '../pipeline/runSearch.js';
 import { optionName, writesOption } from '../query/options.js';
 import { RuleFilters } from '../query/RuleFilters.js';
-import { type ParsedQuery, parseQuery } from '../query/parseQuery.js';
+import { type OwnOperators, type ParsedQuery, parseQuery } from '../query/parseQuery.js';
 import { keyOfUrl, Pins } from '../query/Pins.js';
 import { isSentence } from '../query/queryLength.js';
 import { QueryPlanner } from '../query/QueryPlanner.js';
@@ -25,7 +25,7 @@ import { RANKING_SIGNALS } from '../scoring/rankingSignals.js';
 import { WEIGHTS, type Weights } from '../scoring/weights.js';
 import { QueryMarker, type Range, rangesOf } from '../snippets/QueryMarker.js';
 import { complete } from '../suggestions/complete.js';
-import { copiesFilter, ownerFilters, withoutMissingPages } from './pageFilters.js';
+import { copiesFilter, ownerFilters, ownerOperators, withoutMissingPages } from './pageFilters.js';
 import { checkCountBy, checkQuery, checkSort, checkWholeNumber, filtersOf } from './validation.js';
 
 /** With more hosts than this, results are grouped by host unless the request says otherwise. */
@@ -48,6 +48,7 @@ export class SearchService {
   private readonly planner: QueryPlanner;
   private readonly pins: Pins;
   private readonly rules: RuleFilters;
+  private readonly operators: OwnOperators;
   private readonly siteNames: ReadonlyMap<string, string>;
 
   /** Searches a data folder, and picks up each new index without a restart. */
@@ -63,6 +64,7 @@ export class SearchService {
     this.planner = new QueryPlanner(new Synonyms(settings.synonyms), weights.query);
     this.pins = new Pins(settings.pins);
     this.rules = new RuleFilters(settings.rules);
+    this.operators = ownerOperators(settings.fieldNames ?? [], this.rules);
     this.siteNames = new Map(Object.entries(settings.siteNames ?? {}));
   }
 
@@ -108,7 +110,10 @@ export class SearchService {
     const { query, size = 8 } = request;
     checkQuery(query);
     checkWholeNumber('size', size, MAX_COMPLETIONS);
-    return this.withContext(request, (context) => complete(context, query, size));
+    return this.withContext(request, (context) => {
+      context.filters.push(...withoutMissingPages(query, this.rules));
+      return complete(context, query, size);
+    });
   }
 
   /** The indexed page at a URL, or the one that the URL redirects to or is a copy of. */
@@ -152,8 +157,9 @@ export class SearchService {
     const lease = await this.source.acquire();
     if (!lease) throw new NoIndexError('There is no index yet. Run crawl, then index.');
     try {
+      const reading = { collapses: scope.fold, operators: this.operators };
       const access = { seesPrivate: scope.seesPrivate ?? false, budget };
-      return await ask(new SearchContext(lease.index, access, this.planner, filters, scope.fold), lease.isManual);
+      return await ask(new SearchContext(lease.index, access, this.planner, filters, reading), lease.isManual);
     } finally {
       lease.release();
     }

@@ -4,6 +4,7 @@ import { type SearchContext, selection } from '../context/SearchContext.js';
 import type { Scope } from '../pipeline/api.js';
 import { anyOf } from '../query/itemMatches.js';
 import type { RuleFilters } from '../query/RuleFilters.js';
+import type { OwnOperators } from '../query/parseQuery.js';
 import { keyOfUrl } from '../query/Pins.js';
 import { RequestError } from '../retrieval/errors.js';
 import type { Match } from '../retrieval/SearchIndex.js';
@@ -16,16 +17,23 @@ export function ownerFilters({ label, fields = {} }: Scope, rules: RuleFilters):
     throw new RequestError('fields', `fields must give one text for each of up to ${MOST_FIELDS} fields.`);
   const filters = (entries as [string, string][])
     .filter(([, value]) => tidy(value) !== '')
-    .map(([name, value]): Match => ({
-      kind: 'keyword',
-      name: 'custom',
-      filter: customValue(name.trim(), tidy(value)),
-    }));
+    .map(([name, value]) => fieldFilter(name.trim(), value));
   return label?.trim() ? [...filters, labelFilter(label.trim(), rules)] : filters;
 }
 
+/** `label:` is an operator once a rule has labels, and so is the name of each field. */
+export function ownerOperators(fieldNames: readonly string[], rules: RuleFilters): OwnOperators {
+  const operators = new Map(fieldNames.map((name) => [name, (value: string) => fieldFilter(name, value)]));
+  return rules.labels.size > 0 ? operators.set('label', (label) => labelFilter(label, rules)) : operators;
+}
+
+function fieldFilter(name: string, value: string): Match {
+  return { kind: 'keyword', name: 'custom', filter: customValue(name, tidy(value)) };
+}
+
 function labelFilter(label: string, { labels }: RuleFilters): Match {
-  return anyOf([...labels].flatMap(([name, pages]) => (name.toLowerCase() === label.toLowerCase() ? [pages] : [])));
+  const named = [...labels].filter(([name]) => name.toLowerCase() === label.toLowerCase());
+  return { kind: 'any', of: named.map(([, pages]) => pages) };
 }
 
 /** Leaves out the pages that only say "not found", unless the query is about that. */

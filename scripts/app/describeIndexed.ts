@@ -39,9 +39,10 @@ export function indexTeller(
 }
 
 function describeGuesses({ fields, currency, copies }: PageFacts): string[] {
-  const { role, version, custom } = fields.keywords;
+  const { role, version, custom, sharedTitle } = fields.keywords;
   const name = version ? `version ${version[0]}` : 'the unnumbered version';
   return [
+    sharedTitle && `It goes by its heading, since its title, "${sharedTitle[0]}", is not its own.`,
     role && `${ROLES[role[0] as PageRole]} ${OVERRULING}`,
     currency === Currency.current && `It is in ${name} of a manual, which is taken for the current one.`,
     currency === Currency.superseded &&

@@ -6,7 +6,7 @@ import type { SearchSettings } from '../../ranker/index.js';
 /** With `redis`, `rabbitmq`, `mysql` and `opensearch` it works on a cluster, and not on a data folder. */
 export interface DowserOptions
   extends
-    Omit<SearchSettings, 'siteNames'>,
+    Omit<SearchSettings, 'siteNames' | 'fieldNames'>,
     Partial<Pick<CrawlSettings, 'sites'>>,
     Partial<ClusterSettings>,
     Partial<SettingsOf<typeof indexSettings>> {

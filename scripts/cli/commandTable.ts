@@ -29,7 +29,7 @@ export interface CommandDescription {
 
 const crawling = { ...crawlSettings, ...pageLimitSettings, ...threadSettings };
 const indexing = { ...indexSettings, ...fieldSettings, ...perSiteSettings, ...threadSettings };
-const searching = { ...searchSettings, ...ruleSettings, ...perSiteSettings };
+const searching = { ...searchSettings, ...ruleSettings, ...fieldSettings, ...perSiteSettings };
 const serving = { ...serveSettings, ...searching, ...threadSettings };
 
 export const COMMANDS: readonly CommandDescription[] = [

@@ -91,6 +91,7 @@ describe('pages that share a title', () => {
     expect([await titleOf('otters'), await titleOf('voles')]).to.eql(['Intranet', 'Voles']);
     await index(['mink', 'stoats', 'hares'].map(named));
     expect(await titleOf('intitle:otters')).to.equal('All about otters');
+    expect((await search('intranet otters')).partial).to.equal(false);
   });
 });
 

@@ -53,6 +53,7 @@ describe("the owner's rules", () => {
       { value: 'Guide', count: 1 },
     ]);
     expect(facets.hosts).to.eql([{ value: 's.test', count: 62, name: 'Handbook' }]);
+    expect(await ranked(rules, 'otter -label:archive')).to.eql(['caf%C3%A9']);
     const { results } = await search(rules, 'otter', { label: 'guide' });
     expect(results.map(({ labels, siteName }) => [labels, siteName])).to.eql([[['Guide', 'Archive'], 'Handbook']]);
   });
@@ -71,8 +72,10 @@ describe("the owner's selectors", () => {
         b: '<meta name="team" content="Support"><p data-sku="7">Otter</p><p class="tags"><a>x=y</a></p>',
         c: '<p>Otter</p>',
       },
-      { keep: [], drop: [], fields },
+      { keep: [], drop: [], fields, fieldNames: Object.keys(fields) },
     );
+    expect(await found('otter team:sales team:support tag:"r & d"')).to.eql(['a']);
+    expect(await found('otter -team:Sales')).to.eql(['b', 'c']);
     expect(await found('otter', { fields: { team: 'sales', tag: 'x=y' } })).to.eql(['a']);
     expect((await search('otter', { fields: { sku: '7' } })).results[0].fieldValues).to.eql({
       team: ['Support'],

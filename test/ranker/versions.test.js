@@ -133,6 +133,8 @@ describe('the copies of a page', () => {
       'w?title=Tunnel_setup&oldid=3': html('Tunnel setup', 'A tunnel was a tunnel with a telephone.'),
       'wiki/Tunnel_setup?printable=yes': html('Print: tunnel setup', 'Install the tunnel.'),
       'raw/wiki/Tunnel_setup': html('Tunnel', `Install the tunnel. ${PROSE}`),
+      'wiki/Paid_leave': html('Paid leave', `Book each holiday early. ${PROSE}`),
+      'wiki/Holiday': html('Paid leave', `From Holiday. Book each holiday early. ${PROSE}`),
       'recipes/': html('Recipes', 'Yoghurt goes with everything that we cook.'),
       'recipes/plain/': html('Plain', 'Strain the yoghurt overnight.', canonical('recipes/')),
       'en/proxy': html('Proxy', 'Set mod_proxy up for the whole of your site, and then restart the server.'),
@@ -149,6 +151,7 @@ describe('the copies of a page', () => {
   it('shows the real page, and not a redirect, an old revision or a rendering', async () => {
     const { results } = await index.search('tunnel');
     expect(results.map(({ url, folded }) => [nameOf(url), folded])).to.eql([['wiki/Tunnel_setup', 4]]);
+    expect(await index.ranked('holiday')).to.eql(['wiki/Paid_leave']);
     expect(await index.ranked('telephone')).to.eql(['w?title=Tunnel_setup&oldid=3']);
   });
 

@@ -54,11 +54,15 @@ const fieldSource = v.lazy((given) =>
     : writtenSource,
 );
 
+/** A field's name is an operator too. */
+const OPERATORS = ['site', 'lang', 'after', 'before', 'filetype', 'intitle', 'inurl', 'label', 'http', 'https'];
+
 const fieldName = v.pipe(
   v.string(),
   v.trim(),
   v.toLowerCase(),
   v.regex(/^[a-z][a-z\d_]{0,39}$/, 'must be a name of up to 40 letters, digits and underscores'),
+  v.check((name) => !OPERATORS.includes(name), 'is the name of a query operator, so choose another'),
 );
 
 export const ruleSettings = {

@@ -1,6 +1,8 @@
 /** What tells the versions, translations and copies of a page apart, and ties them together. */
+import { unescape } from 'node:querystring';
 import { hashText } from '../../analysis/hashing.js';
-import { urlKey } from '../../platform/urls/normalise.js';
+import { TITLE_DIVIDER } from '../../document/Document.js';
+import { targetOf, urlKey } from '../../platform/urls/normalise.js';
 import { continuationOf } from '../../platform/urls/structure/listings.js';
 import { renderingOf } from '../../platform/urls/structure/renderings.js';
 import { withoutLanguage } from '../../platform/urls/structure/translations.js';
@@ -9,6 +11,7 @@ import type { FieldSource, KeywordField, NumberField } from '../Field.js';
 
 const MOST_PARAMETERS = 7;
 
+const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]+/gu, '');
 const keyOf = (url?: string): number | undefined => (url === undefined ? undefined : hashText(urlKey(url)));
 
 /** `2.1.3` passes its own name, and `v2`, `v2.1` and `v2.1.3`. */
@@ -43,7 +46,7 @@ const precedenceField: NumberField = { kind: 'number', name: 'precedence', value
 
 /** Each flaw outweighs all those after it. */
 function precedenceOf({ header: { url }, document }: FieldSource): number {
-  const { language, type, keywords } = document;
+  const { title, language, type, keywords } = document;
   const canonical = keywords.canonical?.[0];
   const isMarked = withoutLanguage(url, language) !== undefined;
   const flaws: [value: number | boolean, values: number][] = [
@@ -56,6 +59,8 @@ function precedenceOf({ header: { url }, document }: FieldSource): number {
     [continuationOf(url) !== undefined, 2],
     [type !== 'html', 2],
     [Math.min(url.split(/[?&]/).length - 1, MOST_PARAMETERS), MOST_PARAMETERS + 1],
+    // A wiki serves a page under each of its redirects too, but only one address spells its title.
+    [!lettersOf(unescape(targetOf(url))).includes(lettersOf(title.split(TITLE_DIVIDER, 1)[0])), 2],
   ];
   return flaws.reduce((sum, [value, values]) => sum * values + Number(value), 0);
 }

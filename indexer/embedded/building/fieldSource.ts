@@ -12,5 +12,6 @@ export function fieldSource(
   const { metadata, blocks } = page;
   const language = pageLanguage(metadata.language, blocks.text || metadata.title);
   const title = ownTitle(page, layout.lines, template);
-  return { header, document: { ...metadata, title, language }, role: pageRole(header.url, page, layout) };
+  const sharedTitle = title === metadata.title ? undefined : metadata.title;
+  return { header, sharedTitle, document: { ...metadata, title, language }, role: pageRole(header.url, page, layout) };
 }

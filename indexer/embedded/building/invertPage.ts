@@ -1,12 +1,9 @@
-import { type FieldSource, type DocumentUnits, SCHEMA } from '../../../common/index.js';
+import { type FieldSource, type DocumentUnits, SCHEMA, TITLE_DIVIDER } from '../../../common/index.js';
 import type { ChunkStarts } from '../format/storedPage.js';
 import type { Inverter } from './Inverter.js';
 import type { PageLayout } from './pageLayout.js';
 import type { Chunk, Piece } from './PartCutter.js';
 import type { Sketch } from '../../signals/sketch.js';
-
-/** What parts the name of a page from that of its site. */
-const TITLE_DIVIDER = / [-–—|·»] /;
 
 /** Gives the inverter a page's fields, and its boilerplate last. Returns where each chunk of the content starts. */
 export function invertPage(
@@ -42,6 +39,7 @@ export function invertPage(
     }
   });
   inverter.startBoilerplate();
+  if (source.sharedTitle) inverter.addBlock(source.sharedTitle);
   // A page that is all boilerplate must still differ from other such pages.
   addPieces(inverter, units, boilerplate, false, parts.length === 0 ? sketch : undefined);
   return starts;
