@@ -58,7 +58,11 @@ export class SearchContext {
 
   parseAsTyped(text: string): ParsedQuery {
     let query = this.parsed.get(text);
-    if (!query) this.parsed.set(text, (query = parseQuery(text, (item) => this.options.has(optionName(item)), this.reading.operators)));
+    if (!query)
+      this.parsed.set(
+        text,
+        (query = parseQuery(text, (item) => this.options.has(optionName(item)), this.reading.operators)),
+      );
     return query;
   }
 

@@ -24,6 +24,8 @@ export interface Hit extends Candidate {
   /** What rescoring added to its score. That of its sections is broken down only to be explained. */
   sections?: SectionScore;
   signals?: SignalScore[];
+  /** Its score before rescoring, if that has changed it. */
+  retrievalScore?: number;
   /** What the other stages added to it. */
   adjustments?: SignalScore[];
   /** The owner's factor, which its score already has. Undefined if no rule boosts any page. */

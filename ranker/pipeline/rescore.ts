@@ -40,7 +40,11 @@ async function addSections(hits: Hit[], query: IndexQuery, search: Search): Prom
     const added = scorer.score(page);
     const sections = request.explain ? scorer.explain(page) : undefined;
     return [
-      adjust({ ...hit, score: hit.score + added, sections }, "owner's boost", hit.score + added * (hit.boost ?? 1)),
+      adjust(
+        { ...hit, retrievalScore: hit.score, score: hit.score + added, sections },
+        "owner's boost",
+        hit.score + added * (hit.boost ?? 1),
+      ),
     ];
   });
   return [...bestFirst(rescored), ...hits.slice(best.length)];

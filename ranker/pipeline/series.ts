@@ -42,12 +42,10 @@ export async function orderSeries(hits: Hit[], query: IndexQuery, intent: Intent
   const posts = await postsOf(dated, query, search);
   const moved = new Map<Hit['id'], Hit>();
   for (const series of intent.newest ? askedSeries(posts, words) : findSeries(posts, words)) {
-    const [top] = series.posts;
-    const equals = series.posts
-      .filter(({ hit }) => hit.score >= top.hit.score * series.equalShare)
-      .map(({ hit }) => hit);
+    const least = Math.max(...series.posts.map(({ hit }) => plainScore(hit))) * series.equalShare;
+    const equals = series.posts.map(({ hit }) => hit).filter((hit) => plainScore(hit) >= least);
     const mayHaveMore = best.length === ADJUSTED_HITS && (intent.newest !== undefined || equals.length >= LONG_SERIES);
-    const newer = mayHaveMore ? await newerPosts(series, best, query, search) : [];
+    const newer = mayHaveMore ? await newerPosts(series, least, best, query, search) : [];
     const scores = equals.map(({ score }) => score);
     if (intent.newest) scores[0] = best[0].score;
     [...equals, ...newer.filter(({ id }) => !moved.has(id))]
@@ -58,6 +56,9 @@ export async function orderSeries(hits: Hit[], query: IndexQuery, intent: Intent
   const others = (some: Hit[]): Hit[] => some.filter(({ id }) => !moved.has(id));
   return [...bestFirst([...moved.values(), ...others(best)]), ...others(hits.slice(best.length))];
 }
+
+/** Only the first hits are rescored, so just this can be compared among all. */
+const plainScore = ({ retrievalScore, score }: Hit): number => retrievalScore ?? score;
 
 /** The versions of a manual are no series, whatever dates they have. */
 const isPost = ({ date, role, currency }: Hit): boolean => date !== undefined && role === undefined && !currency;
@@ -112,15 +113,19 @@ function askedSeries(posts: Post[], words: string[]): Series[] {
   return [{ posts: own, equalShare: EQUAL_SHARE.whenAsked, titleWords, has }];
 }
 
-async function newerPosts(series: Series, best: Hit[], query: IndexQuery, search: Search): Promise<Hit[]> {
-  const { score, boost, signals = [] } = series.posts[0].hit;
+async function newerPosts(
+  series: Series,
+  least: number,
+  best: Hit[],
+  query: IndexQuery,
+  search: Search,
+): Promise<Hit[]> {
+  const { boost } = series.posts[0].hit;
   const newest = Math.max(...series.posts.map(({ hit }) => hit.date as number));
   const filters = series.titleWords.map((word): Match => ({ kind: 'sequence', words: [word], field: 'title' }));
   const boosted = boost === undefined ? undefined : search.rules.boosts.get(boost);
   const newer = narrowed(query, { kind: 'range', name: 'date', from: newest }, boosted, ...filters);
   const { candidates } = await search.context.retrieve(newer, NEWER_POSTS, 0, { sortBy: NEWEST_FIRST });
-  // These have not been rescored.
-  const least = signals.reduce((rest, signal) => rest - signal.score, score) * series.equalShare;
   const unseen = candidates
     .map((hit) => adjust(hit, "owner's boost", hit.score * (boost ?? 1)))
     .filter((hit) => isPost(hit) && hit.score >= least && best.every(({ id }) => id !== hit.id));

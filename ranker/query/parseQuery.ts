@@ -93,7 +93,11 @@ function piecePattern(own: OwnOperators): RegExp {
 }
 
 /** Nothing is a syntax error: what is not an operator is text. `isOption` tells which hyphens are part of their word. */
-export function parseQuery(query: string, isOption: (item: Item) => boolean = () => false, own = NO_OPERATORS): ParsedQuery {
+export function parseQuery(
+  query: string,
+  isOption: (item: Item) => boolean = () => false,
+  own = NO_OPERATORS,
+): ParsedQuery {
   const parsed: ParsedQuery = {
     clauses: [],
     excluded: [],
@@ -158,8 +162,10 @@ function withinWordLimit(clauses: Item[][], leftOut: string[]): Item[][] {
 
 /** The query with its phrases as plain words. Those of operators and exclusions stay. */
 export function withoutQuotes(query: string): string {
-  const unquoted = query.replace(piecePattern(NO_OPERATORS), (piece, minus?: string, operator?: string, quoted?: string) =>
-    quoted === undefined || minus || operator ? piece : ` ${quoted} `,
+  const unquoted = query.replace(
+    piecePattern(NO_OPERATORS),
+    (piece, minus?: string, operator?: string, quoted?: string) =>
+      quoted === undefined || minus || operator ? piece : ` ${quoted} `,
   );
   return unquoted.replace(/\s+/g, ' ').trim();
 }

@@ -21,7 +21,12 @@ export function readSelectors(settings: SettingSources): ContentSelectors {
 }
 
 export function readSearchSettings(settings: SettingSources): SearchSettings {
-  const { sites, fields, ...general } = settings.read({ ...searchSettings, ...ruleSettings, ...fieldSettings, ...perSiteSettings });
+  const { sites, fields, ...general } = settings.read({
+    ...searchSettings,
+    ...ruleSettings,
+    ...fieldSettings,
+    ...perSiteSettings,
+  });
   const named = [...sitesByHost(sites)].flatMap(([host, { name }]) => (name ? [[host, name] as const] : []));
   return { ...general, fieldNames: Object.keys(fields), siteNames: Object.fromEntries(named) };
 }
