@@ -2,6 +2,7 @@ export * from './platform/errors.js';
 export * from './platform/loadLate.js';
 export { percentEncodeAfterEncoding } from './platform/whatwgEncoding.js';
 export * from './manual.js';
+export type * from './operations.js';
 export type * from './reports.js';
 export * from './version.js';
 

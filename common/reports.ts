@@ -113,6 +113,6 @@ export interface Status {
 /** What the operator may ask, also during a crawl. The answers include private pages. */
 export interface OperatorReports {
   status(): Promise<Status>;
-  /** In a data folder it reads the whole page log. Throws InputError for what is not a URL. */
+  /** Throws InputError for what is not a URL. */
   why(url: string): Promise<UrlStory>;
 }

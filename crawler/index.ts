@@ -12,6 +12,7 @@ export { RedisBackend } from './state/redis/RedisBackend.js';
 
 export type { CrawlPlan, Removal, Seed } from './state/CrawlPlan.js';
 export * from './frontier/plan/seeds.js';
+export { readAddress } from './frontier/urls/addresses.js';
 
 export type { FailedLogin } from './pipeline/review/LoginCheck.js';
 export type { HeldBack } from './pipeline/review/RemovalReview.js';
@@ -19,7 +20,9 @@ export { describeRemoval, parseRemoval } from './frontier/scope/removals.js';
 export { removePages } from './run/removePages.js';
 export type { RemovalResult } from './state/Inbox.js';
 
+export * from './report/brokenLinks.js';
 export * from './report/checkStore.js';
+export { listUrls } from './report/listUrls.js';
 export type { Skipped } from './report/CrawlMeter.js';
 export type { CrawlSummary } from './report/CrawlSummary.js';
 export type { PublishedStatus } from './state/PublishedStatus.js';

@@ -19,10 +19,12 @@ import { Metrics } from './observability/Metrics.js';
 import { createLogger, RequestLog } from './observability/RequestLog.js';
 import { ThrottledReports } from './observability/ThrottledReports.js';
 import { type AppOptions, settleOptions } from './config/options.js';
+import { operatorServlets } from './operatorServlets.js';
 import { Views } from './presentation/Views.js';
 import { CompletionServlet } from './servlets/api/CompletionServlet.js';
 import { McpServlet } from './servlets/api/McpServlet.js';
 import { OpenApiServlet } from './servlets/api/OpenApiServlet.js';
+import { OpenedServlet } from './servlets/api/OpenedServlet.js';
 import { SearchServlet } from './servlets/api/SearchServlet.js';
 import { StoredPageServlet } from './servlets/api/StoredPageServlet.js';
 import { AssetServlet } from './servlets/files/AssetServlet.js';
@@ -32,7 +34,6 @@ import { RobotsServlet } from './servlets/files/RobotsServlet.js';
 import { HealthServlet } from './servlets/operator/HealthServlet.js';
 import { MetricsServlet } from './servlets/operator/MetricsServlet.js';
 import { ReadinessServlet } from './servlets/operator/ReadinessServlet.js';
-import { StatusPageServlet } from './servlets/operator/StatusPageServlet.js';
 import { CachedPageServlet } from './servlets/pages/CachedPageServlet.js';
 import { HelpServlet } from './servlets/pages/HelpServlet.js';
 import { HomeServlet } from './servlets/pages/HomeServlet.js';
@@ -44,7 +45,8 @@ import { SignOutServlet } from './servlets/pages/SignOutServlet.js';
 /** Builds the web app. It listens nowhere and holds nothing that needs closing. Throws InputError for a bad option. */
 export function createApp(dependencies: AppDependencies, given: AppOptions = {}): Koa {
   const options = settleOptions(given);
-  const { searcher, pages, registry } = dependencies;
+  const { searcher, pages, operations, registry } = dependencies;
+  const analytics = options.analytics ? dependencies.analytics : undefined;
   const logger = dependencies.logger ?? createLogger((line) => console.error(line), options.logQueries);
   const reports = new ThrottledReports(dependencies.reports);
   const assets = new Assets(options.accent, options.logo);
@@ -52,22 +54,23 @@ export function createApp(dependencies: AppDependencies, given: AppOptions = {})
   const archive = new Archive(searcher, pages);
   const metrics = new Metrics(registry);
   const access = new AccessControl(new Tokens({ operator: options.token, reader: options.readerToken }), options);
-  const views = new Views({ name: options.name }, assets, access);
+  const views = new Views({ name: options.name, countsQueries: options.analytics }, assets, access);
 
   const servlets = [
     new HomeServlet(),
-    new SearchPageServlet(searcher, queue, views, options.hints),
+    new SearchPageServlet(searcher, queue, views, options.hints, analytics),
     new HelpServlet(views),
-    new CachedPageServlet(archive, new CopyBuilder(options), queue, views),
+    new CachedPageServlet(archive, new CopyBuilder(options, searcher), queue, views),
     new SignInPageServlet(views),
     new SignInServlet(access),
     new SignOutServlet(access),
-    new SearchServlet(searcher, queue),
+    new SearchServlet(searcher, queue, analytics),
+    ...(analytics ? [new OpenedServlet(analytics)] : []),
     new CompletionServlet(searcher, queue),
     new StoredPageServlet(archive, queue),
-    new McpServlet(new AssistantTools(searcher, pages), queue, logger, options),
+    new McpServlet(new AssistantTools(searcher, pages, analytics), queue, logger, options),
     new OpenApiServlet(),
-    new StatusPageServlet(reports, views),
+    ...operatorServlets({ operations, reports, searcher, analytics, access, views }),
     new MetricsServlet(metrics, reports, queue, logger),
     new HealthServlet(),
     new ReadinessServlet(searcher),

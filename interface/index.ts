@@ -1,6 +1,6 @@
 export { createApp } from './createApp.js';
 export type * from './config/dependencies.js';
-export { type AppOptions, type Hints, type Logo } from './config/options.js';
+export { type AppOptions, type Hints, type Logo, settleOptions } from './config/options.js';
 export { isLoopback } from './access/HostGuard.js';
 export { serveAssistant } from './assistants/stdio.js';
 export { listen, type ListeningServer } from './http/listen.js';

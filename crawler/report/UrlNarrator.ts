@@ -15,12 +15,16 @@ import { RULED_OUT } from '../frontier/scope/OwnerRules.js';
 import { ScopeRules } from '../frontier/scope/ScopeRules.js';
 import { sitemapKey } from '../state/UrlState.js';
 import { wasDenied } from '../pipeline/parse/signIn.js';
+import { nextStep, REFRESH_IF_CHANGED } from './nextStep.js';
 
 const MAX_ALIASES_TOLD = 4;
 const OVERRULE_TAGS = 'On a site of your own, ignoreRobotsTags under "sites" overrules such marks.';
 
 /** Says how a stored page stands in the index. */
-export type IndexTeller = (key: string, sequence: number) => Promise<{ isIndexed: boolean; story: string[] }>;
+export type IndexTeller = (
+  key: string,
+  sequence: number,
+) => Promise<{ isIndexed: boolean; isCurrent?: boolean; story: string[] }>;
 
 const SENTENCES: Record<UrlStatus, (detail: string) => string> = {
   queued: () => 'It is queued, and has not been fetched yet.',
@@ -76,11 +80,13 @@ export class UrlNarrator {
         ? [`It was found through ${history.from}.`]
         : [];
     const respelled = url === typed ? [] : [`The crawl knows it as ${url}.`];
-    const idle =
-      ownStatus === 'queued' && !status?.running
-        ? ['No crawl is running. Run crawl again, with a higher --max-pages if it stopped at the limit.']
-        : [];
-    return { url, status: ownStatus, story: [...respelled, ...origin, ...story, ...idle] };
+    if (ownStatus === 'queued' && !status?.running)
+      story.splice(
+        -1,
+        1,
+        'No crawl is running. Run crawl again, with a higher --max-pages if it stopped at the limit.',
+      );
+    return { url, status: ownStatus, story: [...respelled, ...origin, ...story] };
   }
 
   private async tellKnown(
@@ -89,11 +95,12 @@ export class UrlNarrator {
     aliasesTold: number,
   ): Promise<Omit<UrlStory, 'url'>> {
     if (page) {
-      const { isIndexed, story } = await this.tellIndex(key, page.sequence);
+      const { isIndexed, isCurrent, story } = await this.tellIndex(key, page.sequence);
       const stored = `It was fetched and stored on ${formatTime(page.header.fetchedAt)}${page.header.private ? ', and only token holders find it' : ''}.`;
+      const revisit = tellRevisit(page.header.private === true, outcome);
       return {
         status: isIndexed ? 'indexed' : 'stored',
-        story: [stored, ...tellRevisit(page.header.private === true, outcome), ...story],
+        story: [stored, ...story, ...(revisit.length > 0 || !isCurrent ? revisit : [REFRESH_IF_CHANGED])],
       };
     }
     const story = outcome ? [SENTENCES[outcome.status](outcome.detail ?? '')] : [];
@@ -103,6 +110,7 @@ export class UrlNarrator {
         : undefined;
     if (target !== undefined && next)
       story.push(`As for ${target}:`, ...(await this.tellKnown(target, next, aliasesTold + 1)).story);
+    else if (outcome) story.push(...nextStep(outcome));
     return { status: outcome?.status ?? 'unknown', story };
   }
 }
@@ -117,13 +125,19 @@ function tellRevisit(isPrivate: boolean, outcome?: OutcomeEntry): string[] {
       : wasDenied(outcome) && isPrivate
         ? 'The stored copy is kept, and is public again once the site shows the page without a login.'
         : 'The stored copy is kept.',
+    ...nextStep(outcome),
   ];
 }
 
 function tellUnknown(url: string, rules: ScopeRules): UrlStory {
   const verdict = rules.objection({ url, depth: 0 });
   const never = 'It was never linked from a crawled page, nor listed in a sitemap.';
-  if (verdict) return { url, status: verdict.status, story: [never, SENTENCES[verdict.status](verdict.detail)] };
+  if (verdict)
+    return {
+      url,
+      status: verdict.status,
+      story: [never, SENTENCES[verdict.status](verdict.detail), ...nextStep(verdict)],
+    };
   return { url, status: 'unknown', story: [never, 'It is in scope: link to it, or name it as a seed.'] };
 }
 

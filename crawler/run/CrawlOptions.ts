@@ -16,6 +16,8 @@ export interface CrawlOptions {
   settings: CrawlSettings;
   /** The seeds named for this run. They are added to those that the crawl remembers. */
   seeds: SeedList;
+  /** Clean URLs to fetch before all others. With any list, even an empty one, what has failed is tried again. */
+  revisit?: readonly string[];
   /** Whether a flag or variable gave a setting, which then wins over a site's own. */
   overridesSites?: (name: string) => boolean;
   /** Ends the crawl early, with everything so far kept. */

@@ -6,6 +6,7 @@ import type { CrawlSummary } from '../report/CrawlSummary.js';
 import type { CrawlParts } from './assemble.js';
 import { CrawlEngine } from './CrawlEngine.js';
 import { queueSeeds } from './queueSeeds.js';
+import { queueRevisits } from './requeueing.js';
 import { type RunRecord, summarise } from './summarise.js';
 
 const TICK_MS = 250;
@@ -53,6 +54,7 @@ export class CrawlRun {
     store.setPending({ begin: true });
     await housekeeper.beginRun(wantsRefresh);
     const triedSeeds = await queueSeeds(store, admission);
+    queueRevisits(store, admission, this.parts.options.revisit ?? []);
     store.setPending({ begin: undefined });
     await housekeeper.catchUp();
     await store.commit();

@@ -74,7 +74,7 @@ async function settlePlan(store: CrawlStore, options: CrawlOptions): Promise<boo
   if ([render, ...Object.values(renderByHost)].some((mode) => mode !== 'never'))
     findBrowser(settings.browser, process.env);
   const isSame = JSON.stringify(revised()) === JSON.stringify(store.plan);
-  const asksNothingNew = isSame && (!settings.refresh || store.pending.refresh !== undefined);
+  const asksNothingNew = isSame && !options.revisit && (!settings.refresh || store.pending.refresh !== undefined);
   if (store.leases?.hasPeers && asksNothingNew && !(await hasSeedsToTry(store, options))) return false;
   if (!(await store.beAlone(signal)))
     throw new DowserError('Stopped before the crawl began. Run the same command again.');

@@ -1,3 +1,4 @@
+import { urlKey } from '../../common/index.js';
 import type { CrawlStore } from '../state/CrawlStore.js';
 import { isParked, type UrlState } from '../state/UrlState.js';
 import { STATE_PREFIX } from '../state/UrlTable.js';
@@ -33,4 +34,14 @@ export async function requeueKnownUrls(store: CrawlStore, admission: Admission, 
       admission.requeue(key, current);
   };
   await store.forEachUrl(requeue, STATE_PREFIX, findLost);
+}
+
+/** Puts URLs first that the owner says have changed or are new. Their validators may not have changed, so none is sent. */
+export function queueRevisits(store: CrawlStore, admission: Admission, urls: readonly string[]): void {
+  for (const url of urls) {
+    const key = urlKey(url);
+    admission.admit(url, { depth: store.urls.get(key)?.depth ?? 1 });
+    const state = store.urls.get(key);
+    if (state && (state.page || !isParked(state.status))) store.urls.enqueue(key, { ...state, needsBody: true }, 0);
+  }
 }

@@ -64,14 +64,13 @@ export class AccessControl {
   signOut(http: Context, form: URLSearchParams, links: Links): void {
     const session = this.sessionOf(http);
     if (!session) return;
-    // The Origin header cannot tell, since it is null under this server's referrer policy.
-    if (!isSameSecret(form.get('csrf') ?? '', session.csrfToken))
-      throw new HttpError(
-        403,
-        'forged_request',
-        'That form is out of date, or from another site. Nothing was changed.',
-      );
+    requireOwnForm(form, session);
     setCookie(http, links, '', 'Max-Age=0');
+  }
+
+  /** A browser adds its cookie to a request from any page, but no other site can know a token. */
+  refuseForgery(http: Context, parameters: Parameters, form: URLSearchParams): void {
+    if (givenToken(http, parameters) === undefined) requireOwnForm(form, this.sessionOf(http));
   }
 
   /** Moves the token of a link into a cookie, and sends the browser on without it. False if there is none to move. */
@@ -98,6 +97,12 @@ export class AccessControl {
     if (role) return role;
     throw new HttpError(401, 'wrong_token', 'That token is wrong. Unless one is set, it changes at each start.');
   }
+}
+
+/** The Origin header cannot tell, since it is null under this server's referrer policy. */
+function requireOwnForm(form: URLSearchParams, session: Session | undefined): void {
+  if (session && isSameSecret(form.get('csrf') ?? '', session.csrfToken)) return;
+  throw new HttpError(403, 'forged_request', 'That form is out of date, or from another site. Nothing was changed.');
 }
 
 function givenToken(http: Context, parameters: Parameters): string | undefined {

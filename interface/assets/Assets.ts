@@ -8,7 +8,7 @@ const STATIC = new URL('../static/', import.meta.url);
 
 const STYLE_SHEETS = {
   'page.css': ['palette', 'base', 'searchBox', 'results', 'explanation'],
-  'status.css': ['status'],
+  'status.css': ['status', 'operator'],
   'cached.css': ['cached'],
   'widget.css': ['palette', 'widget'],
 };

@@ -1,9 +1,10 @@
-import { parseWebUrl, sectionOf, splitIntoParts, textOfBlock, toMarkdown } from '../../common/index.js';
+import { type Analytics, parseWebUrl, sectionOf, splitIntoParts, textOfBlock, toMarkdown } from '../../common/index.js';
 import type { SearchResponse, SearchResult } from '../../ranker/index.js';
 import { Archive, type Viewer } from '../cache/Archive.js';
 import { storedBlocks } from '../cache/storedBlocks.js';
 import type { PageSource, Searcher } from '../config/dependencies.js';
 import { badParameter } from '../http/HttpError.js';
+import { countSearch } from '../operating/countSearch.js';
 
 /** About 3,000 tokens. */
 const PART_LENGTH = 12_000;
@@ -33,6 +34,7 @@ export class AssistantTools {
   constructor(
     private readonly searcher: Searcher,
     private readonly pages: PageSource,
+    private readonly analytics?: Analytics,
   ) {
     this.archive = new Archive(searcher, pages);
   }
@@ -42,6 +44,7 @@ export class AssistantTools {
     { links, seesPrivate }: Viewer,
   ): Promise<{ results: FoundSection[]; correction?: string }> {
     const response = await this.searcher.search({ query, seesPrivate, group: false });
+    countSearch(this.analytics, response);
     const results = [];
     for (const result of response.results) {
       const { title, section, snippet } = result;

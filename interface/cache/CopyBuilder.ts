@@ -1,6 +1,7 @@
 import PQueue from 'p-queue';
 import { decodeDocument, errorCode, JobTimeoutError, type PageRecord, ThreadPool } from '../../common/index.js';
 import { HttpError, overloaded } from '../http/HttpError.js';
+import type { Searcher } from '../config/dependencies.js';
 import type { Options } from '../config/options.js';
 import type { ArchivedPage } from './Archive.js';
 import { blocksAsHtml } from './blocksAsHtml.js';
@@ -18,11 +19,14 @@ export class CopyBuilder {
   private readonly queue = new PQueue({ concurrency: 1 });
   private thread?: ThreadPool<CopyJob, Copy>;
 
-  constructor(private readonly options: Pick<Options, 'maxCachedSize' | 'cachedTimeout' | 'synonyms'>) {}
+  constructor(
+    private readonly options: Pick<Options, 'maxCachedSize' | 'cachedTimeout' | 'synonyms'>,
+    private readonly searcher: Pick<Searcher, 'synonyms'>,
+  ) {}
 
   async build({ page, record }: ArchivedPage, query: string): Promise<Copy> {
     if (this.queue.size >= MAX_WAITING) throw overloaded('requests for cached copies');
-    const { maxCachedSize, cachedTimeout, synonyms } = this.options;
+    const { maxCachedSize, cachedTimeout, synonyms = this.searcher.synonyms } = this.options;
     // Of another type than HTML, only the text is shown.
     const length = (record.header.type ?? 'html') === 'html' ? record.rawLength : record.parsedLength;
     if (length > maxCachedSize * 2 ** 20) throw tooCostly(`is larger than ${maxCachedSize} MiB`);

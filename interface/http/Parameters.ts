@@ -9,6 +9,10 @@ export class Parameters {
     this.values = new URLSearchParams(queryString);
   }
 
+  get names(): string[] {
+    return [...this.values.keys()];
+  }
+
   text(name: string): string | undefined {
     const values = this.values.getAll(name);
     if (values.length > 1) throw badParameter(name, 'is given more than once');
@@ -38,6 +42,14 @@ export class Parameters {
     if (text === undefined) return undefined;
     if (!/^\d{1,15}$/.test(text)) throw badParameter(name, 'must be a whole number, from 1');
     return Number(text);
+  }
+
+  /** The first choice is the default. */
+  oneOf<const Choice extends string>(name: string, choices: readonly Choice[]): Choice {
+    const text = this.text(name)?.toLowerCase() ?? choices[0];
+    const choice = choices.find((each) => each === text);
+    if (choice === undefined) throw badParameter(name, `must be ${choices.join(' or ')}`);
+    return choice;
   }
 
   flag(name: string): boolean | undefined {

@@ -1,12 +1,14 @@
 import type { OperatorReports, Status, UrlStory } from '../../common/index.js';
-import { HttpError } from '../http/HttpError.js';
+import { SearchQueue } from '../http/SearchQueue.js';
 
 const STATUS_LIFE_MS = 1000;
+const MAX_WAITING = 64;
+const MAX_WAIT_MS = 60_000;
 
 /** Keeps the operator's questions, which read much of the data folder, from crowding out searches. */
 export class ThrottledReports implements OperatorReports {
   private latest?: { status: Promise<Status>; askedAt: number };
-  private isTelling = false;
+  private readonly lookups = new SearchQueue(MAX_WAITING, MAX_WAIT_MS, 1);
 
   constructor(private readonly reports: OperatorReports) {}
 
@@ -17,13 +19,7 @@ export class ThrottledReports implements OperatorReports {
     return this.latest.status;
   }
 
-  async why(url: string): Promise<UrlStory> {
-    if (this.isTelling) throw new HttpError(429, 'busy', 'Another URL is being looked up. Try again when it is done.');
-    this.isTelling = true;
-    try {
-      return await this.reports.why(url);
-    } finally {
-      this.isTelling = false;
-    }
+  why(url: string): Promise<UrlStory> {
+    return this.lookups.run(() => this.reports.why(url));
   }
 }

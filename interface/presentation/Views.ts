@@ -15,7 +15,7 @@ export class Views {
   private readonly templates = new Map<string, TemplateFunction>();
 
   constructor(
-    private readonly site: { name: string },
+    private readonly site: { name: string; countsQueries: boolean },
     private readonly assets: Assets,
     private readonly access: AccessControl,
   ) {

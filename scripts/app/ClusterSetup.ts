@@ -12,11 +12,12 @@ import {
   urlKey,
   type WorkerStatus,
 } from '../../common/index.js';
-import type { CrawlBackend, RedisBackend } from '../../crawler/index.js';
+import type { CrawlBackend, PublishedStatus, RedisBackend } from '../../crawler/index.js';
 import type { UpdateOptions } from '../../indexer/index.js';
 import type { PageSource } from '../../interface/index.js';
 import type { SearchService, SearchSettings } from '../../ranker/index.js';
 import { crawler, indexer, ranker } from './layers.js';
+import { RedisNotes } from './notes/RedisNotes.js';
 import type { ChangeOptions, IndexerSettings, OpenIndexer, Setup } from './Setup.js';
 
 /** The crawl's state in Redis, the page topic in RabbitMQ, the page store in MySQL and the index in OpenSearch. */
@@ -25,6 +26,7 @@ export class ClusterSetup implements Setup {
   readonly holdsManual = false;
   readonly reports: OperatorReports;
   readonly pages: PageSource;
+  readonly notes: RedisNotes;
   private readonly store: SqlPageStore;
   private readonly signOuts = new Map<WorkerStatus['role'], () => Promise<void>>();
 
@@ -38,6 +40,7 @@ export class ClusterSetup implements Setup {
     const reports = async (): Promise<OperatorReports> =>
       new (await import('./ClusterReports.js')).ClusterReports(cluster);
     this.reports = { status: async () => (await reports()).status(), why: async (url) => (await reports()).why(url) };
+    this.notes = new RedisNotes(cluster.redis);
     this.pages = { read: ({ url, sequence }) => store.page({ key: urlKey(url), sequence }) };
   }
 
@@ -55,6 +58,10 @@ export class ClusterSetup implements Setup {
 
   loss(): undefined {
     return undefined;
+  }
+
+  async readCrawl(): Promise<PublishedStatus | undefined> {
+    return (await this.redisBackend()).readStatus();
   }
 
   async backend(signal?: AbortSignal): Promise<CrawlBackend> {

@@ -1,18 +1,16 @@
-import { DamagedDataError, DowserError, pause } from '../../common/index.js';
-import type { CrawlOptions, CrawlSummary } from '../../crawler/index.js';
+import { DamagedDataError, DowserError, errorCode, pause } from '../../common/index.js';
+import type { CrawlSummary } from '../../crawler/index.js';
 import type { IndexReport } from '../../indexer/index.js';
+import type { CrawlJob } from './CrawlJob.js';
 import { crawler } from './layers.js';
 import { RefreshSchedule } from './RefreshSchedule.js';
+import { RoundLog } from './RoundLog.js';
 import type { OpenIndexer, Setup } from './Setup.js';
+import type { Crawl, Steering } from './Steering.js';
 import { waitForTurn } from './waitForTurn.js';
 
 /** A timer stands still while the machine sleeps, and another process may refresh meanwhile. */
 const LONGEST_SLEEP_MS = 60_000;
-
-/** What to crawl, and where to. */
-export interface CrawlJob extends Omit<CrawlOptions, 'backend' | 'signal'> {
-  setup: Setup;
-}
 
 /** One crawl with an indexer that follows it. Times are milliseconds since 1970. */
 export interface Round {
@@ -26,8 +24,10 @@ export interface Round {
 }
 
 export interface ScheduleOptions {
-  /** The milliseconds between refreshes. Without it, there is only the first round. */
+  /** The milliseconds between refreshes. */
   every?: number;
+  /** With it, a round also follows each order and each change of the settings. With neither, there is one round. */
+  steering?: Steering;
   /** The first round builds the index anew. */
   rebuild?: boolean;
   signal?: AbortSignal;
@@ -41,28 +41,37 @@ export class CrawlController {
   lastRound?: Round;
   /** Set while it waits for a scheduled refresh. */
   nextRoundAt?: number;
+  /** A steered schedule is running. */
+  takesOrders = false;
   private readonly running = new Map<AbortController, Promise<unknown>>();
 
   constructor(private readonly openIndexer: (setup: Setup) => Promise<OpenIndexer>) {}
 
   /** One crawl, with no indexing. Throws BusyError if another crawler has the folder. */
-  crawl(job: CrawlJob, signal?: AbortSignal): Promise<CrawlSummary> {
-    return this.track(signal, (stop) => runCrawl(job, stop));
+  crawl(job: CrawlJob, signal?: AbortSignal, steering?: Steering): Promise<CrawlSummary> {
+    return this.track(signal, async (stop) => {
+      const summary = await crawlAndLog(job, runCrawl, stop, steering);
+      if (!summary) throw new DowserError('Stopped before the crawl began. Run the same command again.');
+      return summary;
+    });
   }
 
   /** A round at once, which is a refresh if one is overdue, and then a refresh whenever one is due. */
-  schedule(job: CrawlJob, { every, rebuild, signal, onRound, onScheduled }: ScheduleOptions = {}): Promise<void> {
+  schedule(first: CrawlJob, options: ScheduleOptions = {}): Promise<void> {
+    const { every, steering, rebuild, signal, onRound } = options;
+    this.takesOrders = steering !== undefined;
     return this.track(signal, async (stop) => {
       const schedule = new RefreshSchedule(every ?? Infinity);
-      const isOverdue = every !== undefined && (await timeLeft(schedule, job.setup)) === 0;
+      let isDue = (every !== undefined && (await timeLeft(schedule, first.setup)) === 0) || first.settings.refresh;
       for (let isFirst = true; !stop.aborted; isFirst = false) {
-        const isRefresh = !isFirst || isOverdue || job.settings.refresh;
-        const round = (this.lastRound = await this.runRound(job, isRefresh, isFirst && rebuild, stop));
+        const job = (await steering?.beginRound()) ?? first;
+        const own = { ...job, settings: { ...job.settings, refresh: isDue } };
+        const round = (this.lastRound = await this.runRound(own, isFirst && rebuild, stop, steering));
         await onRound?.(round, isFirst);
-        if (every === undefined) return;
+        if (every === undefined && !steering) return;
         if (round.error) schedule.roundFailed(round.endedAt);
-        else if (isRefresh) schedule.roundEnded(round.endedAt);
-        await this.waitUntilDue(schedule, job.setup, stop, onScheduled);
+        else if (round.isRefresh) schedule.roundEnded(round.endedAt);
+        isDue = await this.waitForNextRound(schedule, job.setup, stop, options);
       }
     });
   }
@@ -85,32 +94,47 @@ export class CrawlController {
     return working;
   }
 
-  private async waitUntilDue(
+  /** Resolves to whether a refresh is due, and not just news from the operator. */
+  private async waitForNextRound(
     schedule: RefreshSchedule,
     setup: Setup,
     stop: AbortSignal,
-    onScheduled: ScheduleOptions['onScheduled'],
-  ): Promise<void> {
-    for (let leftMs; !stop.aborted && (leftMs = await timeLeft(schedule, setup)) > 0;) {
+    { every, steering, onScheduled }: ScheduleOptions,
+  ): Promise<boolean> {
+    let hasNews = false;
+    for (
+      let leftMs;
+      !stop.aborted && !hasNews && (leftMs = every === undefined ? Infinity : await timeLeft(schedule, setup)) > 0;
+    ) {
       const dueAt = Date.now() + leftMs;
-      if (Math.abs(dueAt - (this.nextRoundAt ?? 0)) > LONGEST_SLEEP_MS) onScheduled?.(dueAt);
-      this.nextRoundAt = dueAt;
-      await pause(Math.min(leftMs, LONGEST_SLEEP_MS), stop);
+      if (every !== undefined && Math.abs(dueAt - (this.nextRoundAt ?? 0)) > LONGEST_SLEEP_MS) {
+        onScheduled?.(dueAt);
+        if (setup.cluster) await new RoundLog(setup).announceNext(dueAt).catch(unlessUnwritable);
+      }
+      if (every !== undefined) this.nextRoundAt = dueAt;
+      const sleepMs = Math.min(leftMs, LONGEST_SLEEP_MS);
+      if (steering) hasNews = await steering.waitForNews(sleepMs, stop);
+      else await pause(sleepMs, stop);
     }
     this.nextRoundAt = undefined;
+    return !hasNews;
   }
 
   /** Where another command holds the crawl or the index, the round follows it. */
-  private async runRound(job: CrawlJob, isRefresh: boolean, rebuild = false, stop: AbortSignal): Promise<Round> {
+  private async runRound(job: CrawlJob, rebuild = false, stop: AbortSignal, steering?: Steering): Promise<Round> {
     const startedAt = Date.now();
     const [crawlEnded, indexFailed] = [new AbortController(), new AbortController()];
     const signal = AbortSignal.any([stop, indexFailed.signal]);
     const onWait = (): void =>
       job.listener?.onNotice?.(`Another command is using ${job.setup.label}. The crawl follows it.`);
-    const own = { ...job, settings: { ...job.settings, refresh: isRefresh } };
+    let isRefresh = job.settings.refresh;
+    const crawlInTurn: Crawl = (own, interruption) => {
+      isRefresh ||= own.settings.refresh;
+      return waitForTurn(() => runCrawl(own, interruption), { signal: interruption, onWait });
+    };
     const indexing = this.followCrawl(job.setup, rebuild, stop, crawlEnded.signal);
     indexing.catch(() => indexFailed.abort());
-    const crawling = waitForTurn(() => runCrawl(own, signal), { signal, onWait }).finally(() => crawlEnded.abort());
+    const crawling = crawlAndLog(job, crawlInTurn, signal, steering).finally(() => crawlEnded.abort());
     const [indexed, crawled] = await Promise.allSettled([indexing, crawling]);
     return {
       isRefresh,
@@ -142,12 +166,36 @@ export class CrawlController {
 /** A status that cannot be read now leaves the schedule as it was. The round reports the cause. */
 async function timeLeft(schedule: RefreshSchedule, setup: Setup): Promise<number> {
   try {
-    schedule.read(await (await setup.backend()).readStatus());
+    schedule.read(await setup.readCrawl());
   } catch (error) {
     if (!(error instanceof DowserError)) throw error;
   }
   const now = Date.now();
   return schedule.dueAt(now) - now;
+}
+
+async function crawlAndLog(
+  job: CrawlJob,
+  crawl: Crawl,
+  signal: AbortSignal,
+  steering?: Steering,
+): Promise<CrawlSummary | undefined> {
+  const round = { isRefresh: false, startedAt: Date.now() };
+  let isConfirmed = false;
+  const noting: Crawl = (own, stop) => {
+    round.isRefresh ||= own.settings.refresh;
+    isConfirmed ||= own.settings.confirmRemovals;
+    return crawl(own, stop);
+  };
+  const summary = await (steering ? steering.run(job.settings.refresh, noting, signal) : noting(job, signal));
+  if (summary)
+    await new RoundLog(job.setup).record(summary, round, round.isRefresh || isConfirmed).catch(unlessUnwritable);
+  return summary;
+}
+
+/** A crawl has not failed because the note of it could not be written. */
+function unlessUnwritable(error: unknown): void {
+  if (!(error instanceof DowserError) && !errorCode(error)) throw error;
 }
 
 async function runCrawl({ setup, ...options }: CrawlJob, signal: AbortSignal): Promise<CrawlSummary> {

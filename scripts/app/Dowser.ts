@@ -14,9 +14,9 @@ import type { AppOptions } from '../../interface/index.js';
 import type { CompletionRequest, SearchRequest, SearchResponse } from '../../ranker/index.js';
 import { Application } from './Application.js';
 import { createWebApp } from './createWebApp.js';
-import { LazySearcher } from './LazySearcher.js';
 import type { CrawlOptions, DowserOptions, IndexOptions } from './libraryOptions.js';
 import { readSearchSettings, readSelectors } from './ownerChoices.js';
+import type { LiveSearcher } from './LiveSearcher.js';
 
 function sourcesOf(options: object): SettingSources {
   return new SettingSources({}, {}, { path: 'the options', values: { ...options } });
@@ -27,7 +27,7 @@ export class Dowser {
   private readonly application: Application;
   /** The settings that crawling shares with indexing and searching. */
   private readonly shared: Pick<DowserOptions, 'rules' | 'sites'>;
-  private readonly searcher = new LazySearcher(() => this.application.openSearch());
+  private readonly searcher: LiveSearcher;
 
   constructor(options: DowserOptions = {}) {
     const settings = sourcesOf(options);
@@ -38,6 +38,7 @@ export class Dowser {
     readSelectors(settings);
     readSearchSettings(settings);
     this.application = new Application(settings, { memory: options.memory, notify: options.onNotice });
+    this.searcher = this.application.liveSearch();
     if (this.application.setup.cluster && options.data !== undefined)
       throw new InputError('The options name both a data folder and a cluster. Leave out one of the two.');
   }
@@ -85,7 +86,6 @@ export class Dowser {
 
   /** Stops a running crawl, and closes the index files and a cluster's connections. */
   close(): Promise<void> {
-    this.searcher.reset();
     return this.application.close();
   }
 }

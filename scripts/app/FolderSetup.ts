@@ -4,14 +4,16 @@ import {
   type ContentSelectors,
   type DataFolder,
   DiskFileSystem,
+  LogPageStore,
   type OperatorReports,
   PageLogReader,
 } from '../../common/index.js';
-import type { CrawlBackend } from '../../crawler/index.js';
+import type { CrawlBackend, PublishedStatus } from '../../crawler/index.js';
 import type { SearchService, SearchSettings, SearchThreads } from '../../ranker/index.js';
 import { findLoss } from './findLoss.js';
 import { FolderPages } from './FolderPages.js';
 import { crawler, indexer, ranker } from './layers.js';
+import { FolderNotes } from './notes/FolderNotes.js';
 import type { IndexerSettings, Loss, OpenIndexer, Setup } from './Setup.js';
 
 const POLL_MS = 200;
@@ -22,6 +24,7 @@ export class FolderSetup implements Setup {
   readonly holdsManual: boolean;
   readonly reports: OperatorReports;
   readonly pages: FolderPages;
+  readonly notes: FolderNotes;
 
   constructor(
     private readonly data: DataFolder,
@@ -32,6 +35,7 @@ export class FolderSetup implements Setup {
     const reports = async (): Promise<OperatorReports> => new (await import('./FolderReports.js')).FolderReports(data);
     this.reports = { status: async () => (await reports()).status(), why: async (url) => (await reports()).why(url) };
     this.pages = new FolderPages(data);
+    this.notes = new FolderNotes(data);
   }
 
   current(): Setup {
@@ -50,12 +54,18 @@ export class FolderSetup implements Setup {
     return findLoss(this.data);
   }
 
+  async readCrawl(): Promise<PublishedStatus | undefined> {
+    return (await this.backend()).readStatus();
+  }
+
   async backend(): Promise<CrawlBackend> {
     return new (await crawler()).FolderBackend(this.data);
   }
 
   async change<Result>(work: (backend: CrawlBackend) => Promise<Result>): Promise<Result> {
-    return work(await this.backend());
+    const result = await work(await this.backend());
+    await new LogPageStore(this.data).prepareLookups();
+    return result;
   }
 
   async openIndexer(settings: IndexerSettings): Promise<OpenIndexer> {

@@ -1,8 +1,9 @@
 import type { Cluster, ContentSelectors, FolderPart, OperatorReports } from '../../common/index.js';
-import type { CrawlBackend, StoreCheck } from '../../crawler/index.js';
+import type { CrawlBackend, PublishedStatus, StoreCheck } from '../../crawler/index.js';
 import type { FollowOptions, IndexReport, UpdateOptions } from '../../indexer/index.js';
 import type { PageSource, Searcher } from '../../interface/index.js';
 import type { SearchService, SearchSettings } from '../../ranker/index.js';
+import type { NoteStore } from './notes/NoteStore.js';
 
 export interface OpenIndexer {
   update(options?: UpdateOptions): Promise<IndexReport>;
@@ -38,6 +39,7 @@ export interface Setup {
   readonly holdsManual: boolean;
   readonly reports: OperatorReports;
   readonly pages: PageSource;
+  readonly notes: NoteStore;
   /** The one to read: the manual's, until the user has a crawl of their own. */
   current(): Setup;
   /** Where the manual is crawled into. A cluster has no such place. */
@@ -45,6 +47,8 @@ export interface Setup {
   hasCrawl(): Promise<boolean>;
   /** A cluster tells of its own losses when it is changed. */
   loss(): Loss | undefined;
+  /** What the crawlers last said. It does not wait for a service that is down. */
+  readCrawl(): Promise<PublishedStatus | undefined>;
   backend(signal?: AbortSignal): Promise<CrawlBackend>;
   /** For work that changes the crawl. When it resolves, the page store has what the work did. */
   change<Result>(work: (backend: CrawlBackend) => Promise<Result>, options?: ChangeOptions): Promise<Result>;

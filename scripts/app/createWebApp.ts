@@ -1,14 +1,15 @@
 import type Koa from 'koa';
-import { searchSettings } from '../../common/index.js';
-import { type AppDependencies, type AppOptions, createApp } from '../../interface/index.js';
+import { type AppDependencies, type AppOptions, createApp, settleOptions } from '../../interface/index.js';
 import type { Application } from './Application.js';
+import { Operator } from './Operator.js';
 
 /** The search page and the API of an application. It is a file apart, since most commands need not load Koa. */
 export function createWebApp(
-  { setup, settings }: Application,
-  dependencies: Omit<AppDependencies, 'pages' | 'reports'>,
+  application: Application,
+  dependencies: Pick<AppDependencies, 'searcher' | 'logger' | 'registry'>,
   options: AppOptions,
 ): Koa {
-  const { synonyms } = settings.read(searchSettings);
-  return createApp({ ...dependencies, pages: setup.pages, reports: setup.reports }, { synonyms, ...options });
+  const { pages, reports } = application.setup;
+  const analytics = application.openQueryCounts(settleOptions(options).analyticsDays);
+  return createApp({ ...dependencies, pages, reports, operations: new Operator(application), analytics }, options);
 }

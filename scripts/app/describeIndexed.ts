@@ -34,7 +34,7 @@ export function indexTeller(
       ...describeGuesses(facts),
     ];
     if (facts.sequence !== sequence) story.push('The index holds an older version of it. Run index.');
-    return { isIndexed: true, story };
+    return { isIndexed: true, isCurrent: facts.sequence === sequence, story };
   };
 }
 

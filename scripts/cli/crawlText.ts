@@ -1,7 +1,7 @@
 import { type CrawlProgress, DowserError, TYPE_GROUPS, type UrlStatus } from '../../common/index.js';
 import type { CrawlPlan, CrawlSummary, FailedLogin, HeldBack, Seed, Skipped } from '../../crawler/index.js';
 import { formatBytes, formatCommand, formatCount, formatNumber } from './format.js';
-import { remedyFor } from './remedies.js';
+import { remedyFor } from '../app/remedies.js';
 
 const MAX_LISTED = 10;
 const MAX_URL_SHOWN = 120;

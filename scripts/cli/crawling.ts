@@ -1,22 +1,32 @@
 import { existsSync } from 'node:fs';
 import { crawlSettings, InputError, pageLimitSettings, threadSettings } from '../../common/index.js';
 import { type CrawlListener, parseSeeds, readSeedsFile, type SeedText } from '../../crawler/index.js';
-import type { CrawlJob } from '../app/CrawlController.js';
+import type { CrawlJob } from '../app/CrawlJob.js';
+import { Steering } from '../app/Steering.js';
 import type { CommandContext } from './CommandContext.js';
 import { describePlan, describeProgress } from './crawlText.js';
 
 const DEFAULT_SEEDS_FILE = 'seeds.txt';
 
+/** The job that the command names, which then follows the settings file and, with `takesOrders`, the operator. */
+export async function steerCrawl(context: CommandContext, takesOrders: boolean): Promise<Steering> {
+  const { liveSettings, orders } = context.application;
+  return new Steering(
+    await prepareCrawl(context, false),
+    (settings, hasSite) => prepareCrawl({ ...context, settings }, hasSite),
+    liveSettings,
+    takesOrders ? orders : undefined,
+  );
+}
+
 /** Reads and checks the settings and seeds, before anything is written. With no seeds at all, the job is the manual. */
-export async function prepareCrawl({
-  operands,
-  settings: sources,
-  setup: own,
-  terminal,
-}: CommandContext): Promise<CrawlJob> {
+async function prepareCrawl(
+  { operands, settings: sources, setup: own, terminal }: CommandContext,
+  hasSite: boolean,
+): Promise<CrawlJob> {
   const settings = sources.read({ ...crawlSettings, ...pageLimitSettings, ...threadSettings });
   const seeds = parseSeeds(seedTexts(operands, settings.seeds), settings.baseUrl);
-  const setup = (seeds.seeds.length === 0 && !(await own.hasCrawl()) ? own.manual() : own) ?? own;
+  const setup = (seeds.seeds.length === 0 && !hasSite && !(await own.hasCrawl()) ? own.manual() : own) ?? own;
   const isManual = setup.holdsManual;
   const listener: CrawlListener = {
     onPlan: (plan) =>

@@ -43,6 +43,11 @@ export function createProgram(terminal: Terminal): Command {
       const module = (await import(`./commands/${name}Command.js`)) as CommandModule;
       const application = new Application(sources, {
         memory: 'memory' in settings && sources.read(startSettings).memory,
+        settingsOrigin: {
+          path: sources.read(generalSettings).settings ?? DEFAULT_SETTINGS_FILE,
+          group: { ...settings, ...generalSettings, ...clusterSettings },
+          load: () => settingSources(command.opts()),
+        },
         notify: (notice) => terminal.log(notice),
         watchIndexer: (indexer) => showingProgress(indexer, terminal),
       });

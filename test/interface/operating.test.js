@@ -120,8 +120,11 @@ describe('operating the server', () => {
     const app = await serveApp(lanternPages(1), {}, { replace });
     const first = app.page('/status.html?url=http://s.test/lamp/0', OPERATOR);
     await eventually(() => log.count === 1);
-    expect((await app.get('/status.html?url=http://s.test/', OPERATOR)).status).to.equal(429);
+    const second = app.get('/api/why?url=http://s.test/', OPERATOR);
+    await app.get('/health');
+    expect(log.count).to.equal(1);
     log.release();
+    expect((await second).status).to.equal(200);
     expect(textsOf(await first, '.story')[0]).to.include('It is indexed as "Lamp 0"');
     const wrong = await app.get('/status.html?url=ftp://s.test/', OPERATOR);
     expect([wrong.status, textsOf(wrong.document, '.problem').length]).to.eql([400, 1]);

@@ -1,7 +1,10 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { SettingSources } from '#dist/common/index.js';
 import { createApp, createLogger, listen } from '#dist/interface/index.js';
+import { Application } from '#dist/scripts/app/Application.js';
+import { Operator } from '#dist/scripts/app/Operator.js';
 import { FolderPages } from '#dist/scripts/app/FolderPages.js';
 import { FolderReports } from '#dist/scripts/app/FolderReports.js';
 import { indexEntries, memoryFolder, page, serviceOver } from '../support/searching.js';
@@ -49,7 +52,13 @@ export async function serveApp(entries, options = {}, { data = memoryFolder(), s
   const log = [];
   const searcher = serviceOver(data, settings);
   const logger = createLogger((line) => log.push(line), true);
-  const real = { searcher, logger, pages: new FolderPages(data), reports: new FolderReports(data) };
+  const real = {
+    searcher,
+    logger,
+    pages: new FolderPages(data),
+    reports: new FolderReports(data),
+    operations: new Operator(new Application(new SettingSources(), { memory: true })),
+  };
   const koa = createApp({ ...real, ...replace?.(real) }, { token: TOKEN, readerToken: READER_TOKEN, ...options });
   const server = await listen(koa.callback(), '127.0.0.1', 0);
   const app = {

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { Dowser } from 'dowser';
 import { asFetchError } from '#dist/crawler/fetch/FetchError.js';
 import { crawlFailure, describeSummary } from '#dist/scripts/cli/crawlText.js';
-import { remedyFor } from '#dist/scripts/cli/remedies.js';
+import { remedyFor } from '#dist/scripts/app/remedies.js';
 import { page, redirect, serveSite } from '../support/sites.js';
 
 const crawlOnce = (seeds) => new Dowser({ memory: true, threads: 1 }).crawl(seeds, { maxPageSize: 0.002 });

@@ -1,19 +1,24 @@
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { decodeDocument } from '../../document/documentCodec.js';
+import { urlKey } from '../../platform/urls/normalise.js';
+import { inTurns } from '../log/inTurns.js';
+import { KeyDirectory } from '../log/KeyDirectory.js';
 import { type LogDamage, PageLogReader } from '../log/PageLogReader.js';
 import type { AliasEntry, LogRecord, PageEntry, PageRecord } from '../records.js';
 import type { DataFolder } from '../../platform/files/DataFolder.js';
-import type { PageStore, RecordName, UrlHistory } from './PageStore.js';
+import type { IncomingLink, PageStore, RecordName, UrlHistory } from './PageStore.js';
 
-const RECORDS_BETWEEN_YIELDS = 500;
+const PAGES_IN_A_TURN = 20;
 
 /** The pages of a data folder. It works during a crawl. */
 export class LogPageStore implements PageStore {
   private readonly reader: PageLogReader;
+  private readonly directory: KeyDirectory;
   /** A bit for each record that can be read, up to `last`. */
   private intact?: { last: number; bits: Uint8Array };
 
   constructor(data: DataFolder) {
     this.reader = new PageLogReader(data);
+    this.directory = new KeyDirectory(data, this.reader);
   }
 
   page({ key, sequence }: RecordName): Promise<PageRecord | undefined> {
@@ -24,15 +29,43 @@ export class LogPageStore implements PageStore {
     });
   }
 
-  /** Reads the whole log once, without blocking a server for long. */
   async histories(keys: readonly string[]): Promise<Map<string, UrlHistory>> {
+    const { sequences, last } = await this.directory.find(keys);
     const histories = new Map<string, UrlHistory>();
-    let count = 0;
-    for (const record of this.reader.read()) {
-      if (keys.includes(record.key)) histories.set(record.key, advance(histories.get(record.key) ?? {}, record));
-      if (++count % RECORDS_BETWEEN_YIELDS === 0) await yieldToEventLoop();
-    }
+    for (const records of [this.reader.getEach(sequences), this.reader.read({ after: last })])
+      for (const record of records)
+        if (keys.includes(record.key)) histories.set(record.key, advance(histories.get(record.key) ?? {}, record));
     return histories;
+  }
+
+  /** After many new records, this spares the next `histories` the reading of them. */
+  async prepareLookups(): Promise<void> {
+    await this.directory.update();
+  }
+
+  async *allHistories(): AsyncGenerator<[string, UrlHistory]> {
+    const histories = new Map<string, UrlHistory>();
+    for await (const records of inTurns(this.reader.read()))
+      for (const record of records) histories.set(record.key, advance(histories.get(record.key) ?? {}, record));
+    yield* histories;
+  }
+
+  async *linksTo(keys: ReadonlySet<string>): AsyncGenerator<IncomingLink> {
+    const byPage = new Map<string, IncomingLink[]>();
+    for await (const records of inTurns(this.reader.read(), PAGES_IN_A_TURN)) {
+      for (const record of records) {
+        if (record.kind !== 'outcome') byPage.delete(record.key);
+        if (record.kind !== 'page') continue;
+        const links = decodeDocument(record.parsed).links.filter(({ url }) => keys.has(urlKey(url)));
+        // A copy, since a slice of the page's text would keep all of that in memory.
+        if (links.length > 0)
+          byPage.set(
+            record.key,
+            structuredClone(links.map(({ url, text }) => ({ target: urlKey(url), url: record.header.url, text }))),
+          );
+      }
+    }
+    for (const links of byPage.values()) yield* links;
   }
 
   *current(onDamage?: (damage: LogDamage) => void): Generator<PageEntry | AliasEntry> {

@@ -20,11 +20,23 @@ export interface RecordName {
   sequence: number;
 }
 
+export interface IncomingLink {
+  /** The key that it leads to. */
+  target: string;
+  /** Of the page that has it. */
+  url: string;
+  text: string;
+}
+
 export interface PageStore {
   /** The current version of a page is kept, and the one before until a refresh has reviewed the change. */
   page(name: RecordName): Promise<PageRecord | undefined>;
   /** Keys that it has never heard of are left out. */
   histories(keys: readonly string[]): Promise<Map<string, UrlHistory>>;
+  /** Of every URL, in no promised order. */
+  allHistories(): AsyncIterable<[key: string, history: UrlHistory]>;
+  /** The links that the current pages have to these keys. */
+  linksTo(keys: ReadonlySet<string>): AsyncIterable<IncomingLink>;
   /** The page or alias that each URL now is, once each. */
   current(
     onDamage?: (damage: LogDamage) => void,

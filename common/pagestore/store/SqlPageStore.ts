@@ -2,11 +2,13 @@ import type { SqlClient } from '../../platform/services/SqlClient.js';
 import type { AliasEntry, LogRecord, PageEntry, PageRecord } from '../records.js';
 import type { PageHeader } from '../../document/Page.js';
 import { decodeMessage } from '../messageCodec.js';
-import type { PageStore, RecordName, UrlHistory } from './PageStore.js';
+import type { IncomingLink, PageStore, RecordName, UrlHistory } from './PageStore.js';
 import { rowId, type UrlRow } from '../../platform/services/tables.js';
 
 /** Few, since each may be a large page. */
 const PAGES_AT_ONCE = 16;
+/** Many, since `links` has no index by target. */
+const TARGETS_AT_ONCE = 10_000;
 
 /** Reads the pages of a cluster. */
 export class SqlPageStore implements PageStore {
@@ -23,6 +25,19 @@ export class SqlPageStore implements PageStore {
     const rows =
       keys.length === 0 ? [] : await this.sql.query<UrlRow & { header: string | null }>(select, keys.map(rowId));
     return new Map(rows.map((row) => [row.url, historyOf(row)]));
+  }
+
+  async *allHistories(): AsyncGenerator<[string, UrlHistory]> {
+    const select = 'SELECT urls.*, header FROM urls LEFT JOIN pages USING (id) WHERE id > ? ORDER BY id LIMIT 2000';
+    for await (const rows of this.sql.scan<UrlRow & { header: string | null }>(select))
+      for (const row of rows) yield [row.url, historyOf(row)];
+  }
+
+  async *linksTo(keys: ReadonlySet<string>): AsyncGenerator<IncomingLink> {
+    const select = `SELECT urls.url AS target, pages.url, text FROM links
+      JOIN pages ON pages.id = source_id JOIN urls ON urls.id = target_id WHERE target_id IN (?)`;
+    for (const ids = [...keys].map(rowId); ids.length > 0;)
+      yield* await this.sql.query<IncomingLink>(select, ids.splice(0, TARGETS_AT_ONCE));
   }
 
   async *current(): AsyncGenerator<PageEntry | AliasEntry> {

@@ -64,6 +64,8 @@ export const siteSettings = {
     "the page's name",
   ),
   accent: setting('COLOUR', colour, '#0b6b63', 'the colour of links and buttons'),
+  analytics: switchSetting('count queries, for the operator to see what people miss'),
+  analyticsDays: setting('N', numberBetween(1, 366, true), 30, 'how long those counts are kept'),
   logQueries: switchSetting('log each request with its query'),
   maxPending: setting('N', numberBetween(1, 100_000, true), 256, 'searches under way or waiting; more get a 503'),
   maxWait: setting('SECONDS', numberBetween(0.001, 600, false), 2, 'a search that has waited this long gets a 503'),

@@ -1,7 +1,6 @@
 import { decodeDocument, sectionOf, toMarkdown } from '../../../common/index.js';
 import type { Archive } from '../../cache/Archive.js';
 import { storedBlocks } from '../../cache/storedBlocks.js';
-import { badParameter } from '../../http/HttpError.js';
 import type { SearchQueue } from '../../http/SearchQueue.js';
 import type { Servlet, Exchange } from '../../http/Servlet.js';
 
@@ -16,8 +15,7 @@ export class StoredPageServlet implements Servlet {
   ) {}
 
   async serve(exchange: Exchange): Promise<void> {
-    const format = exchange.parameters.text('format')?.toLowerCase() ?? 'text';
-    if (format !== 'text' && format !== 'markdown') throw badParameter('format', 'must be text or markdown');
+    const format = exchange.parameters.oneOf('format', ['text', 'markdown']);
     const fragment = new URL(exchange.parameters.webUrl('url')).hash.slice(1);
     exchange.http.body = await this.queue.run(async () => {
       const { page, record } = await this.archive.open(exchange);

@@ -1,5 +1,6 @@
-import { InputError, type OperatorReports, type UrlStory } from '../../../common/index.js';
+import { InputError, type Operations, type OperatorReports, type UrlStory } from '../../../common/index.js';
 import type { Servlet, Exchange } from '../../http/Servlet.js';
+import { toldOutcome } from '../../operating/actions.js';
 import { statusModel } from '../../presentation/statusModel.js';
 import type { Views } from '../../presentation/Views.js';
 
@@ -9,11 +10,12 @@ export class StatusPageServlet implements Servlet {
 
   constructor(
     private readonly reports: OperatorReports,
+    private readonly operations: Operations,
     private readonly views: Views,
   ) {}
 
   async serve(exchange: Exchange): Promise<void> {
-    const status = await this.reports.status();
+    const [status, overview] = await Promise.all([this.reports.status(), this.operations.overview()]);
     const url = exchange.parameters.text('url')?.trim();
     let answer: UrlStory | undefined;
     let problem: string | undefined;
@@ -24,6 +26,13 @@ export class StatusPageServlet implements Servlet {
       exchange.http.status = 400;
       problem = error.message;
     }
-    this.views.send(exchange, 'status', { status: statusModel(status), url, answer, problem });
+    this.views.send(exchange, 'status', {
+      status: statusModel(status),
+      overview,
+      done: toldOutcome(exchange.parameters),
+      url,
+      answer,
+      problem,
+    });
   }
 }

@@ -1,7 +1,9 @@
+import type { Analytics } from '../../../common/index.js';
 import type { Searcher } from '../../config/dependencies.js';
 import type { SearchQueue } from '../../http/SearchQueue.js';
 import type { Servlet, Exchange } from '../../http/Servlet.js';
 import type { Hints } from '../../config/options.js';
+import { countSearch } from '../../operating/countSearch.js';
 import { publish } from '../../presentation/publishedResults.js';
 import { resultsModel } from '../../presentation/resultsModel.js';
 import { SearchState } from '../../presentation/SearchState.js';
@@ -19,6 +21,7 @@ export class SearchPageServlet implements Servlet {
     private readonly queue: SearchQueue,
     private readonly views: Views,
     private readonly hints: Hints,
+    private readonly analytics?: Analytics,
   ) {}
 
   async serve(exchange: Exchange): Promise<void> {
@@ -31,6 +34,7 @@ export class SearchPageServlet implements Servlet {
     const facets = state.fields.facets ?? index.pages <= MAX_PAGES_FOR_FACETS;
     const request = { ...state.request(), facets, explain: true, seesPrivate };
     const response = await this.queue.run(() => this.searcher.search(request));
+    countSearch(this.analytics, response, true);
     this.views.send(exchange, 'results', { ...model, ...resultsModel(publish(response, links), state) });
   }
 }

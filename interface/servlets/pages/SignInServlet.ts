@@ -1,4 +1,5 @@
 import type { AccessControl } from '../../access/AccessControl.js';
+import { ownPage } from '../../http/ownPage.js';
 import { readForm } from '../../http/readBody.js';
 import type { Servlet, Exchange } from '../../http/Servlet.js';
 
@@ -15,9 +16,7 @@ export class SignInServlet implements Servlet {
   async serve({ http, parameters, links }: Exchange): Promise<void> {
     const form = await readForm(http, MAX_FORM_BYTES);
     this.access.signIn(http, form.get('token')?.trim() ?? '', links);
-    const next = parameters.text('next') ?? '';
-    const isOwnPage = /^\/\w[\w./-]*(?:\?[!-~]*)?$/.test(next);
     http.status = 303;
-    http.redirect(links.to(isOwnPage ? next.replace(/\?$/, '') : '/searchPage.html'));
+    http.redirect(links.to(ownPage(parameters.text('next'), '/searchPage.html')));
   }
 }

@@ -20,7 +20,7 @@ export class SearchClient {
     const { completions } = await this.#get('api/complete', { q: text, size: COMPLETIONS_TRIED }, signal);
     const isWhole = completions.some((completion) => completion.toLowerCase() === text.toLowerCase());
     const q = isWhole ? text : (completions[0] ?? text);
-    return this.#get('api/search', { q, size: RESULTS_SHOWN, group: false }, signal);
+    return this.#get('api/search', { q, size: RESULTS_SHOWN, group: false, count: false }, signal);
   }
 
   #address(path, query) {

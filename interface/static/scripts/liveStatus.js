@@ -1,5 +1,4 @@
 const INTERVAL_MS = 2000;
-const figures = document.getElementById('figures');
 const connection = document.getElementById('connection');
 
 /** The server draws the figures; only the parts that changed are swapped, and none that is in use. */
@@ -9,18 +8,22 @@ async function refresh() {
   if (response.status === 401) return 'The token is no longer valid. Reload the page to sign in again.';
   if (!response.ok) throw new Error(response.statusText);
   const page = new DOMParser().parseFromString(await response.text(), 'text/html');
-  [...page.getElementById('figures').children].forEach((fresh, at) => {
-    const shown = figures.children[at];
-    if (!shown) figures.append(fresh);
-    else if (!shown.isEqualNode(fresh) && !isInUse(shown)) shown.replaceWith(fresh);
-  });
+  for (const live of document.querySelectorAll('[data-live]')) update(live, [...page.getElementById(live.id).children]);
   return '';
+}
+
+function update(live, parts) {
+  // Parts that came or went shift the others, and an alert must not wait for the focus to leave.
+  if (parts.length !== live.children.length) return live.replaceChildren(...parts);
+  [...live.children].forEach((shown, at) => {
+    if (!shown.isEqualNode(parts[at]) && !isInUse(shown)) shown.replaceWith(parts[at]);
+  });
 }
 
 function isInUse(part) {
   const selection = getSelection();
   return (
-    part.matches(':focus-visible, :has(:focus-visible)') ||
+    part.matches(':active, :focus-visible, :has(:focus-visible)') ||
     (!selection.isCollapsed && selection.containsNode(part, true))
   );
 }

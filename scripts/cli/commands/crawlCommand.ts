@@ -2,18 +2,19 @@ import { reportSettings } from '../../../common/index.js';
 import type { CommandContext } from '../CommandContext.js';
 import { crawlFailure, describeSummary, ownSiteHint } from '../crawlText.js';
 import { formatNextCommand } from '../nextCommand.js';
-import { prepareCrawl } from '../crawling.js';
+import { steerCrawl } from '../crawling.js';
 
 const INTERRUPTED = 130;
 
 export async function run(context: CommandContext): Promise<void> {
   const { terminal } = context;
   const { json } = context.settings.read(reportSettings);
-  const crawl = await prepareCrawl(context);
+  // In a data folder, whoever types the command means it, whatever a stopped `start` was told.
+  const steering = await steerCrawl(context, context.setup.cluster !== undefined);
   const summary = await context.application.crawls
-    .crawl(crawl, context.stopSignal())
+    .crawl(steering.job, context.stopSignal(), steering)
     .finally(() => terminal.endProgress('crawl'));
-  terminal.log(...describeSummary(summary, crawl.settings.maxPages));
+  terminal.log(...describeSummary(summary, steering.job.settings.maxPages));
   if (json) terminal.report(true, summary, []);
   const failure = crawlFailure(summary);
   if (failure) throw failure;
@@ -21,6 +22,6 @@ export async function run(context: CommandContext): Promise<void> {
   else
     terminal.log(
       `Next: ${formatNextCommand(context, 'index')}`,
-      ...(crawl.setup.holdsManual ? [ownSiteHint('crawl')] : []),
+      ...(steering.job.setup.holdsManual ? [ownSiteHint('crawl')] : []),
     );
 }

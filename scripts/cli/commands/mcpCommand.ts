@@ -13,7 +13,7 @@ export async function run(context: CommandContext): Promise<void> {
   // Assistants start it in a folder of their own choosing, so a wrong --data is the likely mistake.
   await usedSetup(context);
   warnOfLoss(context);
-  const searcher = await application.openSearch();
+  const searcher = application.liveSearch();
   const server = await serveAssistant({ searcher, pages: setup.pages }, name, describeFailure);
   terminal.log(`Serving ${setup.label} to an assistant, over standard input and output.`);
   await Promise.race([finished(process.stdin).catch(() => undefined), once(context.stopSignal(), 'abort')]);

@@ -11,6 +11,8 @@ import {
 } from '../../../common/index.js';
 import { copyCrawl, FolderBackend, type MoveSteps } from '../../../crawler/index.js';
 import { findLoss } from '../../app/findLoss.js';
+import { FolderNotes } from '../../app/notes/FolderNotes.js';
+import { SearchEdits } from '../../app/notes/SearchEdits.js';
 import type { CommandContext } from '../CommandContext.js';
 import { formatCount } from '../format.js';
 import { describeIndexReport } from '../indexText.js';
@@ -38,6 +40,7 @@ export async function run(context: CommandContext): Promise<void> {
       moveSteps(context, setup.cluster, damage, signal),
       signal,
     );
+    await new SearchEdits(new FolderNotes(data)).copyTo(context.application.edits);
     terminal.endProgress('migrate');
     terminal.log(
       `Copied ${formatCount(pages, 'page')} and the frontier into ${setup.label}. ${data.root} is no longer used, and still whole.`,

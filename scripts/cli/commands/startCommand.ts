@@ -1,8 +1,8 @@
-import { once } from 'node:events';
 import { asDiskError, indexRunSettings, startSettings } from '../../../common/index.js';
-import type { CrawlJob, Round } from '../../app/CrawlController.js';
+import type { Round } from '../../app/CrawlController.js';
+import type { CrawlJob } from '../../app/CrawlJob.js';
 import type { CommandContext } from '../CommandContext.js';
-import { prepareCrawl } from '../crawling.js';
+import { steerCrawl } from '../crawling.js';
 import { crawlFailure, describeSummary, ownSiteHint } from '../crawlText.js';
 import { describeFailure } from '../describeFailure.js';
 import { describeIndexReport } from '../indexText.js';
@@ -11,10 +11,11 @@ import { startServing } from '../serving.js';
 export async function run(context: CommandContext): Promise<void> {
   const { application, settings, terminal } = context;
   const { every, rebuild } = settings.read({ ...startSettings, ...indexRunSettings });
-  const job = await prepareCrawl(context);
+  const steering = await steerCrawl(context, true);
   const signal = context.stopSignal();
   const server = await startServing(context, 'start');
   const onRound = async (round: Round, isFirst: boolean): Promise<void> => {
+    const { job } = steering;
     showRound(context, job, round);
     if (signal.aborted) return;
     const diskError = asDiskError(round.error, context.data.root);
@@ -32,8 +33,7 @@ export async function run(context: CommandContext): Promise<void> {
   const onScheduled = (dueAt: number): void =>
     terminal.log(`The next refresh is at ${new Date(dueAt).toLocaleString('sv')}.`);
   try {
-    await application.crawls.schedule(job, { every, rebuild, signal, onRound, onScheduled });
-    if (!signal.aborted) await once(signal, 'abort');
+    await application.crawls.schedule(steering.job, { every, steering, rebuild, signal, onRound, onScheduled });
   } finally {
     await server.close();
   }
