@@ -33,6 +33,8 @@ const NEXT_STEPS: [status: UrlStatus, detail: RegExp, step: string][] = [
     /^(?!.*--render)/,
     'To have it drawn in a browser first, run crawl --refresh with --render auto.',
   ],
+  ['unreadable', /^/, `Publish a copy that opens and has text, as a scan has after OCR, ${THEN_REFRESH}.`],
+  ['encrypted', /^/, `Publish a copy without a password, ${THEN_REFRESH}.`],
   ['refused', /address is longer/, 'Raise --max-url-length, or link to a shorter address.'],
   ['refused', /sitemap/, 'Check the sitemap, and list its pages in fewer or smaller ones.'],
   ['refused', /larger than/, `Raise --max-page-size, ${THEN_REFRESH}.`],

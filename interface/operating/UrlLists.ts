@@ -22,6 +22,8 @@ export const LIST_TITLES: Record<NonNullable<UrlFilter['status']>, string> = {
   blocked: 'URLs blocked by robots.txt',
   noindex: 'Pages marked noindex',
   'not-html': 'URLs of a type that is not stored',
+  unreadable: 'Files that cannot be read',
+  encrypted: 'Encrypted files',
   'needs-javascript': 'Pages that need JavaScript',
   refused: 'URLs past a limit',
   gone: 'URLs that are gone',

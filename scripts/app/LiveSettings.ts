@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import {
   crawlSettings,
+  fieldSettings,
   indexSettings,
   InputError,
   pageLimitSettings,
@@ -12,7 +13,13 @@ import {
 
 /** An editor may empty the file before it writes it. */
 const SETTLE_MS = 300;
-const TAKE_EFFECT: SettingGroup = { ...searchSettings, ...crawlSettings, ...pageLimitSettings, ...indexSettings };
+const TAKE_EFFECT: SettingGroup = {
+  ...searchSettings,
+  ...crawlSettings,
+  ...pageLimitSettings,
+  ...indexSettings,
+  ...fieldSettings,
+};
 
 /** Where a command's settings come from. */
 export interface SettingsOrigin {
@@ -56,6 +63,11 @@ export class LiveSettings {
       this.complain(error);
     }
     return this.current;
+  }
+
+  /** The settings have been used, and so are never taken back. */
+  approve(used: SettingSources): void {
+    if (used === this.current) this.previous = undefined;
   }
 
   /** For a fault that shows only when the new settings are used. False if there are none to go back to. */

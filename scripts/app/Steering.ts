@@ -2,24 +2,23 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   crawlSettings,
   DowserError,
-  indexSettings,
   InputError,
   pageLimitSettings,
   pause,
-  type SettingGroup,
   type SettingSources,
 } from '../../common/index.js';
 import { type CrawlSummary, parseSeeds } from '../../crawler/index.js';
 import type { CrawlJob } from './CrawlJob.js';
 import type { LiveSettings } from './LiveSettings.js';
 import type { CrawlOrders, Order, OrderBook } from './notes/CrawlOrders.js';
+import { readSelectors } from './ownerChoices.js';
 
 const POLL_MS = 500;
 /** A crawl that a stream of orders interrupted again and again would get nothing done. */
 const SHORTEST_RUN_MS = 5000;
 /** After a round that failed before it could act on the news, as on a full disk. */
 const RETRY_MS = 30_000;
-const CRAWLING = { ...crawlSettings, ...pageLimitSettings };
+const readCrawling = (settings: SettingSources): object => settings.read({ ...crawlSettings, ...pageLimitSettings });
 
 export type Crawl = (job: CrawlJob, signal: AbortSignal) => Promise<CrawlSummary | undefined>;
 
@@ -56,7 +55,7 @@ export class Steering {
   async waitForNews(ms: number, signal: AbortSignal): Promise<boolean> {
     for (const end = performance.now() + ms; !signal.aborted && performance.now() < end;) {
       await this.look();
-      const hasChanged = this.differs(this.ofJob, CRAWLING) || this.differs(this.ofIndexer, indexSettings);
+      const hasChanged = this.differs(this.ofJob, readCrawling) || this.differs(this.ofIndexer, readSelectors);
       if (!this.book.isPaused && performance.now() >= this.notBefore && (hasChanged || this.book.waiting.length > 0))
         return true;
       await pause(Math.min(POLL_MS, end - performance.now()), signal);
@@ -77,7 +76,11 @@ export class Steering {
         orders.push(...(await this.takeOrders()));
         watching = this.watch(interruption, ended.signal);
         const summary = await crawl(withOrders(this.job, orders), AbortSignal.any([signal, interruption.signal]));
-        if (summary) [total, orders] = [total ? addUp(total, summary) : summary, []];
+        if (summary) {
+          this.settings.approve(this.ofJob);
+          total = total ? addUp(total, summary) : summary;
+          orders = [];
+        }
         if (!interruption.signal.aborted) break;
       } catch (error) {
         const isMended = error instanceof InputError && this.settings.revert(error);
@@ -105,7 +108,7 @@ export class Steering {
       await this.look();
       const hasOrders =
         performance.now() - startedAt > SHORTEST_RUN_MS && this.book.waiting.some((order) => this.fits(order));
-      if (this.book.isPaused || hasOrders || this.differs(this.ofJob, CRAWLING)) interruption.abort();
+      if (this.book.isPaused || hasOrders || this.differs(this.ofJob, readCrawling)) interruption.abort();
     }
   }
 
@@ -123,15 +126,15 @@ export class Steering {
 
   private async renewJob(): Promise<boolean> {
     const { current } = this.settings;
-    const hasChanged = this.differs(this.ofJob, CRAWLING);
+    const hasChanged = this.differs(this.ofJob, readCrawling);
     if (hasChanged) this.job = { ...(await this.prepare(current, !this.job.setup.holdsManual)), setup: this.job.setup };
     this.ofJob = current;
     return hasChanged;
   }
 
-  private differs(used: SettingSources, group: SettingGroup): boolean {
+  private differs(used: SettingSources, read: (settings: SettingSources) => object): boolean {
     const { current } = this.settings;
-    return used !== current && !isDeepStrictEqual(used.read(group), current.read(group));
+    return used !== current && !isDeepStrictEqual(read(used), read(current));
   }
 
   /** A site must not go into the manual's folder, so it waits for the next round. */

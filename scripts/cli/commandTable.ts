@@ -60,7 +60,7 @@ export const COMMANDS: readonly CommandDescription[] = [
   {
     name: 'mcp',
     summary: 'let an assistant search and read, over stdio',
-    settings: { ...searchSettings, name: serveSettings.name },
+    settings: { ...searching, name: serveSettings.name },
   },
   { name: 'why', operands: '<URL>', summary: 'tell what became of a URL', settings: reportSettings },
   { name: 'status', summary: 'sum up the crawl and the index, by host', settings: reportSettings },

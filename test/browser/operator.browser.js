@@ -12,7 +12,8 @@ describe("the operator's page", function () {
 
   it('does all that a terminal would', () => operateFromTheBrowser({ colorScheme: 'light', width: 1280 }));
 
-  it('does so behind TLS, under a path prefix, on a phone', () => operateFromTheBrowser({ behindTls: true, colorScheme: 'dark', width: 360 }));
+  it('does so behind TLS, under a path prefix, on a phone', () =>
+    operateFromTheBrowser({ behindTls: true, colorScheme: 'dark', width: 360 }));
 
   it('says what a plain serve cannot do, and takes no form from another site', async () => {
     const [site, cwd] = [await serveAviary(), temporaryFolder()];

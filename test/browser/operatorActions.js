@@ -13,7 +13,11 @@ export async function operateFromTheBrowser({ env, behindTls, colorScheme, width
   const site = await serveAviary();
   const dowser = await operatedDowser(['start', site.url(), '--analytics'], { settings: SETTINGS, env, behindTls });
   const { until, finds, found, api } = dowser;
-  const tab = await openTab(`${dowser.root}/status.html?token=${TOKEN}`, { colorScheme, viewport: { width, height: 900 }, ignoreHTTPSErrors: true });
+  const tab = await openTab(`${dowser.root}/status.html?token=${TOKEN}`, {
+    colorScheme,
+    viewport: { width, height: 900 },
+    ignoreHTTPSErrors: true,
+  });
   tab.setDefaultTimeout(60_000);
   const press = (name) => tab.getByRole('button', { name, exact: true }).first().click();
   const follow = (name) => tab.getByRole('link', { name, exact: true }).first().click();
@@ -22,7 +26,11 @@ export async function operateFromTheBrowser({ env, behindTls, colorScheme, width
     await tab.waitForLoadState();
     await expectAccessible(tab);
     expect(await overflows(tab), name).to.equal(false);
-    if (process.env.SCREENSHOTS) await tab.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${colorScheme}-${width}.png`), fullPage: true });
+    if (process.env.SCREENSHOTS)
+      await tab.screenshot({
+        path: join(process.env.SCREENSHOTS, `${name}-${colorScheme}-${width}.png`),
+        fullPage: true,
+      });
   };
   const lookUp = async (url) => {
     await tab.getByLabel('What became of a URL?').fill(url);
@@ -49,7 +57,9 @@ export async function operateFromTheBrowser({ env, behindTls, colorScheme, width
   await follow('The pages that link to them');
   await sees(`it redirects to ${site.url('/moa')}`);
   await inspect('broken');
-  expect(readFileSync(await download('Save as CSV'), 'utf8')).to.include(`"${site.url('/dodo')}","HTTP 404","${site.url()}","'=1+1"`);
+  expect(readFileSync(await download('Save as CSV'), 'utf8')).to.include(
+    `"${site.url('/dodo')}","HTTP 404","${site.url()}","'=1+1"`,
+  );
 
   // A site that is added during a pause waits for its end.
   const other = await serveSite({ '/': page('otter') });
@@ -118,7 +128,10 @@ export async function operateFromTheBrowser({ env, behindTls, colorScheme, width
   await press('Save');
   await sees('Saved.');
   await inspect('tuning');
-  expect(await dowserJson(['eval', await download('Save judged.jsonl')], { cwd: dowser.cwd, env })).to.include({ queries: 1, mrr: 1 });
+  expect(await dowserJson(['eval', await download('Save judged.jsonl')], { cwd: dowser.cwd, env })).to.include({
+    queries: 1,
+    mrr: 1,
+  });
   await press('Delete weasel, otter');
   await press(`Delete ${site.url()} for bird`);
   await until(async () => !(await found('bird')).includes(site.url()));

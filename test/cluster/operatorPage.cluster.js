@@ -14,13 +14,18 @@ describe("the operator's page on a cluster", function () {
   before(browser.beforeAll);
   after(browser.afterAll);
 
-  it('does all that it does on a data folder', () => operateFromTheBrowser({ env: newCluster().env, colorScheme: 'dark', width: 1280 }));
+  it('does all that it does on a data folder', () =>
+    operateFromTheBrowser({ env: newCluster().env, colorScheme: 'dark', width: 1280 }));
 
   it('steers running crawlers from a plain serve, and they follow their settings file', async () => {
     let release;
     const held = new Promise((resolve) => (release = resolve));
     const secret = ({ headers }) => (headers['x-key'] === 'new' ? page('treasure') : { status: 401 });
-    const site = await serveSite({ '/': page('hall', '/secret', '/slow'), '/secret': secret, '/slow': () => held.then(() => page('snail')) });
+    const site = await serveSite({
+      '/': page('hall', '/secret', '/slow'),
+      '/secret': secret,
+      '/slow': () => held.then(() => page('snail')),
+    });
     const other = await serveSite({ '/': page('otter') });
     const [{ env }, cwd] = [newCluster(), temporaryFolder()];
     const login = (key) => JSON.stringify({ sites: { [site.origin]: { login: { headers: { 'x-key': key } } } } });
@@ -37,6 +42,7 @@ describe("the operator's page on a cluster", function () {
     await api('resume', {});
     await hasStatus(site.url('/secret'), 'stored');
     await hasStatus(other.url(), 'stored');
-    for (const { code, stderr } of await Promise.all(crawlers.map(({ finished }) => finished))) expect(code, stderr).to.equal(0);
+    for (const { code, stderr } of await Promise.all(crawlers.map(({ finished }) => finished)))
+      expect(code, stderr).to.equal(0);
   });
 });

@@ -45,6 +45,12 @@ describe('the API, held to its OpenAPI document', () => {
     expect(notices.map(({ kind }) => kind)).to.eql(['negativeNumber', 'prefixesLeftOut']);
   });
 
+  it("gives the operator's reports", async () => {
+    const app = await serveApp(PAGES);
+    for (const path of ['status', 'why?url=http://s.test/old', 'urls?status=gone&page=1', 'broken-links', 'edits'])
+      await documented(app, `/api/${path}`, 200, bearer(TOKEN));
+  });
+
   it('searches, ten results a page', async () => {
     const app = await serveApp(PAGES);
     const first = await documented(app, '/api/search?q=lantern', 200);

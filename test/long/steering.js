@@ -30,9 +30,13 @@ describe('a running start', () => {
 
   it('tells of a failed login, takes a renewed one from the file, and survives a wrong one', async () => {
     let key = 'old';
-    const guarded = (text, ...links) => ({ headers }) => (headers['x-key'] === key ? page(text, ...links) : { status: 401 });
+    const guarded =
+      (text, ...links) =>
+      ({ headers }) =>
+        headers['x-key'] === key ? page(text, ...links) : { status: 401 };
     const site = await serveSite({ '/': guarded('hall', '/a'), '/a': guarded('attic') });
-    const login = (name = site.origin) => JSON.stringify({ sites: { [name]: { login: { headers: { 'x-key': key } } } } });
+    const login = (name = site.origin) =>
+      JSON.stringify({ sites: { [name]: { login: { headers: { 'x-key': key } } } } });
     const { api, until, finds, settingsFile } = await operatedDowser(['start', site.url()], { settings: login() });
     const alertOf = async (wanted) => (await api('status')).alerts.find(({ kind }) => kind === wanted);
     await finds('attic');

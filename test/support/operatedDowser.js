@@ -14,20 +14,32 @@ export async function operatedDowser(args, { settings = '{}', env, behindTls, cw
   writeFileSync(settingsFile, settings);
   const pass = (asked, answer) => {
     const { url, method, headers } = asked;
-    const passed = request(origin + url, { method, headers }, (got) => got.pipe(answer.writeHead(got.statusCode, got.headers)));
+    const passed = request(origin + url, { method, headers }, (got) =>
+      got.pipe(answer.writeHead(got.statusCode, got.headers)),
+    );
     asked.pipe(passed.on('error', () => answer.destroy()));
   };
   const proxy = behindTls && (await serveSite({ '*': pass }, await privateAuthority()));
   const flags = ['--port', 0, '--threads', 1, '--token', TOKEN, ...(proxy ? ['--public-url', proxy.url('/find')] : [])];
   const command = startDowser([...args, ...flags], { cwd, env });
-  const [, origin] = await eventually(() => /(?:Search: |listening at )(http:\/\/[\d.:]+)/.exec(command.stderr), 60_000);
+  const [, origin] = await eventually(
+    () => /(?:Search: |listening at )(http:\/\/[\d.:]+)/.exec(command.stderr),
+    60_000,
+  );
   const api = async (path, body) => {
     const headers = { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' };
-    const response = await fetch(`${origin}/api/${path}`, { headers, ...(body && { method: 'POST', body: JSON.stringify(body) }) });
+    const response = await fetch(`${origin}/api/${path}`, {
+      headers,
+      ...(body && { method: 'POST', body: JSON.stringify(body) }),
+    });
     return { code: response.status, ...(await response.json()) };
   };
-  const found = async (query) => (await api(`search?q=${query}&count=false&correct=false`)).results?.map(({ url }) => url) ?? [];
-  const until = (check) => eventually(check, 60_000).catch((error) => Promise.reject(new Error(`${error.message}\n${command.stderr.slice(-1500)}`)));
+  const found = async (query) =>
+    (await api(`search?q=${query}&count=false&correct=false`)).results?.map(({ url }) => url) ?? [];
+  const until = (check) =>
+    eventually(check, 60_000).catch((error) =>
+      Promise.reject(new Error(`${error.message}\n${command.stderr.slice(-1500)}`)),
+    );
   return {
     command,
     cwd,
@@ -47,5 +59,10 @@ const BIRDS = 'auk bittern crane dunlin egret finch grebe heron ibis jay kite la
 export function serveAviary() {
   const routes = Object.fromEntries(BIRDS.map((bird) => [`/${bird}`, page(`${bird} is a bird`)]));
   const home = `${page('aviary', ...Object.keys(routes), '/old')}<a href="/dodo">=1+1</a>`;
-  return serveSite({ ...routes, '/': home, '/old': { status: 301, headers: { location: '/moa' } }, '/favicon.ico': { status: 204 } });
+  return serveSite({
+    ...routes,
+    '/': home,
+    '/old': { status: 301, headers: { location: '/moa' } },
+    '/favicon.ico': { status: 204 },
+  });
 }
