@@ -19,7 +19,7 @@ const BEFORE = /(?:^|\s|[\u2e80-\uffff])[(['"`“‘«]?$/;
 const AFTER = /^(?:$|[\s,;)\]'"`”’»\u2e80-\uffff])/;
 const NAMED_BEFORE = /(?:ator|ateur|ador|atore)s? [('"`“‘«]?$/i;
 const NAMED_AFTER = /^[)'"`”’»]? ?(?:op[eé]ra[td]|[运運]算|演算|연산|операт)/i;
-const CONTEXT = 10;
+const CONTEXT = 20;
 
 /** What a page has as a word of its own where it names a symbol. */
 export const namedSymbol = (symbol: string): string => `(${symbol})`;
@@ -89,6 +89,15 @@ export class SymbolFinder {
     if (!standsApart && !(isName && text.length > 1)) return undefined;
     const isBracketed = /[(（]$/.test(before) && /^[)）]/.test(after);
     const isOwnName = isName && (standsApart ? text.length > 1 || before + after === '' : /operator$/.test(before));
-    return { text, start, isNamed: isOwnName || isBracketed || NAMED_BEFORE.test(before) || NAMED_AFTER.test(after) };
+    const isListed = start - this.start < CONTEXT && isSignature(before, after);
+    const isNamed = isOwnName || isBracketed || isListed || NAMED_BEFORE.test(before) || NAMED_AFTER.test(after);
+    return { text, start, isNamed };
   }
+}
+
+/** How a table of operators begins a row: `x ** y`, or `text || text`. `before` is all of the line up to the symbol. */
+function isSignature(before: string, after: string): boolean {
+  if (!/^[a-z]+ $/i.test(before)) return false;
+  const [right = ''] = /^ [a-z]+(?= |$)/i.exec(after) ?? [];
+  return right.trim() === before.trim() || (before.length === 2 && right.length === 2);
 }

@@ -13,6 +13,7 @@ const MAX_LENGTH = 120;
 const COUNTED_RESULTS = 100;
 /** For each of the likeliest words, this many of its best pages are read for what follows it. */
 const READ_PAGES = [8, 3, 3];
+const CHANCE_RATIO = 25;
 const COUNTED_PHRASES = 16;
 const COMMON_PHRASE_PAGES = 2;
 
@@ -87,10 +88,10 @@ async function endingsOf(
       follows: forms ? await context.countMatches({ kind: 'phrase', forms }, COUNTED_RESULTS) : 0,
     });
   }
-  const isStop = ({ form }: Ending): number => Number(isStopForm(form));
+  const isStop = ({ form }: Ending): number => Number(isStopForm(form) || form.length === 1);
   endings.sort((a, b) => b.follows - a.follows || isStop(a) - isStop(b) || b.results - a.results);
-  // Where pages have words right after the one before, those that only share a page with it are chance.
-  const likely = endings.filter(({ follows }) => follows > 0 || endings[0].follows === 0);
+  // Where pages have words right after the one before, those that seldom stand there are chance.
+  const likely = endings.filter(({ follows }) => follows >= endings[0].follows / CHANCE_RATIO);
   const stems = likely.map(({ form }) => stemOf(form));
   return likely.filter((_, at) => stems.indexOf(stems[at]) === at);
 }
