@@ -60,6 +60,7 @@ export type * from './document/Page.js';
 export * from './document/documentCodec.js';
 
 export type * from './schema/Field.js';
+export { broaderTags, onlyTag } from './schema/fields/language.js';
 export { type TextFieldName, urlWords } from './schema/fields/text.js';
 export { customValue, readCustomValue } from './schema/fields/custom.js';
 export * from './schema/pageSchema.js';

@@ -34,6 +34,7 @@ import { RobotsServlet } from './servlets/files/RobotsServlet.js';
 import { HealthServlet } from './servlets/operator/HealthServlet.js';
 import { MetricsServlet } from './servlets/operator/MetricsServlet.js';
 import { ReadinessServlet } from './servlets/operator/ReadinessServlet.js';
+import { AboutServlet } from './servlets/pages/AboutServlet.js';
 import { CachedPageServlet } from './servlets/pages/CachedPageServlet.js';
 import { HelpServlet } from './servlets/pages/HelpServlet.js';
 import { HomeServlet } from './servlets/pages/HomeServlet.js';
@@ -58,9 +59,10 @@ export function createApp(dependencies: AppDependencies, given: AppOptions = {})
 
   const servlets = [
     new HomeServlet(),
-    new SearchPageServlet(searcher, queue, views, options.hints, analytics),
+    new SearchPageServlet(searcher, queue, views, options.hints, reports, analytics),
     new HelpServlet(views),
-    new CachedPageServlet(archive, new CopyBuilder(options, searcher), queue, views),
+    new AboutServlet(searcher, views),
+    new CachedPageServlet(searcher, archive, new CopyBuilder(options, searcher), queue, views),
     new SignInPageServlet(views),
     new SignInServlet(access),
     new SignOutServlet(access),

@@ -1,5 +1,5 @@
 import { customField } from './fields/custom.js';
-import { dateField, modifiedField, yearField } from './fields/date.js';
+import { dateField, modifiedField, monthField } from './fields/date.js';
 import { editionFields } from './fields/editions.js';
 import { hostField } from './fields/host.js';
 import { languageField } from './fields/language.js';
@@ -16,7 +16,7 @@ export const SCHEMA = new Schema([
   typeField,
   dateField,
   modifiedField,
-  yearField,
+  monthField,
   roleField,
   sharedTitleField,
   customField,

@@ -24,7 +24,7 @@ export class CopyBuilder {
     private readonly searcher: Pick<Searcher, 'synonyms'>,
   ) {}
 
-  async build({ page, record }: ArchivedPage, query: string): Promise<Copy> {
+  async build({ page, record }: ArchivedPage, query: string, passage: string): Promise<Copy> {
     if (this.queue.size >= MAX_WAITING) throw overloaded('requests for cached copies');
     const { maxCachedSize, cachedTimeout, synonyms = this.searcher.synonyms } = this.options;
     // Of another type than HTML, only the text is shown.
@@ -35,6 +35,7 @@ export class CopyBuilder {
       ...markupOf(record),
       language: page.language,
       query,
+      passage,
       synonyms,
     };
     const startBy = performance.now() + cachedTimeout * 1000;

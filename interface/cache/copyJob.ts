@@ -7,13 +7,15 @@ export interface CopyJob {
   encoding: string;
   language: string;
   query: string;
+  /** Text that begins with the match at which the copy opens. */
+  passage: string;
   synonyms: SearchSettings['synonyms'];
 }
 
 export interface Copy {
   /** Sanitised markup for the inside of an element. */
   html: string;
-  /** How many places are marked. The first has the id `match`. */
+  /** How many places are marked. The one that begins the passage has the id `match`. */
   matches: number;
   direction: 'ltr' | 'rtl' | 'auto';
 }

@@ -17,7 +17,7 @@ export default function buildCopy(job: CopyJob): Copy {
     const declared = window.document.body.dir || window.document.dir;
     const body = sanitisedBody(window);
     const highlighter = new SearchService(NO_INDEX, { synonyms: job.synonyms }).highlighter(job.query, job.language);
-    const matches = markMatches(body, highlighter);
+    const matches = markMatches(body, highlighter, job.passage);
     return { html: body.innerHTML, matches, direction: declared === 'rtl' || declared === 'ltr' ? declared : 'auto' };
   } finally {
     window.close();

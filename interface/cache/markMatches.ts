@@ -1,4 +1,5 @@
 import type { Range } from '../../ranker/index.js';
+import { findPassage } from './findPassage.js';
 
 const MAX_MARKS = 2000;
 const INLINE = new Set(
@@ -12,9 +13,10 @@ interface Stretch {
 }
 
 /** Wraps the matches in `mark` elements, also where one runs across tags, and tells how many there are. */
-export function markMatches(root: HTMLElement, rangesIn: (text: string) => Range[]): number {
+export function markMatches(root: HTMLElement, rangesIn: (text: string) => Range[], passage: string): number {
   const { text, stretches } = flatten(root);
   const ranges = rangesIn(text).slice(0, MAX_MARKS);
+  const opening = ranges.at(findPassage(text, ranges, passage))?.[0];
   let next = 0;
   for (const { node, start } of stretches) {
     const end = start + node.length;
@@ -23,9 +25,11 @@ export function markMatches(root: HTMLElement, rangesIn: (text: string) => Range
     for (let at = next; at < ranges.length && ranges[at][0] < end; at++)
       within.push([Math.max(ranges[at][0], start) - start, Math.min(ranges[at][1], end) - start]);
     // From the end, so that the offsets before each cut still hold.
-    for (const range of within.reverse()) wrap(node, range);
+    for (const range of within.reverse()) {
+      const mark = wrap(node, range);
+      if (start + range[0] === opening) mark.id = 'match';
+    }
   }
-  root.querySelector('mark')?.setAttribute('id', 'match');
   return ranges.length;
 }
 
@@ -50,10 +54,11 @@ function flatten(root: HTMLElement): { text: string; stretches: Stretch[] } {
   return { text, stretches };
 }
 
-function wrap(node: Text, [start, end]: Range): void {
+function wrap(node: Text, [start, end]: Range): HTMLElement {
   node.splitText(end);
   const matched = node.splitText(start);
   const mark = node.ownerDocument.createElement('mark');
   matched.replaceWith(mark);
   mark.append(matched);
+  return mark;
 }

@@ -1,14 +1,16 @@
 import type { SearchRequest } from '../../ranker/index.js';
-import type { Links } from '../http/Links.js';
+import type { Links, Query } from '../http/Links.js';
 import type { Parameters } from '../http/Parameters.js';
 
 const FIELD_PREFIX = 'field.';
+const FOR_ONE_QUERY = ['q', 'page', 'correct', 'explain', 'group', 'fold', 'copiesOf', 'facets'];
 
 /** All that the address of a search says, under the names that it has there. */
 export type SearchFields = {
   q: string;
   site?: string;
   lang?: string;
+  type?: string;
   after?: string;
   before?: string;
   sort?: SearchRequest['sort'];
@@ -36,6 +38,7 @@ export class SearchState {
       q: parameters.text('q') ?? '',
       site: parameters.text('site'),
       lang: parameters.text('lang'),
+      type: parameters.text('type'),
       after: parameters.text('after'),
       before: parameters.text('before'),
       sort: parameters.text('sort')?.toLowerCase() as SearchFields['sort'],
@@ -52,12 +55,25 @@ export class SearchState {
     };
   }
 
-  request(): SearchRequest {
-    const { q: query, lang: language, ...rest } = this.fields;
+  request(changes: Partial<SearchFields> = {}): SearchRequest {
+    const { q: query, lang: language, ...rest } = { ...this.fields, ...changes };
     const fields = Object.entries(rest).flatMap(([name, value]) =>
       name.startsWith(FIELD_PREFIX) && value ? [[name.slice(FIELD_PREFIX.length), String(value)] as const] : [],
     );
     return { query, language, ...rest, fields: Object.fromEntries(fields) };
+  }
+
+  /** The filters and choices that hold for the next query too. */
+  lastingFields(): [name: string, value: string][] {
+    const given = Object.entries(this.fields).filter(
+      ([name, value]) => value !== undefined && !FOR_ONE_QUERY.includes(name),
+    );
+    return given.map(([name, value]) => [name, String(value)]);
+  }
+
+  /** The address of a page that can lead back to this very state. */
+  linkTo(path: string, more: Query = {}): string {
+    return this.links.to(path, { ...more, ...this.fields });
   }
 
   /** Any change leads back to the first page, unless it names another. */

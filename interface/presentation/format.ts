@@ -3,6 +3,12 @@ import type { Range } from '../../ranker/index.js';
 
 const wholeNumbers = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
 const languageNames = new Intl.DisplayNames('en', { type: 'language', languageDisplay: 'standard' });
+const days = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
+const TYPE_NAMES = new Map([
+  ['html', 'Web page'],
+  ['text', 'Text'],
+  ['markdown', 'Markdown'],
+]);
 const RIGHT_TO_LEFT_LETTERS = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/gu;
 /** A technical page in Arabic or Hebrew is full of Latin words. */
 const RIGHT_TO_LEFT_SHARE = 0.25;
@@ -17,6 +23,11 @@ export function bytes(value: number): string {
 }
 
 export const time = (at: number): string => `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+
+/** Of a day in ISO 8601. */
+export const day = (iso: string): string => days.format(new Date(iso));
+
+export const typeName = (type: string): string => TYPE_NAMES.get(type.toLowerCase()) ?? type.toUpperCase();
 
 export function span(milliseconds: number): string {
   const seconds = Math.round(milliseconds / 1000);

@@ -11,6 +11,10 @@ export interface Scope {
   site?: string;
   /** A language tag: as after `lang:`. */
   language?: string;
+  /** Such as `pdf`: as after `filetype:`. */
+  type?: string;
+  /** Only the page at this URL. */
+  url?: string;
   /** A year, month or day, such as `2025-06`: pages from its start on, as with `after:`. */
   after?: string;
   /** The same: pages from before its start, as with `before:`. */

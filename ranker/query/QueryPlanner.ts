@@ -138,14 +138,15 @@ function synonymMatch(item: Item): Match {
 /** The filters and exclusions. Several filters on one field mean any of them, but a period needs both its ends. */
 export function restrictionsOf({ clauses, excluded }: QueryParts): Match[] {
   const filters = clauses.filter(isFilter).flat().map(itemMatch);
-  const fieldOf = (filter: Match): string =>
-    filter.kind === 'keyword'
-      ? filter.name + (filter.name === 'custom' ? readCustomValue(filter.filter)[0] : '')
-      : filter.kind === 'range'
-        ? `${filter.name} ${'from' in filter}`
-        : filter.kind;
   return [
     ...[...new Set(filters.map(fieldOf))].map((field) => anyOf(filters.filter((filter) => fieldOf(filter) === field))),
     ...excluded.map((item): Match => ({ kind: 'not', of: exclusionMatch(item) })),
   ];
+}
+
+function fieldOf(filter: Match): string {
+  if (filter.kind === 'any') return fieldOf(filter.of[0]);
+  if (filter.kind === 'range') return `${filter.name} ${'from' in filter ? 'from' : 'below'}`;
+  if (filter.kind !== 'keyword') return filter.kind;
+  return filter.name + (filter.name === 'custom' ? readCustomValue(filter.filter)[0] : '');
 }

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { parseWebUrl, SCHEMA } from '../../common/index.js';
+import { broaderTags, onlyTag, parseWebUrl, SCHEMA } from '../../common/index.js';
 import type { Match } from '../retrieval/SearchIndex.js';
 import { dateMatch } from './dateFilters.js';
 
@@ -12,12 +12,13 @@ export function siteMatch(text: string): Match | undefined {
   return { kind: 'site', host: url.host, path: names.map((name) => `/${name}`).join('') };
 }
 
-/** Reads a language tag such as `de` or `pt_BR`. Undefined for anything else. */
+/** Reads a language tag such as `de` or `pt_BR`, which also lets pass a page that names no region. Undefined for anything else. */
 export function languageMatch(text: string): Match | undefined {
   const tag = text.trim().toLowerCase().replaceAll('_', '-');
-  return /^[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,3}$/.test(tag)
-    ? { kind: 'keyword', name: 'language', filter: tag }
-    : undefined;
+  if (!/^[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,3}$/.test(tag)) return undefined;
+  const filters = [tag, ...broaderTags(tag).slice(0, -1).map(onlyTag)];
+  const of = filters.map((filter): Match => ({ kind: 'keyword', name: 'language', filter }));
+  return of.length === 1 ? of[0] : { kind: 'any', of };
 }
 
 /** The operators that filter: `site`, `lang`, `after`, `before` and those that the schema's keyword fields declare. */

@@ -1,6 +1,7 @@
 import { SCHEMA } from '../../common/index.js';
 import { dateMatch } from '../query/dateFilters.js';
-import { languageMatch, siteMatch } from '../query/filters.js';
+import { filterMatch, languageMatch, siteMatch } from '../query/filters.js';
+import { keyOfUrl } from '../query/Pins.js';
 import type { Match } from '../retrieval/SearchIndex.js';
 import { RequestError } from '../retrieval/errors.js';
 import { MAX_QUERY_LENGTH, type Scope } from '../pipeline/api.js';
@@ -33,7 +34,7 @@ export function checkCountBy(fields: string[] = []): void {
   );
 }
 
-export function filtersOf({ site, language, after, before }: Scope): Match[] {
+export function filtersOf({ site, language, type, url, after, before }: Scope): Match[] {
   const filters: Match[] = [];
   const add = (parameter: string, filter: Match | undefined, example: string): void => {
     if (!filter) throw new RequestError(parameter, `${parameter} must be ${example}.`);
@@ -41,6 +42,9 @@ export function filtersOf({ site, language, after, before }: Scope): Match[] {
   };
   if (site?.trim()) add('site', siteMatch(site), 'a host, such as example.org or example.org/docs');
   if (language?.trim()) add('language', languageMatch(language), 'a language tag, such as en or pt-br');
+  if (type?.trim()) add('type', filterMatch('filetype', type), 'a type of document, such as pdf');
+  const key = url && keyOfUrl(url);
+  if (url) add('url', key ? { kind: 'page', key } : undefined, 'a whole URL');
   if (after?.trim()) add('after', dateMatch('after', after), DATE_EXAMPLE);
   if (before?.trim()) add('before', dateMatch('before', before), DATE_EXAMPLE);
   return filters;

@@ -24,7 +24,8 @@ const BOILERPLATE_NAME = new RegExp(
   '(?:^|[^a-z])(?:(?:top|sub|main|site|doc)?nav(?:bar|igation|header|footer)?|menus?|breadcrumbs?|masthead|banner|' +
     'footer|sidebar|toolbar|pagination|pager|comments?|disqus|share|sharing|social|related|recommended|trending|' +
     'popular|newsletter|subscribe|subscription|signup|promo|ads?|advert|advertisement|sponsored|cookies?|consent|' +
-    'popup|modal|byline)(?![a-z])',
+    'popup|modal|byline|' +
+    '(?:photo|image|media)-credits?|author-(?:bio|box|info)|tag-?(?:list|cloud)|(?:post|entry|article)-tags)(?![a-z])',
 );
 /** Such blocks get their ids from their own headings, so a chapter on cookies would pass for a cookie banner. */
 const CONTENT_NAME = /(?:^|\s)(?:sect(?:ion|\d)|chapter|refsect\d|admonition|footnote\S*)(?:\s|$)/;

@@ -1,3 +1,4 @@
+import { isoDay } from '../../document/writtenDates.js';
 import type { FieldSource, KeywordField, NumberField } from '../Field.js';
 
 const HOUR_MS = 3_600_000;
@@ -19,7 +20,7 @@ function modifiedOf({ header, document }: FieldSource): number | undefined {
 }
 
 function dateOf(source: FieldSource): number | undefined {
-  return believable(source.document.date, source.header.fetchedAt) ?? modifiedOf(source);
+  return believable(source.document.date ?? source.header.feedDate, source.header.fetchedAt) ?? modifiedOf(source);
 }
 
 /** Of publication. A page that tells only when it was changed, as in a wiki, has that date. */
@@ -27,12 +28,12 @@ export const dateField: NumberField = { kind: 'date', name: 'date', value: dateO
 
 export const modifiedField: NumberField = { kind: 'date', name: 'modified', value: modifiedOf };
 
-/** To count results by. */
-export const yearField: KeywordField = {
+/** Such as `2025-06`, to count results by. */
+export const monthField: KeywordField = {
   kind: 'keyword',
-  name: 'year',
+  name: 'month',
   values(source) {
     const date = dateOf(source);
-    return date === undefined ? undefined : [String(new Date(date).getUTCFullYear())];
+    return date === undefined ? undefined : [isoDay(date).slice(0, 7)];
   },
 };

@@ -1,4 +1,5 @@
 import type { Servlet, Exchange } from '../../http/Servlet.js';
+import { SearchState } from '../../presentation/SearchState.js';
 import type { Views } from '../../presentation/Views.js';
 
 export class HelpServlet implements Servlet {
@@ -8,6 +9,6 @@ export class HelpServlet implements Servlet {
   constructor(private readonly views: Views) {}
 
   serve(exchange: Exchange): void {
-    this.views.send(exchange, 'help', {});
+    this.views.send(exchange, 'help', { state: new SearchState(exchange.parameters, exchange.links) });
   }
 }

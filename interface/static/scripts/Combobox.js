@@ -3,6 +3,7 @@ const PAUSE_MS = 80;
 /**
  * A text box with a list that follows what is typed, in the manner of ARIA's combobox pattern.
  * `load(text, signal)` resolves to the option elements, which Enter clicks. `closed()` is optional.
+ * With `reopens`, a click, the focus or the down arrow brings a closed list back.
  */
 export class Combobox {
   #input;
@@ -11,6 +12,7 @@ export class Combobox {
   #timer;
   #request;
   #selected = -1;
+  #isOpen = false;
 
   constructor(input, list, source) {
     this.#input = input;
@@ -24,11 +26,13 @@ export class Combobox {
     input.addEventListener('input', () => this.#refresh());
     input.addEventListener('keydown', (event) => this.#onKey(event));
     input.addEventListener('blur', () => this.close());
+    if (source.reopens) for (const event of ['focus', 'click']) input.addEventListener(event, () => this.#reopen());
     // A press on the list must not take the focus, or the list would close before the click.
     list.addEventListener('mousedown', (event) => event.preventDefault());
   }
 
   close() {
+    this.#isOpen = false;
     this.#cancel();
     this.#show([]);
     this.#source.closed?.();
@@ -39,9 +43,14 @@ export class Combobox {
     this.#request?.abort();
   }
 
+  #reopen() {
+    if (!this.#isOpen) this.#refresh();
+  }
+
   #refresh() {
     const text = this.#input.value;
     if (text.trim() === '') return this.close();
+    this.#isOpen = true;
     this.#cancel();
     this.#select(-1);
     const { signal } = (this.#request = new AbortController());
@@ -78,6 +87,7 @@ export class Combobox {
     const count = this.#list.children.length;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step && count > 0) this.#select(((this.#selected + 1 + step + count + 1) % (count + 1)) - 1);
+    else if (step === 1 && this.#source.reopens) this.#reopen();
     else if (event.key === 'Enter' && this.#selected >= 0) this.#list.children[this.#selected].click();
     else if (event.key === 'Escape') this.close();
     else return;

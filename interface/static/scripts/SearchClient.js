@@ -1,5 +1,6 @@
 const RESULTS_SHOWN = 5;
 const COMPLETIONS_TRIED = 20;
+const PATIENCE_MS = 8000;
 
 /** The widget's view of the server. It sends no cookie, so it sees only what is public. */
 export class SearchClient {
@@ -16,11 +17,26 @@ export class SearchClient {
   }
 
   /** The last word may be half typed, so it is completed unless some page has it as it is. */
-  async searchAsTyped(text, signal) {
+  async finish(text, signal) {
     const { completions } = await this.#get('api/complete', { q: text, size: COMPLETIONS_TRIED }, signal);
     const isWhole = completions.some((completion) => completion.toLowerCase() === text.toLowerCase());
-    const q = isWhole ? text : (completions[0] ?? text);
+    return isWhole ? text : (completions[0] ?? text);
+  }
+
+  async searchAsTyped(text, signal) {
+    const q = await this.finish(text, signal);
     return this.#get('api/search', { q, size: RESULTS_SHOWN, group: false, count: false }, signal);
+  }
+
+  /**
+   * Whether the search page may work although a call failed with this error. A browser does not tell a server that is
+   * down from one that does not allow this origin, but any origin may load the widget itself.
+   */
+  async isUpDespite({ status, name }) {
+    if (status !== undefined) return status < 500;
+    if (name === 'TimeoutError') return false;
+    const response = await this.#fetch(new URL('widget.js', this.#root), { cache: 'no-store' }).catch(() => undefined);
+    return response?.ok ?? false;
   }
 
   #address(path, query) {
@@ -28,13 +44,14 @@ export class SearchClient {
   }
 
   async #get(path, query, signal) {
-    const response = await fetch(this.#address(path, query), {
-      signal,
-      credentials: 'omit',
-      referrerPolicy: 'no-referrer',
-    });
+    const response = await this.#fetch(this.#address(path, query), { signal });
     const body = await response.json();
-    if (!response.ok) throw new Error(body.error.message);
+    if (!response.ok) throw Object.assign(new Error(body.error.message), { status: response.status });
     return body;
+  }
+
+  #fetch(url, { signal, cache }) {
+    const limits = [AbortSignal.timeout(PATIENCE_MS), ...(signal ? [signal] : [])];
+    return fetch(url, { signal: AbortSignal.any(limits), cache, credentials: 'omit', referrerPolicy: 'no-referrer' });
   }
 }

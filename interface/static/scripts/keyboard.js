@@ -5,11 +5,11 @@ function focusBox(box) {
   box.select();
 }
 
-/** Going up from the first result leads to the search box. */
+/** Going up from the first result leads to `box`, if that is given. */
 function move(step, box) {
   const links = resultLinks();
   const current = links.findIndex((link) => link.closest('.result').contains(document.activeElement));
-  if (current + step < 0) return focusBox(box);
+  if (current + step < 0) return box && focusBox(box);
   links[current + step]?.focus();
   links[current + step]?.scrollIntoView({ block: 'nearest' });
 }
@@ -22,15 +22,18 @@ function closeMenus(except) {
   }
 }
 
-/** Arrows scroll the page as usual, unless the focus is in the box or on a result. */
+/** Arrows scroll the page as usual, unless the focus is in the box or on a result, or nothing was done on the page yet. */
 function actionFor({ key, target }, box) {
-  if (target === box) return key === 'ArrowDown' && resultLinks().length > 0 ? () => move(1, box) : undefined;
+  if (target === box) return key === 'ArrowDown' && resultLinks().length > 0 ? () => move(1) : undefined;
   if (target.matches('input')) return undefined;
   const isOnResult = target.closest('.result') !== null;
   if (key === '/') return () => focusBox(box);
   if (key === 'Escape') return () => closeMenus(null);
-  if (key === 'j' || (key === 'ArrowDown' && isOnResult)) return () => move(1, box);
-  if (key === 'k' || (key === 'ArrowUp' && isOnResult)) return () => move(-1, box);
+  const isFresh = target === document.body && scrollY === 0 && resultLinks().length > 0;
+  if (key === 'j' || (key === 'ArrowDown' && (isOnResult || isFresh))) return () => move(1);
+  // A letter never leads into the box, where the next press would replace the query.
+  if (key === 'k') return () => move(-1);
+  if (key === 'ArrowUp' && isOnResult) return () => move(-1, box);
   return undefined;
 }
 

@@ -3,6 +3,7 @@ import { element, marked } from './elements.js';
 import { SearchClient } from './SearchClient.js';
 
 const EDGE_PIXELS = 12;
+const UNAVAILABLE = 'Search is unavailable. Try again later.';
 
 /** Puts a search box where the script tag stands, or into its `data-target`. A shadow root keeps the styles apart. */
 export function mountWidget(script) {
@@ -22,7 +23,8 @@ export function mountWidget(script) {
   const style = element('link', { rel: 'stylesheet', href: new URL('widget.css', import.meta.url) });
   for (const outcome of ['load', 'error']) style.addEventListener(outcome, () => (form.hidden = false));
 
-  new Combobox(input, list, {
+  const box = new Combobox(input, list, {
+    reopens: true,
     async load(text, signal) {
       try {
         const { results, notices, query, correction: searched = query } = await client.searchAsTyped(text, signal);
@@ -32,18 +34,26 @@ export function mountWidget(script) {
         const all = element('a', { class: 'all', href: client.pageFor(searched), tabindex: -1 }, 'See all results');
         return results.length > 0 ? [...results.map(optionFor), all] : [];
       } catch (error) {
+        const isUp = !signal.aborted && (await client.isUpDespite(error));
         if (signal.aborted) return [];
-        status.textContent = 'Instant results are unavailable. Press Enter to search.';
-        console.warn(`Dowser: ${error.message}. Is the server run with --allow-origin ${location.origin}?`);
+        status.textContent = isUp ? 'Instant results are unavailable. Press Enter to search.' : UNAVAILABLE;
+        if (isUp) console.warn(`Dowser: ${error.message}. Is the server run with --allow-origin ${location.origin}?`);
         return [];
       }
     },
     closed: () => (status.textContent = ''),
   });
-  input.addEventListener('input', () => keepOnScreen(panel, form));
-  form.addEventListener('submit', (event) => {
+  for (const event of ['input', 'focus']) input.addEventListener(event, () => keepOnScreen(panel, form));
+  form.addEventListener('submit', async (event) => {
     event.preventDefault();
-    location.assign(client.pageFor(input.value));
+    const text = input.value;
+    // The search page must show the results that the list showed, or would have.
+    const query = await client
+      .finish(text)
+      .catch(async (error) => ((await client.isUpDespite(error)) ? text : undefined));
+    if (query !== undefined) return location.assign(client.pageFor(query));
+    box.close();
+    status.textContent = UNAVAILABLE;
   });
   // The site's own shortcuts would not see that the focus is in a text box.
   input.addEventListener('keydown', (event) => event.key.length === 1 && event.stopPropagation());
@@ -80,11 +90,13 @@ function place(host, script, target) {
   else document.body.prepend(host);
 }
 
-function optionFor({ url, title, titleHighlights, snippet, highlights, section, language }) {
+const badgeFor = (type) => (type === 'html' ? [] : [element('span', { class: 'type' }, type.toUpperCase()), ' ']);
+
+function optionFor({ url, title, titleHighlights, snippet, highlights, section, language, type = 'html' }) {
   return element(
     'a',
     { href: section?.url ?? url, lang: language, tabindex: -1 },
-    element('span', { class: 'title', dir: 'auto' }, ...marked(title || url, titleHighlights)),
+    element('span', { class: 'title', dir: 'auto' }, ...badgeFor(type), ...marked(title || url, titleHighlights)),
     element('span', { class: 'snippet', dir: 'auto' }, ...marked(snippet, highlights)),
   );
 }
