@@ -35,5 +35,5 @@ function isFindingPages({ crawl }: Status): boolean {
   if (!crawl?.running) return false;
   const { pages } = crawl.progress;
   const found = pages - (crawl.history.at(0)?.pages ?? 0);
-  return found + (crawl.statuses.queued ?? 0) > LEAST_NEW_SHARE * pages;
+  return found > 0 && found + (crawl.statuses.queued ?? 0) > LEAST_NEW_SHARE * pages;
 }
