@@ -15,7 +15,7 @@ async function choicesOf(tab, menu) {
 }
 
 const inLanguage = (language, title) =>
-  page(`http://${language}.example/`, `<html lang="${language}"><title>${title}</title><p>lantern ${title}`);
+  page(`http://${language}.example/${title}`, `<html lang="${language}"><title>${title}</title><p>lantern ${title}`);
 const PAGES = [
   ...lanternPages(14),
   inLanguage('de', 'Laterne'),
