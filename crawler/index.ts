@@ -27,3 +27,5 @@ export type { Skipped } from './report/CrawlMeter.js';
 export type { CrawlSummary } from './report/CrawlSummary.js';
 export type { PublishedStatus } from './state/PublishedStatus.js';
 export * from './report/UrlNarrator.js';
+export { MAX_TABS } from './fetch/browser/Browser.js';
+export { findBrowser } from './fetch/browser/findBrowser.js';

@@ -9,7 +9,7 @@ import { disableForms, preparePage } from './pageScripts.js';
 import { Tab } from './Tab.js';
 
 /** A tab spends much of its time waiting, and each takes about 100 MB. */
-const MAX_TABS = Math.min(2 * availableParallelism() + 2, 12);
+export const MAX_TABS = Math.min(2 * availableParallelism() + 2, 12);
 /** A tab is replaced now and then, since it never gives all its memory back. */
 const MAX_USES = 100;
 const SIGN_IN_STEPS = 3;
