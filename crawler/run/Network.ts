@@ -95,7 +95,7 @@ export class Network {
       downloader: this.downloader,
       credentials,
       cache: new ResourceCache(),
-      isNeverContacted: (host) => rulesOf(store).seeds.isOnlyMirrored(host),
+      rules: () => rulesOf(store),
       requirePublic: (host) => this.guard.resolve(hostnameOf(host), settings.allowPrivate),
     };
   }

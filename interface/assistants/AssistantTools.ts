@@ -63,7 +63,8 @@ export class AssistantTools {
     const parts = splitIntoParts(sectionOf(await storedBlocks(record), asked.hash.slice(1)), PART_LENGTH);
     const part = Number(partText);
     if (!parts[part - 1]) throw badParameter('id', `names a part that is not among the ${parts.length} of this text`);
-    const url = page.url + asked.hash;
+    // A route is a part of the page's own address.
+    const url = page.url.includes('#') ? page.url : page.url + asked.hash;
     const next = part < parts.length ? idOf(url, part + 1) : undefined;
     const text = toMarkdown(parts[part - 1]);
     return { id, title: page.title || url, url, text, metadata: { part, parts: parts.length, next } };

@@ -38,7 +38,16 @@ function firstFew(lines: string[]): string[] {
     : lines;
 }
 
-export function describePlan({ seeds, include, exclude, maxDepth, removals, types }: CrawlPlan): string[] {
+export function describePlan({
+  seeds,
+  include,
+  exclude,
+  maxDepth,
+  removals,
+  types,
+  render = 'never',
+  renderByHost = {},
+}: CrawlPlan): string[] {
   const describeSeed = ({ url, scope, folder, mirror, joined }: Seed): string => {
     const source = folder ?? mirror?.source;
     return `  ${url} (scope ${scope}${source ? `, read from ${source}` : ''}${joined ? `, where ${joined.from} redirects` : ''})`;
@@ -50,6 +59,8 @@ export function describePlan({ seeds, include, exclude, maxDepth, removals, type
     ...(exclude.length > 0 ? [`Exclude: ${exclude.join(' ')}`] : []),
     ...(maxDepth === undefined ? [] : [`Depth: at most ${maxDepth}`]),
     ...(types && types.length > 1 ? [`Types: ${types.join(', ')}`] : []),
+    ...(render === 'never' ? [] : [`Render: ${render}`]),
+    ...firstFew(Object.entries(renderByHost).map(([host, mode]) => `Render on ${host}: ${mode}`)),
     ...(removals.length > 0
       ? [`Kept out by remove: ${formatCount(removals.length, 'URL, prefix or host', 'URLs, prefixes or hosts')}`]
       : []),

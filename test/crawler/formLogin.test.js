@@ -61,6 +61,17 @@ describe('a login form', () => {
     expect([site.posts.length, crawl.paths().length]).to.eql([2, 4]);
   });
 
+  it('takes an error page for a refusal, though parts of the site are open', async () => {
+    const site = await serveFormSite({});
+    Object.assign(site.routes, {
+      '/': page('Open', '/a', '/b'),
+      '/session': redirect('/oops'),
+      '/oops': page('Wrong password.'),
+    });
+    expect((await crawlOf(site.url(), site.settings(), quick)).summary.failedLogins[0].reason).to.include('error page');
+    expect(site.paths()).to.eql(['/enter', '/session', '/oops']);
+  });
+
   it('sends nothing if a field is misnamed, or the form leads to another origin', async () => {
     const other = await serveSite({});
     const [site, leaky] = [await serveFormSite({}), await serveFormSite({}, { action: other.url('/take') })];

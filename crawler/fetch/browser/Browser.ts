@@ -70,7 +70,7 @@ export class Browser {
           // Session storage belongs to one tab, so the others get a copy.
           const stored = await tab.page.evaluate(() => ({
             origin: location.origin,
-            items: { ...sessionStorage } as Record<string, string>,
+            items: { ...sessionStorage },
           }));
           await context.addInitScript(({ origin, items }) => {
             if (location.origin === origin && sessionStorage.length === 0) Object.assign(sessionStorage, items);
@@ -91,7 +91,10 @@ export class Browser {
   }
 
   private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.turns.add(work).catch((error: Error) => {
+    // A page whose requests were cut short by the stop is not whole.
+    const checked = (result: Result): Promise<Result> | Result =>
+      this.isClosed ? Promise.reject(new CrawlStopped()) : result;
+    return this.turns.add(work).then(checked, (error: Error) => {
       if (this.isClosed) throw new CrawlStopped();
       if (error instanceof FetchError || error instanceof DowserError) throw error;
       // The rest of such a message is a log of the calls, with the values that were typed.

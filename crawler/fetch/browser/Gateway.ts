@@ -27,11 +27,17 @@ export interface BrowserAnswer {
   body: Uint8Array;
 }
 
+export interface OpenedSocket {
+  socket: WebSocket;
+  /** If not, the page only listens. */
+  maySend: boolean;
+}
+
 /** A tab's only way to the network. */
 export interface Gateway {
   /** Undefined, like an error, refuses the request. `signal` says that the tab no longer wants it. */
   request(request: BrowserRequest, signal: AbortSignal): Promise<BrowserAnswer | undefined>;
-  openSocket?(url: string, protocols: string[]): Promise<{ socket: WebSocket; maySend: boolean } | undefined>;
+  openSocket?(url: string, protocols: string[]): Promise<OpenedSocket | undefined>;
 }
 
 export function answerOf(response: FetchResponse, limit: number): BrowserAnswer {

@@ -5,6 +5,7 @@ import { FetchError } from '../FetchError.js';
 import type { BrowserRequest, Gateway } from './Gateway.js';
 import { PageActivity } from './PageActivity.js';
 import { inspectPage, serialisePage } from './pageScripts.js';
+import { relay } from './relay.js';
 
 const LOOK_EVERY_MS = 20;
 /** How long a page that is still empty may do nothing that can be seen. */
@@ -128,7 +129,7 @@ export class Tab {
       const isWaiting = isReady ? !(await isReady().catch(() => false)) : state.isWaiting;
       const current = `${state.signature} ${activity.events}`;
       const hasChanged = current !== last || activity.events !== eventsBefore;
-      const isLoading = activity.isLoading(isWaiting);
+      const isLoading = activity.isLoading(isWaiting || isReady !== undefined);
       if (hasChanged || isLoading) [last, lastChangeMs] = [current, activity.ownMs];
       const isAtRest =
         !hasChanged &&
@@ -195,19 +196,7 @@ export class Tab {
       opened?.socket.close();
       return route.close();
     }
-    const { socket, maySend } = opened;
-    const early: (string | Buffer)[] = [];
-    use.activity.heard();
-    socket.binaryType = 'arraybuffer';
-    socket.onopen = () => early.splice(0).forEach((message) => socket.send(message));
-    socket.onclose = () => void route.close().catch(() => {});
-    socket.onmessage = ({ data }: { data: string | ArrayBuffer }) => {
-      use.activity.heard();
-      route.send(typeof data === 'string' ? data : Buffer.from(data));
-    };
-    route.onMessage(
-      (message) => maySend && (socket.readyState === socket.CONNECTING ? early.push(message) : socket.send(message)),
-    );
-    use.ended.signal.addEventListener('abort', () => socket.close());
+    relay(route, opened, () => use.activity.heard());
+    use.ended.signal.addEventListener('abort', () => opened.socket.close());
   }
 }

@@ -5,7 +5,15 @@ import { answerOf, type BrowserAnswer, type BrowserRequest, type Gateway } from 
 import type { Tab } from '../browser/Tab.js';
 import type { Downloader } from '../Downloader.js';
 import type { FetchError } from '../FetchError.js';
-import { foreignForm, mayReceiveLogin, missingFields, refused, type SignInTask, startingPoints } from './SignIn.js';
+import {
+  complains,
+  foreignForm,
+  mayReceiveLogin,
+  missingFields,
+  refused,
+  type SignInTask,
+  startingPoints,
+} from './SignIn.js';
 
 const MAX_RESOURCE_BYTES = 50 << 20;
 const TYPED =
@@ -15,6 +23,8 @@ const PASSWORD = 'input[type=password]:visible';
 /** Signs in as a user would, where the form needs scripts. The site's pages are then rendered with what it left in the browser. */
 export class BrowserSignIn implements Gateway {
   private leak?: FetchError;
+  /** Of the answer to the last request that carried a password. */
+  private status = 0;
 
   constructor(
     private readonly task: SignInTask,
@@ -44,11 +54,7 @@ export class BrowserSignIn implements Gateway {
   ): Promise<BrowserAnswer | undefined> {
     const { task } = this;
     const isTrusted = mayReceiveLogin(task, url);
-    const holdsPassword = task.passwords.some((secret) =>
-      [secret, encodeURIComponent(secret), new URLSearchParams({ _: secret }).toString().slice(2)].some((spelling) =>
-        url.includes(spelling),
-      ),
-    );
+    const holdsPassword = this.holdsPassword(url);
     // Once a field is filled in, any request could carry it away.
     if (!isTrusted && (method !== 'GET' || holdsPassword || (task.wasSubmitted && !isNavigation))) {
       if (task.wasSubmitted && (method !== 'GET' || holdsPassword)) this.leak = foreignForm(url);
@@ -67,7 +73,26 @@ export class BrowserSignIn implements Gateway {
       identity: isTrusted ? task.cookies : task.foreignCookies,
       bodyLimit: () => MAX_RESOURCE_BYTES,
     });
+    const sent = Buffer.from(body ?? []).toString();
+    if (this.holdsPassword(sent)) this.status = response.status;
     return answerOf(response, MAX_RESOURCE_BYTES);
+  }
+
+  private holdsPassword(text: string): boolean {
+    const spellings = (secret: string): string[] => [
+      secret,
+      JSON.stringify(secret).slice(1, -1),
+      encodeURIComponent(secret),
+      new URLSearchParams({ _: secret }).toString().slice(2),
+    ];
+    return this.task.passwords.flatMap(spellings).some((spelling) => text.includes(spelling));
+  }
+
+  private async judge(page: Page, isFormGone: boolean): Promise<void> {
+    if (this.status >= 400) throw refused(`it answered HTTP ${this.status}`);
+    if (!isFormGone) throw refused('it showed the form again');
+    if (complains(page.url(), await page.evaluate(() => document.body?.innerText ?? '')))
+      throw refused('it answered with an error page');
   }
 
   private async fillForms(tab: Tab): Promise<void> {
@@ -83,24 +108,40 @@ export class BrowserSignIn implements Gateway {
     while (unsent.length > 0) {
       if (!mayReceiveLogin(task, page.url())) throw foreignForm(page.url());
       const shown = await shownAmong(page, unsent);
-      const left = unsent.filter((name) => !shown.includes(name));
+      const preset = await this.preset(page, unsent);
+      const left = unsent.filter((name) => !shown.includes(name) && !preset.includes(name));
       if (shown.length === 0 || (left.length > 0 && (await page.locator(PASSWORD).count()) > 0))
         throw missingFields(page.url(), left, await fieldNames(page));
-      await this.submit(page, shown);
+      await this.submit(await formWith(page, shown), shown);
       unsent = left;
       const isGone = async (): Promise<boolean> => (await shownAmong(page, shown)).length < shown.length;
       await tab.settle(left.length > 0 ? showsFields : isGone);
-      if (left.length === 0 && !(await isGone())) throw refused('it showed the form again');
-      if (this.leak && page.url().startsWith('chrome-error:')) throw this.leak;
+      if (left.length === 0) await this.judge(page, await isGone());
     }
   }
 
-  private async submit(page: Page, names: string[]): Promise<void> {
+  /** Gives hidden fields and buttons the values that the user named for them. Resolves to their names. */
+  private async preset(page: Page, names: string[]): Promise<string[]> {
+    const found = [];
+    for (const name of names) {
+      const controls = page.locator(
+        `:is(input[type=hidden], input[type=submit], button)[name=${JSON.stringify(name)}]`,
+      );
+      if ((await controls.count()) === 0) continue;
+      await controls
+        .first()
+        .evaluate((control: HTMLInputElement, value) => (control.value = value), this.task.form.fields[name]);
+      found.push(name);
+    }
+    return found;
+  }
+
+  private async submit(form: Locator, names: string[]): Promise<void> {
     const { task } = this;
-    let last = fieldOf(page, names[0]);
+    let last = fieldOf(form, names[0]);
     task.wasSubmitted = true;
     for (const name of names) {
-      const [field, value] = [fieldOf(page, name), task.form.fields[name]];
+      const [field, value] = [fieldOf(form, name), task.form.fields[name]];
       const type = await field.evaluate((element: HTMLInputElement) => element.type);
       if (type === 'password') task.passwords.push(value);
       if (type === 'checkbox' || type === 'radio')
@@ -121,16 +162,27 @@ export class BrowserSignIn implements Gateway {
 }
 
 /** Fields that scripts read often have an id and no name. */
-function fieldOf(page: Page, name: string): Locator {
+function fieldOf(within: Locator, name: string): Locator {
   const quoted = JSON.stringify(name);
-  return page
+  return within
     .locator(TYPED)
-    .and(page.locator(`[name=${quoted}], [id=${quoted}]`))
+    .and(within.locator(`[name=${quoted}], [id=${quoted}]`))
     .first();
 }
 
+/** Of the forms that have all the fields, the shortest signs in, and another registers. With none, the whole page. */
+async function formWith(page: Page, names: string[]): Promise<Locator> {
+  let best = { form: page.locator('body'), size: Infinity };
+  for (const form of await page.locator('form').all()) {
+    const counts = await Promise.all(names.map((name) => fieldOf(form, name).count()));
+    const size = await form.locator('input:visible:not([type=checkbox])').count();
+    if (!counts.includes(0) && size < best.size) best = { form, size };
+  }
+  return best.form;
+}
+
 async function shownAmong(page: Page, names: string[]): Promise<string[]> {
-  const counts = await Promise.all(names.map((name) => fieldOf(page, name).count()));
+  const counts = await Promise.all(names.map((name) => fieldOf(page.locator('body'), name).count()));
   return names.filter((_, index) => counts[index] > 0);
 }
 

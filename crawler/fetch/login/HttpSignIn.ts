@@ -5,6 +5,7 @@ import { FetchError } from '../FetchError.js';
 import { type FetchResponse, headerValue, headerValues, redirectLocation } from '../Fetcher.js';
 import { FormPage, type Submission } from './FormPage.js';
 import {
+  complains,
   foreignForm,
   mayReceiveLogin,
   missingFields,
@@ -18,8 +19,6 @@ const MAX_PAGE_BYTES = 4 << 20;
 const MAX_REDIRECTS = 15;
 /** All of ASCII's punctuation that a form does not send as it is. */
 const FORM_ESCAPES = ' !"#$%&\'()+,/:;<=>?@[\\]^`{|}~';
-const COMPLAINT = /\b(?:incorrect|invalid|wrong|failed|denied|locked|try again|falsch|ungültig|incorrecta?o?)\b/i;
-const MAX_COMPLAINT_LENGTH = 400;
 
 interface Post {
   body: Uint8Array;
@@ -80,8 +79,7 @@ export class HttpSignIn {
     if (status === 401 || (status >= 400 && !wasRedirected)) throw refused(`it answered HTTP ${status}`);
     const again = page.fill(this.task.form.fields);
     if (again && filled.every((name) => again.filled.includes(name))) throw refused('it showed the form again');
-    if (page.text.length < MAX_COMPLAINT_LENGTH && COMPLAINT.test(page.text) && !wasRedirected)
-      throw refused('it answered with an error page');
+    if (complains(page.url, page.text)) throw refused('it answered with an error page');
   }
 
   private async submit(page: FormPage, submission: Submission): Promise<Arrival> {

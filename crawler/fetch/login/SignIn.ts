@@ -49,3 +49,12 @@ export const missingFields = (url: string, missing: string[], found: string[]): 
       : `the form at ${shownAddress(url)} has no field ${missing.join(', ')}; it has ${found.slice(0, 10).join(', ').slice(0, 300)}`,
     'final',
   );
+
+const COMPLAINT =
+  /\b(?:(?:incorrect|invalid|wrong|bad) (?:user|password|credentials|login|e-?mail|name)|(?:password|credentials)\b.{0,30}\b(?:incorrect|invalid|wrong)|(?:log ?in|sign[ -]?in|authentication) (?:has )?failed|account (?:is |has been )?locked|falsches passwort|mot de passe incorrect|contraseña incorrecta)/i;
+const MAX_COMPLAINT_LENGTH = 1500;
+
+/** Whether the page that a sign-in led to says that it failed, though it shows no form. */
+export const complains = (url: string, text: string): boolean =>
+  /[?&](?:\w*(?:error|fail)\w*(?:=(?!0|false|&|$)|&|$)|\w+=(?:failed|invalid)\b)/i.test(url) ||
+  (text.length < MAX_COMPLAINT_LENGTH && COMPLAINT.test(text));

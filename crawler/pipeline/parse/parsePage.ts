@@ -112,7 +112,7 @@ function objectionTo(page: ExtractedDocument, headerSaysNoindex: boolean, ownerW
   if (headerSaysNoindex && !ownerWants) return { status: 'noindex', detail: 'its X-Robots-Tag header says noindex' };
   if (page.robots.noindex && !ownerWants) return { status: 'noindex', detail: 'its robots meta tag says noindex' };
   return isEmptyShell(page)
-    ? { status: 'needs-javascript', detail: 'it is empty without JavaScript; to run that, crawl with --render auto' }
+    ? { status: 'needs-javascript', detail: 'it is empty without JavaScript, which --render auto runs' }
     : undefined;
 }
 

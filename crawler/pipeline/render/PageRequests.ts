@@ -1,9 +1,16 @@
 import { cleanPageUrl, hostOf, originOf, toListedUrl, withoutRoute } from '../../../common/index.js';
-import { answerOf, type BrowserAnswer, type BrowserRequest, type Gateway } from '../../fetch/browser/Gateway.js';
+import {
+  answerOf,
+  type BrowserAnswer,
+  type BrowserRequest,
+  type Gateway,
+  type OpenedSocket,
+} from '../../fetch/browser/Gateway.js';
 import type { Credentials } from '../../fetch/Credentials.js';
 import type { Downloader } from '../../fetch/Downloader.js';
 import { asFetchError, FetchError } from '../../fetch/FetchError.js';
 import type { Source, Sources } from '../../fetch/Sources.js';
+import type { ScopeRules } from '../../frontier/scope/ScopeRules.js';
 import { registrableDomain } from '../../frontier/urls/hosts.js';
 import { actionIn, signsOut } from '../../frontier/urls/actionAddresses.js';
 import { isSignInAddress } from '../../frontier/urls/signInAddresses.js';
@@ -23,15 +30,14 @@ export interface RequestParts {
   downloader: Downloader;
   credentials: Credentials;
   cache: ResourceCache;
-  /** Whether a host only lends its name to a folder or a staging server. */
-  isNeverContacted(host: string): boolean;
+  rules(): ScopeRules;
   /** Throws FetchError if the host has a private address. */
   requirePublic(host: string): Promise<unknown>;
 }
 
 /** What kept a page from getting something. `fault`: it may pass. `denial`: the site wants a login for it. */
 export interface Trouble {
-  kind: 'refusal' | 'fault' | 'denial';
+  kind: 'refusal' | 'fault' | 'foreign fault' | 'denial';
   detail: string;
 }
 
@@ -65,6 +71,8 @@ export class PageRequests implements Gateway {
         this.troubles.push({ kind: trouble, detail: `${url.split('?', 1)[0].slice(0, 200)}: ${why}` })
       );
     const isOwn = originOf(url) === this.origin;
+    // Another site's script, or a report to it, is seldom what brings the content.
+    const fault = isOwn || (kind === 'data' && method === 'GET') ? 'fault' : 'foreign fault';
     try {
       const objection = this.objection(request);
       if (objection !== undefined) return note('refusal', objection);
@@ -76,19 +84,19 @@ export class PageRequests implements Gateway {
       const location = answer.headers.find(({ name }) => name === 'location')?.value ?? '';
       if (this.getsLogin(url) && (answer.status === 401 || isSignInAddress(location)))
         note('denial', `HTTP ${answer.status}`);
-      else if (answer.status >= 500 || answer.status === 429) note('fault', `HTTP ${answer.status}`);
+      else if (answer.status >= 500 || answer.status === 429) note(fault, `HTTP ${answer.status}`);
       else if (answer.status >= 400) note('refusal', `HTTP ${answer.status}`);
       return answer;
     } catch (thrown) {
       const error = asFetchError(thrown as Error);
       const mayPass =
         error instanceof FetchError && (error.kind !== 'final' || (isOwn && !/robots\.txt says/.test(error.message)));
-      return note(mayPass ? 'fault' : 'refusal', error.message);
+      return note(mayPass ? fault : 'refusal', error.message);
     }
   }
 
   /** What a page says over a socket cannot be judged, so with a login it only listens. */
-  async openSocket(address: string, protocols: string[]): ReturnType<NonNullable<Gateway['openSocket']>> {
+  async openSocket(address: string, protocols: string[]): Promise<OpenedSocket | undefined> {
     const url = address.replace(/^ws/, 'http');
     const source = await this.sourceOf(url);
     if (source.isFolder || this.leaksLogin(url)) return undefined;
@@ -129,7 +137,8 @@ export class PageRequests implements Gateway {
   private objection(request: BrowserRequest): string | undefined {
     const { url, method, body, kind } = request;
     if (!['GET', 'HEAD', 'OPTIONS', 'POST'].includes(method)) return `a crawler sends no ${method}`;
-    if (this.loginOrigin === undefined) return undefined;
+    const excluded = kind === 'data' ? this.parts.rules().excluded(toListedUrl(url, this.source.mirror)) : undefined;
+    if (excluded || this.loginOrigin === undefined) return excluded?.detail;
     if (
       this.leaksLogin(
         url,
@@ -187,7 +196,7 @@ export class PageRequests implements Gateway {
     const listedUrl = toListedUrl(url, this.source.mirror);
     const source = sources.of(listedUrl);
     const [host, ownHost] = [hostOf(source.url), hostOf(this.source.url)];
-    if (source.isFolder ? !this.source.isFolder : this.parts.isNeverContacted(host))
+    if (source.isFolder ? !this.source.isFolder : this.parts.rules().seeds.isOnlyMirrored(host))
       throw new FetchError('it lies outside the folder or staging server of the page', 'final');
     // A page from somewhere on the web must not read the user's own sites, which may be private ones.
     if (!source.isFolder && !this.source.isFolder && sources.mayBePrivate(host) && !sources.mayBePrivate(ownHost))

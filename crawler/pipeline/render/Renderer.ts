@@ -69,7 +69,7 @@ function judge(page: PageResult, { troubles }: PageRequests, isStored: boolean):
   const isEmpty = page.objection?.status === 'needs-javascript';
   if (troubles.some(({ kind }) => kind === 'denial'))
     return { kind: 'rejection', verdict: signInVerdict(true), denial: 'refusal' };
-  const fault = troubles.find(({ kind }) => kind === 'fault');
+  const fault = troubles.find(({ kind }) => kind === 'fault' || (isEmpty && kind === 'foreign fault'));
   if (fault && (isEmpty || isHollow || isStored))
     return rejection('failed', `rendering failed: it could not load ${fault.detail}`);
   if (saysNotFound(page)) return rejection('gone', 'with an application that says "not found"');
