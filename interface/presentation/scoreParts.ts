@@ -5,6 +5,7 @@ const SOURCE_LABELS: Record<string, string> = {
   definitions: 'defined terms',
   emphasis: 'stressed words',
   body: 'text',
+  sections: 'its best sections',
   linkText: 'links to it',
   boilerplate: 'menus and footers',
 };

@@ -1,10 +1,12 @@
 import { expect } from 'chai';
 import { lanternPages, serveApp, TOKEN } from '../interface/serving.js';
+import { OFFICE_PAGES, OFFICE_SETTINGS } from '../interface/office.js';
 import { page } from '../support/searching.js';
 import { expectAccessible, openTab, overflows } from './browser.js';
 
 const PAGES = [
   ...lanternPages(12),
+  ...OFFICE_PAGES,
   page('http://ar.example/', '<html lang="ar"><title>فانوس lantern</title><p>هذا فانوس قديم من النحاس'),
   page('http://ja.example/', '<html lang="ja"><title>提灯 lantern</title><p>紙と竹で作られた提灯です。'),
   page(
@@ -21,6 +23,11 @@ const STATES = [
   'searchPage.html?q=lantern+wicks+model',
   'searchPage.html?q="no+such+words"&lang=ja',
   'searchPage.html?q=lantern&page=0',
+  'searchPage.html?q=lantern&sort=date',
+  'searchPage.html?q=lantern&label=News&after=2023&type=html',
+  'searchPage.html?q=lantern&copiesOf=http://docs.example/2.0/setup',
+  'searchPage.html?site=s.test&lang=en',
+  'about.html',
   'help.html',
   'signIn.html',
   'cached.html?url=http://s.test/guide&q=lantern',
@@ -48,7 +55,10 @@ describe('axe finds no violation, and nothing overflows', () => {
     ['dark', 320],
   ]) {
     it(`in each state, ${colorScheme} and ${width} pixels wide`, async () => {
-      const [app, empty] = [await serveApp(PAGES, {}, { replace: withCrawlReport }), await serveApp([])];
+      const [app, empty] = [
+        await serveApp(PAGES, {}, { replace: withCrawlReport, settings: OFFICE_SETTINGS }),
+        await serveApp([]),
+      ];
       // axe is a script, which the sandbox of a cached copy would stop.
       const tab = await openTab(empty.url, { colorScheme, viewport: { width, height: 800 }, bypassCSP: true });
       await expectAccessible(tab);

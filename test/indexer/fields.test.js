@@ -17,9 +17,9 @@ describe('the fields and flags of a page', () => {
   it('reach its result, also after a merge', async () => {
     const { index, service } = stage.searchPlace();
     await index([datedEntry('gone', 5), datedEntry('old', 0, { noarchive: true })]);
-    await index([datedEntry('new', 1e12), datedEntry('undated'), { ...deletionEntry(url('gone')), erase: true }]);
-    const months = { old: { month: ['1970-01'] }, new: { month: ['2001-09'] } };
-    for (const [name, numbers] of Object.entries({ old: { date: 0 }, new: { date: 1e12 }, undated: {} })) {
+    await index([datedEntry('new', 9e11), datedEntry('undated'), { ...deletionEntry(url('gone')), erase: true }]);
+    const months = { old: { month: ['1970-01'] }, new: { month: ['1998-07'] } };
+    for (const [name, numbers] of Object.entries({ old: { date: 0 }, new: { date: 9e11 }, undated: {} })) {
       const keywords = { host: ['s.test'], language: ['pt-br'], type: ['html'], ...months[name] };
       const flags = { noarchive: name === 'old', private: false };
       expect(await service.page(url(name))).to.deep.include({
