@@ -14,6 +14,7 @@ export type { CrawlPlan, Removal, Seed } from './state/CrawlPlan.js';
 export * from './frontier/plan/seeds.js';
 export { readAddress } from './frontier/urls/addresses.js';
 
+export type { StoppedFamily } from './frontier/families/FamilyGate.js';
 export type { FailedLogin } from './pipeline/review/LoginCheck.js';
 export type { HeldBack } from './pipeline/review/RemovalReview.js';
 export { describeRemoval, parseRemoval } from './frontier/scope/removals.js';

@@ -1,12 +1,21 @@
 import QuickLRU from 'quick-lru';
 import { hostOf, type Login, originOf, toSourceUrl, urlKey, withoutRoute } from '../../common/index.js';
+import { type FamilyGate, isOfStoppedFamily } from './families/FamilyGate.js';
 import type { Sites } from './plan/Sites.js';
 import { actionIn, signsOut, withoutTokens } from './urls/actionAddresses.js';
 import { isSameForm } from './urls/signInAddresses.js';
 import { registrableDomain } from './urls/hosts.js';
 import { type Candidate, rulesOf, type ScopeRules } from './scope/ScopeRules.js';
 import type { CrawlStore } from '../state/CrawlStore.js';
-import { HOST_IS_DOWN, isParked, SIGN_IN_FORM, sitemapKey, type UrlState, type Verdict } from '../state/UrlState.js';
+import {
+  type Doubt,
+  HOST_IS_DOWN,
+  isParked,
+  SIGN_IN_FORM,
+  sitemapKey,
+  type UrlState,
+  type Verdict,
+} from '../state/UrlState.js';
 import type { Sighting } from '../state/Message.js';
 
 const RECENT_URLS = 50_000;
@@ -35,6 +44,7 @@ export class Admission {
     private readonly store: CrawlStore,
     private readonly sites: Sites,
     private readonly maxUrlLength: number,
+    private readonly families: Pick<FamilyGate, 'staysStopped'>,
   ) {}
 
   isKnown(url: string, depth: number): boolean {
@@ -46,15 +56,19 @@ export class Admission {
   }
 
   admit(foundUrl: string, sighting: Sighting): void {
-    const { depth, from, withheld, hops, lateness = 0 } = sighting;
+    const { depth, from, withheld, doubt, hops, lateness = 0 } = sighting;
     const { urls, hostLeases } = this.store;
     const tooLong = this.tooLong(foundUrl);
     const url = tooLong ? `${foundUrl.slice(0, this.maxUrlLength)}...` : this.asListed(foundUrl);
-    if (!withheld && lateness === 0 && !tooLong) this.recent.set(url, depth);
+    if (!withheld && !doubt && lateness === 0 && !tooLong) this.recent.set(url, depth);
     if (!this.store.holds(url)) return hostLeases.send(hostOf(url), { kind: 'link', url, sighting });
     const key = urlKey(url);
     const known = this.withFeedDate(key, urls.get(key), sighting);
-    if (known && (known.page || !isParked(known.status))) return this.bringCloser(key, known, depth, from);
+    if (known && (known.page || !isParked(known.status))) {
+      if (doubt && !known.doubt) this.recent.set(url, depth);
+      const isVouchedFor = !withheld && rankOf(doubt) < rankOf(known.doubt);
+      return this.bringCloser(key, isVouchedFor ? urls.save(key, { ...known, doubt, from }) : known, depth, from);
+    }
 
     const state: UrlState = {
       ...known,
@@ -64,8 +78,10 @@ export class Admission {
       depth: Math.min(depth, known?.depth ?? depth),
       from,
       hops,
+      doubt,
       feedDate: known?.feedDate ?? sighting.feedDate,
     };
+    if (isOfStoppedFamily(known?.detail) && this.families.staysStopped(state)) return;
     const verdict = this.objection(state) ?? withheld;
     if (!verdict) urls.enqueue(key, state, priorityOf(state) + lateness);
     else if (!known || (verdict !== withheld && (known.status !== verdict.status || depth < known.depth)))
@@ -78,7 +94,7 @@ export class Admission {
       state.status === 'failed' && state.depth > 0 && !state.detail?.startsWith(HOST_IS_DOWN) ? Lateness.retry : 0;
     const waiting =
       isParked(state.status) && !state.page ? { ...state, status: 'queued' as const, detail: undefined } : state;
-    this.store.urls.enqueue(key, waiting, priorityOf(state) + lateness);
+    this.store.urls.enqueue(key, { ...waiting, isPutLast: undefined }, priorityOf(state) + lateness);
   }
 
   /** `depth` is what the pages in it get. */
@@ -130,7 +146,7 @@ export class Admission {
   /** Under --max-depth, the links of a page that has come closer may now be within reach, so it is read again. */
   private bringCloser(key: string, known: UrlState, depth: number, from?: string): void {
     if (depth >= known.depth) return;
-    const state = { ...known, depth, from, cameCloser: true };
+    const state = { ...known, depth, from: known.doubt ? known.from : from, cameCloser: true };
     const hasLinks = known.page !== undefined || ['duplicate', 'redirect', 'noindex'].includes(known.status);
     if (known.queued || (hasLinks && this.store.plan.maxDepth !== undefined)) this.requeue(key, state);
     else this.store.urls.save(key, state);
@@ -180,6 +196,8 @@ function pastSitemapLimit(known: number, nesting: number): Verdict | undefined {
     ? { status: 'refused', detail: `only the first ${MAX_SITEMAPS_PER_HOST} sitemaps of a host are read` }
     : undefined;
 }
+
+const rankOf = (doubt?: Doubt): number => (doubt ? (doubt.source === 'spent' ? 2 : 1) : 0);
 
 function priorityOf({ url, depth }: UrlState): number {
   return depth > 0 && UNLIKELY_PAGE.test(url) ? depth + Lateness.unlikelyPage : depth;

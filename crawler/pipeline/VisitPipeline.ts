@@ -1,4 +1,5 @@
 import { hostOf } from '../../common/index.js';
+import type { FamilyGate } from '../frontier/families/FamilyGate.js';
 import { rulesOf } from '../frontier/scope/ScopeRules.js';
 import type { CrawlStore } from '../state/CrawlStore.js';
 import type { FrontierEntry } from '../state/HostQueues.js';
@@ -16,6 +17,7 @@ import { Claimant, Claims } from './request/Claims.js';
 import type { SeedRedirects } from './request/SeedRedirects.js';
 
 export interface Stages {
+  families: FamilyGate;
   reader: PageReader;
   comparer: ContentComparer;
   recorder: Recorder;
@@ -34,14 +36,18 @@ export class VisitPipeline {
     private readonly context: FindingContext & { isConfirmed: boolean },
   ) {}
 
-  /** Afterwards the URL is out of the queue, whatever happened. `onFetched` says that the network is free again. */
-  async visit({ key, queueKey }: FrontierEntry, onFetched: () => void): Promise<void> {
+  /** Afterwards the entry is out of the queue, whatever happened. `onFetched` says that the network is free again. */
+  visit(entry: FrontierEntry, onFetched: () => void): Promise<void> {
+    return this.stages.families.inTurn(this.store.urls.get(entry.key), () => this.visitNow(entry, onFetched));
+  }
+
+  private async visitNow({ key, queueKey }: FrontierEntry, onFetched: () => void): Promise<void> {
     const claimant = new Claimant();
     try {
       await this.claims.claim(key, claimant);
       const entry = this.store.urls.get(key);
       // A redirect may have brought another visit here in the meantime.
-      if (entry?.queued !== queueKey) return;
+      if (entry?.queued !== queueKey || this.stages.families.holdsBack(key, entry)) return;
 
       const claim = (hop: string): Promise<void> => this.claims.claim(hop, claimant);
       const parsed = await this.stages.reader.read({ key, entry, claim, onFetched });
@@ -97,7 +103,19 @@ export class VisitPipeline {
     if (finding.kind === 'page' && hasLinks) {
       const trace = links.trace(key, state, finding);
       const overrides = rulesOf(store).overridesFor(finding.url);
-      recorder.apply(key, { ...state, lineage: trace.lineage, cameCloser: undefined, overrides }, action);
+      recorder.apply(
+        key,
+        {
+          ...state,
+          lineage: trace.lineage,
+          sample: trace.sample,
+          doubt: undefined,
+          isPutLast: undefined,
+          cameCloser: undefined,
+          overrides,
+        },
+        action,
+      );
       links.followPage(finding, trace, state.depth + 1);
     } else {
       recorder.apply(key, state, action);

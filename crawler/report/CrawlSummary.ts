@@ -1,4 +1,5 @@
 import { urlKey, type UrlStatus } from '../../common/index.js';
+import type { StoppedFamily } from '../frontier/families/FamilyGate.js';
 import type { Seed } from '../state/CrawlPlan.js';
 import type { HeldBack } from '../pipeline/review/RemovalReview.js';
 import type { Skipped } from './CrawlMeter.js';
@@ -33,6 +34,7 @@ export interface CrawlSummary {
   /** Public pages that have come to ask for a login, and that only token holders find now. */
   turnedPrivate: number;
   failedLogins: FailedLogin[];
+  stoppedFamilies: StoppedFamily[];
   taggedSites: TaggedSite[];
 }
 

@@ -1,7 +1,7 @@
 import { hostOf, urlKey } from '../../common/index.js';
 import { rulesOf } from '../frontier/scope/ScopeRules.js';
 import { RULED_OUT } from '../frontier/scope/OwnerRules.js';
-import { isViewOf } from '../frontier/urls/views.js';
+import { isViewOf, namesSubject, subjectOf } from '../frontier/urls/views.js';
 import type { CrawlStore } from '../state/CrawlStore.js';
 import type { UrlState } from '../state/UrlState.js';
 
@@ -26,7 +26,7 @@ export class RobotsTagToll {
     const parent = from === undefined ? undefined : this.store.urls.get(urlKey(from));
     const isOfSideline =
       parent?.status === 'noindex' && parent.depth > 0 && (status === 'nofollow' || url.includes('?'));
-    if (isOfSideline || (parent && isViewOf(url, parent.url))) return;
+    if (isOfSideline || (parent && isAbout(url, parent.url))) return;
     this.lostByHost.set(host, (this.lostByHost.get(host) ?? 0) + 1);
   }
 
@@ -36,3 +36,6 @@ export class RobotsTagToll {
       .filter(({ urls, pages }) => urls > pages);
   }
 }
+
+const isAbout = (link: string, pageUrl: string): boolean =>
+  isViewOf(link, pageUrl) || (!link.startsWith(pageUrl) && namesSubject(link, subjectOf(pageUrl)));

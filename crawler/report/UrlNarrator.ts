@@ -11,6 +11,7 @@ import type { CrawlBackend } from '../state/StateStore.js';
 import { readAddress, withOtherSlash } from '../frontier/urls/addresses.js';
 import { EMPTY_PLAN } from '../state/CrawlPlan.js';
 import { removesPage } from '../state/Proposal.js';
+import { familyOf } from '../frontier/families/Family.js';
 import { RULED_OUT } from '../frontier/scope/OwnerRules.js';
 import { ScopeRules } from '../frontier/scope/ScopeRules.js';
 import { sitemapKey } from '../state/UrlState.js';
@@ -26,7 +27,7 @@ export type IndexTeller = (
   sequence: number,
 ) => Promise<{ isIndexed: boolean; isCurrent?: boolean; story: string[] }>;
 
-const SENTENCES: Record<UrlStatus, (detail: string) => string> = {
+const SENTENCES: Record<UrlStatus, (detail: string, url: string) => string> = {
   queued: () => 'It is queued, and has not been fetched yet.',
   stored: () => 'It was fetched, and had not changed.',
   duplicate: (url) => `It is a duplicate of ${url}, and the content is stored only there.`,
@@ -35,8 +36,8 @@ const SENTENCES: Record<UrlStatus, (detail: string) => string> = {
   'out-of-scope': (detail) => `It is out of scope: ${detail}.`,
   'too-deep': (detail) => `It is out of scope: ${detail}.`,
   nofollow: (detail) => `It was not fetched: ${detail}.${detail.includes('your rules') ? '' : ` ${OVERRULE_TAGS}`}`,
-  trap: (detail) =>
-    `It was not fetched, because it looks like part of a crawler trap: ${detail}. If it is not, raise --trap-limit, or set it to 0.`,
+  trap: (detail, url) =>
+    `It was not fetched, because it looks like part of a crawler trap: ${detail}. If it is not, add { "match": ${JSON.stringify(familyOf(url).match)}, "follow": true } to "rules" in the settings file, or raise --trap-limit.`,
   blocked: (detail) => `It is blocked by robots.txt: ${detail}.`,
   noindex: (detail) =>
     detail === RULED_OUT.detail
@@ -103,7 +104,7 @@ export class UrlNarrator {
         story: [stored, ...story, ...(revisit.length > 0 || !isCurrent ? revisit : [REFRESH_IF_CHANGED])],
       };
     }
-    const story = outcome ? [SENTENCES[outcome.status](outcome.detail ?? '')] : [];
+    const story = outcome ? [SENTENCES[outcome.status](outcome.detail ?? '', key)] : [];
     const next =
       target !== undefined && aliasesTold < MAX_ALIASES_TOLD
         ? (await this.backend.pages.histories([target])).get(target)
@@ -119,7 +120,7 @@ function tellRevisit(isPrivate: boolean, outcome?: OutcomeEntry): string[] {
   if (!outcome || outcome.status === 'stored' || outcome.status === 'queued') return [];
   const awaitsReview = removesPage(outcome.status) || outcome.status === 'redirect' || outcome.status === 'duplicate';
   return [
-    `It was visited again on ${formatTime(outcome.at)}. ${SENTENCES[outcome.status](outcome.detail ?? '')}`,
+    `It was visited again on ${formatTime(outcome.at)}. ${SENTENCES[outcome.status](outcome.detail ?? '', outcome.key)}`,
     awaitsReview
       ? 'The stored copy stays until the refresh ends or, if that holds it back, until crawl is run with --confirm-removals.'
       : wasDenied(outcome) && isPrivate
@@ -136,7 +137,7 @@ function tellUnknown(url: string, rules: ScopeRules): UrlStory {
     return {
       url,
       status: verdict.status,
-      story: [never, SENTENCES[verdict.status](verdict.detail), ...nextStep(verdict)],
+      story: [never, SENTENCES[verdict.status](verdict.detail, url), ...nextStep(verdict)],
     };
   return { url, status: 'unknown', story: [never, 'It is in scope: link to it, or name it as a seed.'] };
 }

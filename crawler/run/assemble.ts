@@ -1,5 +1,8 @@
 import type { CrawlSettings } from '../../common/index.js';
 import { Admission } from '../frontier/Admission.js';
+import { FamilyGate } from '../frontier/families/FamilyGate.js';
+import { FamilyLearner } from '../frontier/families/FamilyLearner.js';
+import { FamilyTable } from '../frontier/families/FamilyTable.js';
 import type { Sites } from '../frontier/plan/Sites.js';
 import { PageLimits } from '../frontier/schedule/PageLimits.js';
 import { rulesOf } from '../frontier/scope/ScopeRules.js';
@@ -36,6 +39,7 @@ export interface RunInputs {
 /** All the parts of one run. */
 export interface CrawlParts extends RunInputs {
   settings: CrawlSettings;
+  families: FamilyGate;
   admission: Admission;
   limits: PageLimits;
   network: Network;
@@ -55,7 +59,9 @@ export function assemble(inputs: RunInputs): CrawlParts {
   const { confirmRemovals: isConfirmed, maxRedirects } = settings;
   const notify = (notice: string): void => options.listener?.onNotice?.(notice);
 
-  const admission = new Admission(store, sites, settings.maxUrlLength);
+  const familyTable = new FamilyTable(store);
+  const families = new FamilyGate(store, familyTable);
+  const admission = new Admission(store, sites, settings.maxUrlLength, families);
   const limits = new PageLimits(store, sites, settings.maxPages);
   const network = new Network(options, store, sites, admission, meter);
   const hasLogin = (url: string): boolean => network.sources.hasLogin(url);
@@ -81,10 +87,11 @@ export function assemble(inputs: RunInputs): CrawlParts {
   const comparer = new ContentComparer(store);
   const deduplicator = new Deduplicator(store);
   const recorder = new Recorder(store, deduplicator, admission);
-  const links = new LinkFollower(store, admission, new TrapDetector(store.database, settings.trapLimit), notify);
+  const traps = new TrapDetector(store.database, settings.trapLimit);
+  const links = new LinkFollower(store, admission, traps, new FamilyLearner(familyTable), notify);
   const pipeline = new VisitPipeline(
     store,
-    { reader, comparer, recorder, links, seedRedirects },
+    { families, reader, comparer, recorder, links, seedRedirects },
     { ...context, isConfirmed },
   );
 
@@ -101,6 +108,7 @@ export function assemble(inputs: RunInputs): CrawlParts {
   return {
     ...inputs,
     settings,
+    families,
     admission,
     limits,
     network,

@@ -27,7 +27,10 @@ export class RunRecord {
   }
 }
 
-export function summarise({ store, options, limits, robotsTagToll }: CrawlParts, record: RunRecord): CrawlSummary {
+export function summarise(
+  { store, options, limits, families, robotsTagToll }: CrawlParts,
+  record: RunRecord,
+): CrawlSummary {
   const { startedAt, pagesBefore, meter, heldBack, turnedPrivate, failedLogins, triedSeeds = [] } = record;
   const { pages, queued, requests, bytes, errors } = meter.progress();
   const failedSeeds = triedSeeds.flatMap((seed) => seedFailure(seed, store.urls) ?? []);
@@ -58,6 +61,7 @@ export function summarise({ store, options, limits, robotsTagToll }: CrawlParts,
     heldBack,
     turnedPrivate,
     failedLogins,
+    stoppedFamilies: families.stopped,
     taggedSites: robotsTagToll.sites(),
   };
 }

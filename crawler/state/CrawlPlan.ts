@@ -33,7 +33,7 @@ export interface CrawlPlan {
   include: string[];
   exclude: string[];
   maxDepth?: number;
-  /** Kept only so that a change is noticed, and the URLs that were taken for traps are judged again. */
+  /** When it changes, the URLs that were taken for traps are judged again. */
   trapLimit?: number;
   render?: RenderMode;
   /** The hosts that have a mode of their own. */

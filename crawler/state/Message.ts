@@ -1,4 +1,4 @@
-import type { Verdict } from './UrlState.js';
+import type { Doubt, Verdict } from './UrlState.js';
 
 /** How a URL was found. */
 export interface Sighting {
@@ -6,6 +6,7 @@ export interface Sighting {
   from?: string;
   /** Why this link is not followed. Another link to the same URL may be. */
   withheld?: Verdict;
+  doubt?: Doubt;
   hops?: number;
   lateness?: number;
   feedDate?: number;

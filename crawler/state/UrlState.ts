@@ -65,10 +65,25 @@ export interface StoredPage extends PageFacts {
 export interface Lineage {
   hash: string;
   selfCopies?: number;
-  barrenRun?: number;
-  family?: number;
   /** How many URLs had given its content, if its parent has that content too. */
   copies?: number;
+}
+
+/** Why a link may lead to nothing new; see FamilyLearner. */
+export interface Doubt {
+  /** The page that it was found on gave nothing new. `spent`: nor did that page's family. */
+  source?: 'barren' | 'spent';
+  /** The family of a link to another view of that page, and what the page is about. */
+  view?: string;
+  subject?: string;
+}
+
+/** What a page showed as a sample of its families. The hashes are those of its TextSketch. */
+export interface Sample extends Pick<Doubt, 'view' | 'subject'> {
+  shape: number;
+  title: number;
+  bareTitle: number;
+  isBarren?: boolean;
 }
 
 export interface UrlState {
@@ -100,6 +115,11 @@ export interface UrlState {
   /** The hash of the content that it is a copy of. */
   readonly copyOf?: string;
   readonly lineage?: Lineage;
+  /** The least doubt about any link to it, until it is fetched. */
+  readonly doubt?: Doubt;
+  /** It has been sent to the end of the queue, for its family. */
+  readonly isPutLast?: boolean;
+  readonly sample?: Sample;
   /** The log's current page, alias or deletion record for it. */
   readonly entrySequence?: number;
   readonly outcomeSequence?: number;

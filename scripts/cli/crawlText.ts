@@ -1,5 +1,13 @@
 import { type CrawlProgress, DowserError, TYPE_GROUPS, type UrlStatus } from '../../common/index.js';
-import type { CrawlPlan, CrawlSummary, FailedLogin, HeldBack, Seed, Skipped } from '../../crawler/index.js';
+import type {
+  CrawlPlan,
+  CrawlSummary,
+  FailedLogin,
+  HeldBack,
+  Seed,
+  Skipped,
+  StoppedFamily,
+} from '../../crawler/index.js';
 import { formatBytes, formatCommand, formatCount, formatNumber } from './format.js';
 import { remedyFor } from '../app/remedies.js';
 
@@ -95,6 +103,20 @@ function describePassedOver({ passedOver = {} }: Skipped): string[] {
   return [`Passed over: ${counts.join(', ')}. To store such files, run the same command with --types all${choice}.`];
 }
 
+function describeStopped(families: readonly StoppedFamily[]): string[] {
+  if (families.length === 0) return [];
+  return [
+    'Families of URLs that were sampled, gave nothing new, and were stopped:',
+    ...firstFew(
+      families.map(
+        ({ host, pattern, urls, match }) =>
+          `  ${shorten(pattern)} on ${host}: ${formatCount(urls, 'URL')}; match ${JSON.stringify(match)}`,
+      ),
+    ),
+    'To crawl one after all, add { "match": its match, "follow": true } to "rules" in the settings file. --json lists them all.',
+  ];
+}
+
 export function describeSummary(summary: CrawlSummary, maxPages: number): string[] {
   const { pages, added, queued, requests, bytes, seconds, end, failedSeeds, turnedPrivate } = summary;
   const left = formatCount(queued, 'URL is', 'URLs are');
@@ -116,6 +138,7 @@ export function describeSummary(summary: CrawlSummary, maxPages: number): string
         ]
       : []),
     ...describeSkipped(summary.skipped),
+    ...describeStopped(summary.stoppedFamilies),
     ...firstFew(
       summary.taggedSites.map(
         ({ host, urls, pages: stored }) =>

@@ -100,10 +100,12 @@ describe('crawling: traps', () => {
     });
     const crawl = await crawlOf(site.url(), { maxPages: 0 });
     const count = (start) => crawl.paths().filter((path) => path.startsWith(start)).length;
-    expect([count('/news'), count('/diary')]).to.eql([80, 129]);
-    expect(crawl.skipped('trap').examples[0].detail).to.include('calendar');
+    const diary = count('/diary');
+    expect(count('/news')).to.equal(80);
+    expect(diary).to.be.within(65, 67);
+    expect(crawl.skipped('trap').examples[0].detail).to.include('/diary?y=*');
     await crawl.refresh({ maxPages: 0 });
-    expect(count('/diary')).to.equal(129);
+    expect(count('/diary')).to.equal(diary);
   });
 
   it('bounds a calendar that names its months, links in several directions and asks not to be indexed', async () => {

@@ -132,7 +132,7 @@ export const crawlSettings = {
     'the largest sitemap, in MiB after decompression',
   ),
   maxSitemapUrls: setting('N', numberBetween(1, Infinity, true), 50_000, 'the most URLs in one sitemap'),
-  trapLimit: setting('N', count, 64, 'stop a chain of pages that differ only in numbers after this many; 0 never'),
+  trapLimit: setting('N', count, 64, 'stop a series of URLs after this many pages with nothing new; 0 never'),
   ...perSiteSettings,
   ...ruleSettings,
 };

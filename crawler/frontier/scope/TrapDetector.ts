@@ -1,19 +1,14 @@
-import { hash } from 'node:crypto';
-import { originOf, targetOf } from '../../../common/index.js';
+import { targetOf } from '../../../common/index.js';
 import type { CrawlDatabase } from '../../state/CrawlDatabase.js';
 import type { Lineage } from '../../state/UrlState.js';
 
 const MAX_SEGMENT_REPEATS = 3;
 const MAX_SELF_COPIES = 2;
-/** A calendar with links in several directions fans out, so its pages are counted as well as its chains. */
-const FAMILY_TO_CHAIN_LIMIT = 16;
 const OPAQUE_PARAMETER = /[?&;]([^=&;]+)=(?=[\w.%-]*\d)[\w.%-]{12,}(?=[&;]|$)/g;
 
 export interface SightedPage {
   url: string;
   hash: string;
-  /** The hash of its text without numbers and addresses. */
-  shape: string;
   /** Another URL with the same content. */
   originalUrl?: string;
 }
@@ -21,7 +16,7 @@ export interface SightedPage {
 /** Names the trap that a link leads further into, if any. */
 export type LinkJudge = (link: string) => string | undefined;
 
-/** Recognises endless URL spaces by pages that bring nothing new. It only ever withholds links, never a page. */
+/** Recognises URLs that grow or change while the page stays the very same. It only ever withholds links, never a page. */
 export class TrapDetector {
   constructor(
     private readonly database: CrawlDatabase,
@@ -31,20 +26,15 @@ export class TrapDetector {
   /** Call it once for each URL, since it counts the page. */
   trace(page: SightedPage, parent?: { url: string; lineage?: Lineage }): Lineage {
     const copiesParent = parent?.lineage?.hash === page.hash && pathDepth(page.url) > pathDepth(parent.url);
-    const family = this.countInFamily(page);
-    const barrenRun = family > 1 ? (parent?.lineage?.barrenRun ?? 0) + 1 : 0;
     return {
       hash: page.hash,
       selfCopies: copiesParent ? (parent.lineage?.selfCopies ?? 0) + 1 : undefined,
-      barrenRun: barrenRun || undefined,
-      family: barrenRun > 1 ? family : undefined,
       copies: parent?.lineage?.hash === page.hash ? this.count(`trap:${page.hash}`) : undefined,
     };
   }
 
-  judgeLinksOf(page: SightedPage, { selfCopies = 0, barrenRun = 0, family = 0, copies = 0 }: Lineage): LinkJudge {
+  judgeLinksOf(page: SightedPage, { selfCopies = 0, copies = 0 }: Lineage): LinkJudge {
     if (this.chainLimit === 0) return () => undefined;
-    const isExhausted = barrenRun >= this.chainLimit || family >= this.chainLimit * FAMILY_TO_CHAIN_LIMIT;
     const sessionNames = page.originalUrl === undefined ? [] : varyingTokens(page.url, page.originalUrl);
     return (link) => {
       if (copies >= this.chainLimit) return 'ever more addresses give the same page';
@@ -53,19 +43,8 @@ export class TrapDetector {
         return 'ever longer paths give the same page';
       if (sessionNames.some((name) => link.includes(`${name}=`)))
         return `the parameter ${sessionNames[0]} changes, but the page does not`;
-      if (isExhausted && this.database.get(patternKey(link)))
-        return 'a long series of pages differs only in numbers, as in a calendar';
       return undefined;
     };
-  }
-
-  /** A family is the pages with one URL pattern and one shape. */
-  private countInFamily({ url, shape }: SightedPage): number {
-    if (!mayBeInSeries(url)) return 1;
-    const pattern = patternKey(url);
-    const count = this.count(pattern + shape);
-    if (count === 2) this.database.put(pattern, true);
-    return count;
   }
 
   private count(key: string): number {
@@ -73,17 +52,6 @@ export class TrapDetector {
     this.database.put(key, count);
     return count;
   }
-}
-
-export const mayBeInSeries = (url: string): boolean => /[\d?]/.test(targetOf(url));
-
-function patternKey(url: string): string {
-  const [path, query = ''] = targetOf(url).split('?', 2);
-  const names = new Set(query.split('&').map((parameter) => parameter.split('=', 1)[0]));
-  const pattern = `${path}?${[...names].sort().join('&')}`.replace(/[a-z\d]+/gi, (word) =>
-    /\d/.test(word) ? '0' : word,
-  );
-  return `trap:${hash('sha1', originOf(url) + pattern, 'base64url').slice(0, 16)}`;
 }
 
 const segmentsOf = (url: string): string[] => targetOf(url).split('?', 1)[0].split('/');

@@ -28,15 +28,19 @@ export function subjectOf(url: string): string | undefined {
   return subject && spell(subject);
 }
 
+export function namesSubject(link: string, subject: string | undefined): boolean {
+  const { segments, parameters } = partsOf(link);
+  return [...segments, ...parameters.map(([, value]) => value)].some((part) => spell(part) === subject);
+}
+
 /**
  * Whether a link leads to another view of what its page is about, such as its history, a sorted list or the files
  * of a commit. It then names the subject, and has a parameter more or, with an opaque subject, any other address.
+ * From a page that is a view itself, any parameter will do.
  */
-export function isViewOf(link: string, pageUrl: string, subject = subjectOf(pageUrl)): boolean {
-  if (subject === undefined || !(link.includes('?') || isOpaque(subject)) || hostOf(link) !== hostOf(pageUrl))
-    return false;
-  const { segments, parameters } = partsOf(link);
-  if (![...segments, ...parameters.map(([, value]) => value)].some((part) => spell(part) === subject)) return false;
+export function isViewOf(link: string, pageUrl: string, subject = subjectOf(pageUrl), isFromView = false): boolean {
+  if (subject === undefined || !(link.includes('?') || isOpaque(subject))) return false;
+  if (hostOf(link) !== hostOf(pageUrl) || !namesSubject(link, subject)) return false;
   const known = new Set(partsOf(pageUrl).parameters.map(([name]) => name));
-  return isOpaque(subject) || parameters.some(([name]) => !known.has(name));
+  return isFromView || isOpaque(subject) || partsOf(link).parameters.some(([name]) => !known.has(name));
 }

@@ -1,5 +1,5 @@
 import { type ExtractedDocument, hostOf, type PageOrigin } from '../../../common/index.js';
-import { isViewOf, subjectOf } from '../../frontier/urls/views.js';
+import { isViewOf, partsOf, subjectOf } from '../../frontier/urls/views.js';
 import type { PageResult } from './parseResult.js';
 
 /**
@@ -16,6 +16,9 @@ export function linksToFollow(
   const isInside = (link: string): boolean => hostOf(link) === hostOf(url);
   const marksAll = !links.some(isInside);
   const subject = subjectOf(url);
-  const freed = new Set(unfollowed.filter((link) => isInside(link) && (marksAll || !isViewOf(link, url, subject))));
+  const values = partsOf(url).parameters.map(String);
+  const isView = (link: string): boolean =>
+    isViewOf(link, url, subject) || partsOf(link).parameters.some((parameter) => values.includes(String(parameter)));
+  const freed = new Set(unfollowed.filter((link) => isInside(link) && (marksAll || !isView(link))));
   return { links: [...links, ...freed], unfollowed: unfollowed.filter((link) => !freed.has(link)), feeds };
 }

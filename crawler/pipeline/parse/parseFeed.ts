@@ -3,6 +3,7 @@ import {
   decodeText,
   htmlEncoding,
   loadLate,
+  parseDate,
   parseWebUrl,
   toListedUrl,
   toSourceUrl,
@@ -101,6 +102,6 @@ function readEntries(xml: string, feedUrl: string): Entry[] {
 function dateOf(entry: Entry, fetchedAt: number): number | undefined {
   const text = DATE_ELEMENTS.map((name) => entry.get(name)).find(Boolean) ?? '';
   if (!/\b(?:19[89]|20\d)\d\b/.test(text)) return undefined;
-  const date = Date.parse(text) || Date.parse(text.replace(/ [A-Z]{2,5}$/, ' GMT'));
+  const date = parseDate(text) ?? Infinity;
   return date <= fetchedAt + DAY_MS ? date : undefined;
 }

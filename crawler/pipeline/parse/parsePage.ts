@@ -12,7 +12,7 @@ import {
   urlKey,
   versionOf,
 } from '../../../common/index.js';
-import { mayBeInSeries } from '../../frontier/scope/TrapDetector.js';
+import { sketchText } from '../../frontier/families/TextSketch.js';
 import { RULED_OUT } from '../../frontier/scope/OwnerRules.js';
 import { linksToFollow } from './linksToFollow.js';
 import { type PageResult, type ParseJob, type Rejection, rejection } from './parseResult.js';
@@ -22,11 +22,6 @@ import { actionLinks } from '../../frontier/urls/actionAddresses.js';
 import { signInFacts } from './signIn.js';
 import { blankSecrets, documentWithoutSecrets, showsSecret, withoutSecrets } from './secrets.js';
 import { declaredIn, passedOver } from './wantedTypes.js';
-
-/** Free-standing numbers, and what looks like an address. */
-const INCIDENTAL = /(?<![\p{L}\d])\d+(?:st|nd|rd|th)?(?![\p{Script=Latin}\d])[-\d\s.,:/]*|\/\S*/gu;
-/** A longer text is its own shape: a page that says so much is no empty calendar. */
-const MAX_SHAPED_TEXT = 20_000;
 
 export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageResult | Rejection> {
   const found = EXTRACTORS.identify(body, { ...declaredIn(job), defaultEncoding: job.defaultEncoding });
@@ -71,10 +66,6 @@ export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageRe
   // Each version of a manual keeps its own page, changed or not, since a search may ask for any one of them.
   const version = versionOf(job.url)?.name;
   const contentHash = version === undefined ? textHash : shortHash(`${version} ${textHash}`);
-  const shapeText =
-    text.length > MAX_SHAPED_TEXT || !mayBeInSeries(job.url)
-      ? undefined
-      : `${title}\n${description}\n${text}`.replace(INCIDENTAL, '');
   return {
     kind: 'page',
     version: {
@@ -97,7 +88,8 @@ export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageRe
       },
     },
     objection: objectionTo(page, tags.noindex, index),
-    shape: shapeText === undefined ? textHash : shortHash(shapeText),
+    sketch: sketchText(page, job.url),
+    canonical: page.canonical,
     ...linksToFollow(page, origin),
     actions: job.secrets && actionLinks(page.links),
     hasMoreLinks: page.hasMoreLinks,

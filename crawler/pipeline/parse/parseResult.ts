@@ -1,4 +1,5 @@
 import type { Mirror, PageEntry, TypeGroup } from '../../../common/index.js';
+import type { TextSketch } from '../../frontier/families/TextSketch.js';
 import type { PageFacts, RobotsOverrides, Verdict } from '../../state/UrlState.js';
 
 export interface ParseLimits {
@@ -43,7 +44,8 @@ export interface PageResult {
   version: PageVersion;
   /** Set when the page must not be stored. Its links count all the same. */
   objection?: Verdict;
-  shape: string;
+  sketch: TextSketch;
+  canonical?: string;
   links: string[];
   /** On a page fetched with a login, the links whose words say that they sign out or change something. */
   actions?: string[];

@@ -1,9 +1,10 @@
 import { hostOf, urlKey } from '../../../common/index.js';
 import { type Admission, Lateness } from '../../frontier/Admission.js';
+import type { FamilyLearner } from '../../frontier/families/FamilyLearner.js';
 import { rulesOf } from '../../frontier/scope/ScopeRules.js';
 import type { SightedPage, TrapDetector } from '../../frontier/scope/TrapDetector.js';
 import type { CrawlStore } from '../../state/CrawlStore.js';
-import type { Lineage, UrlState, Verdict } from '../../state/UrlState.js';
+import type { Lineage, Sample, UrlState, Verdict } from '../../state/UrlState.js';
 import { ownerKey, STATE_PREFIX } from '../../state/UrlTable.js';
 import type { Finding } from '../judge/Finding.js';
 import type { PageResult, SitemapResult } from '../parse/parseResult.js';
@@ -23,6 +24,7 @@ const ACTION: Verdict = {
 export interface Trace {
   page: SightedPage;
   lineage: Lineage;
+  sample?: Sample;
 }
 
 /** Hands the URLs that a page or sitemap names to the frontier. */
@@ -31,6 +33,7 @@ export class LinkFollower {
     private readonly store: CrawlStore,
     private readonly admission: Admission,
     private readonly traps: TrapDetector,
+    private readonly families: FamilyLearner,
     private readonly notify: (notice: string) => void,
   ) {}
 
@@ -46,36 +49,51 @@ export class LinkFollower {
     return [ownerKey(version.facts.hash), STATE_PREFIX + urlKey(from), ...stateKeys(links), ...stateKeys(unfollowed)];
   }
 
-  trace(key: string, state: UrlState, { version, shape }: PageResult): Trace {
+  trace(key: string, state: UrlState, { version, sketch, objection, canonical }: PageResult): Trace {
     const { urls } = this.store;
     const { hash } = version.facts;
-    const page = { url: version.entry.header.url, hash, shape, originalUrl: urls.ownerOf(hash, key)?.state.url };
-    if (state.lineage?.hash === hash) return { page, lineage: state.lineage };
+    const { url } = version.entry.header;
+    const page = { url, hash, originalUrl: urls.ownerOf(hash, key)?.state.url };
+    const isSame = state.lineage?.hash === hash;
+    const parent = state.from === undefined || (isSame && state.sample) ? undefined : urls.get(urlKey(state.from));
+    const defers =
+      canonical !== undefined &&
+      state.doubt?.view !== undefined &&
+      urlKey(canonical) !== key &&
+      urls.get(urlKey(canonical))?.page;
     return {
       page,
-      lineage: this.traps.trace(page, state.from === undefined ? undefined : urls.get(urlKey(state.from))),
+      lineage: isSame ? state.lineage : this.traps.trace(page, parent),
+      sample: this.families.sample(
+        { url, sketch, isUnwanted: objection !== undefined, canonical: defers ? canonical : undefined },
+        state,
+        parent,
+      ),
     };
   }
 
   followPage(
     { links, actions, unfollowed, feeds = [], hasMoreLinks }: PageResult,
-    { page, lineage }: Trace,
+    { page, lineage, sample }: Trace,
     depth: number,
   ): void {
     const { admission } = this;
     const from = page.url;
     if (hasMoreLinks) this.notify(`${from} is past the limit on links, so only its first ${links.length} count.`);
-    for (const feed of feeds) this.followFeed(feed, from, depth);
+    if (!sample?.isBarren || !from.includes('?')) for (const feed of feeds) this.followFeed(feed, from, depth);
     const trapOf = this.traps.judgeLinksOf(page, lineage);
     const unsafe = new Set(actions);
     for (const link of unsafe) admission.admit(link, { depth, from, withheld: ACTION });
-    for (const link of links) {
-      if (admission.isKnown(link, depth) || unsafe.has(link)) continue;
+    const { owner } = rulesOf(this.store);
+    const fresh = links.filter((link) => !admission.isKnown(link, depth) && !unsafe.has(link));
+    const doubts = this.families.doubtsAbout(fresh, from, sample);
+    for (const [at, link] of fresh.entries()) {
       const trap = trapOf(link);
       admission.admit(link, {
         depth,
         from,
-        withheld: trap === undefined ? undefined : { status: 'trap', detail: trap },
+        doubt: doubts[at],
+        withheld: trap === undefined || owner.wants(link) ? undefined : { status: 'trap', detail: trap },
       });
     }
     const withheld = rulesOf(this.store).overridesFor(from)?.follow === false ? RULED_NOFOLLOW : NOFOLLOW;
@@ -86,8 +104,11 @@ export class LinkFollower {
 
   followSitemap(
     { pages, sitemaps, hasMore, feedDates }: SitemapResult,
-    { url: from, depth, hops = 0 }: UrlState,
+    { url: from, depth, hops = 0, isFeed }: UrlState,
   ): void {
+    const isNew = (url: string): boolean =>
+      this.store.holds(url) && !this.store.urls.get(urlKey(url)) && !this.admission.objection({ url, depth });
+    if (isFeed) this.families.sampleFeed(from, pages.some(isNew));
     if (hasMore) {
       const count = (pages.length + sitemaps.length).toLocaleString('en');
       this.notify(

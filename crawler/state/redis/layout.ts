@@ -61,6 +61,10 @@ export class Layout {
         return this.queueEntry(...splitAt(name, ' '));
       case 'pace':
         return { host: name, ...field(`${this.host(name)}own`, kind) };
+      case 'family': {
+        const [host, family] = splitAt(name, ' ');
+        return { host, ...field(this.host(host) + kind, family) };
+      }
       case 'content':
       case 'trap':
         return {
