@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import { hostOf, type ParsedDocument, targetOf, versionOf } from '../../../common/index.js';
-import { calendarWords, hashesOf, mixIn, withoutTokens, WordScanner } from './words.js';
+import { calendarWords, hashesOf, mixIn, blankTokens, WordScanner } from './words.js';
 
 /** A page with a plain path is read only so far, as most pages are such and few of them are judged by their text. */
 const PLAIN_TEXT_LENGTH = 4000;
@@ -32,11 +32,11 @@ export function sketchText({ title, description, language, blocks, links }: Pars
   // Each site, and each version of a manual, is new to itself.
   const scope = hostOf(url) + (version && (version.isFirm || !version.isFront) ? ` ${version.name}` : '');
   const isShort = blocks.text.length <= SHORT_TEXT_LENGTH;
-  const text = isPlain && !isShort ? blocks.text : withoutTokens(blocks.text.slice(0, SERIES_TEXT_LENGTH));
+  const text = isPlain && !isShort ? blocks.text : blankTokens(blocks.text.slice(0, SERIES_TEXT_LENGTH));
   const sketcher = new Sketcher(scope, target, isPlain ? undefined : calendarWords(language));
   // A token in a title is a name, unless it comes from the address.
   const [fullTitle, bareTitle] = sketcher.addTitle(
-    withoutTokens(title, (token) => !/\d/.test(token) || !target.includes(token)),
+    blankTokens(title, (token) => !/\d/.test(token) || !target.includes(token)),
   );
   sketcher.addPassages(new WordScanner(description));
 
@@ -58,7 +58,7 @@ export function sketchText({ title, description, language, blocks, links }: Pars
     start = lineEnd;
   }
   if (hasRows)
-    for (const link of links.slice(0, MAX_LINKS)) sketcher.addPassages(new WordScanner(withoutTokens(link.text)), -1);
+    for (const link of links.slice(0, MAX_LINKS)) sketcher.addPassages(new WordScanner(blankTokens(link.text)), -1);
   const { names, passages } = sketcher;
   const shape = passages.reduce(mixIn, fullTitle);
   return { shape, title: fullTitle, bareTitle, names, passages: new Int32Array(passages) };

@@ -8,7 +8,7 @@ const TOKEN = /^(?=.*\d)(?:[\da-f-]+|.{16,})$|\d\D+\d|[b-df-hj-np-tv-xz]{6}/i;
 const MIXED_CASE = /(?:[a-z]{1,2}[^a-z]+){3}|[a-z][A-Z]{2,}[a-z]/;
 
 /** Blanks the words that look made by a machine, as the id of a request does. All else keeps its place. */
-export const withoutTokens = (text: string, isWanted?: (token: string) => boolean): string =>
+export const blankTokens = (text: string, isWanted?: (token: string) => boolean): string =>
   text.replace(LONG_WORD, (word) =>
     word.length > 200 || ((TOKEN.test(word) || MIXED_CASE.test(word)) && !isWanted?.(word))
       ? ' '.repeat(word.length)
