@@ -13,6 +13,8 @@ const IMAGE_OBJECT = 3;
 
 export interface PdfPage {
   lines: Line[];
+  /** In points. */
+  height: number;
   links: Link[];
   /** What was typed into forms and text boxes. */
   entries: string[];
@@ -49,9 +51,10 @@ export class PdfFile {
   /** From 0. A damaged page is empty. */
   page(index: number): PdfPage {
     const { library } = this;
-    const found: PdfPage = { lines: [], links: [], entries: [], isPicture: false };
+    const found: PdfPage = { lines: [], height: 0, links: [], entries: [], isPicture: false };
     const page = library.FPDF_LoadPage(this.document, index);
     if (page === 0) return found;
+    found.height = library.FPDF_GetPageHeightF(page);
     const textPage = library.FPDFText_LoadPage(page);
     found.lines = readLines(library, textPage, this.scratch);
     for (let at = 0, count = library.FPDFPage_GetAnnotCount(page); at < count; at++) {

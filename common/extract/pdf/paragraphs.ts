@@ -26,7 +26,7 @@ interface Paragraph {
 export function blocksOf(pages: readonly PdfPage[]): Block[] {
   const drawn = pages.map(({ lines }) => lines);
   const bodySize = commonestSize(drawn.flat());
-  const running = runningLines(drawn, bodySize);
+  const running = runningLines(pages, bodySize);
   const content = drawn.map((lines) => inReadingOrder(lines.filter((line) => !running.has(line))));
   const joiner = new LineJoiner(content);
   const byPage = paragraphsOf(content);

@@ -1,8 +1,10 @@
 import { isSameRow, type Line } from './Line.js';
+import type { PdfPage } from './PdfFile.js';
 
 const MAX_ROWS = 3;
 /** In font sizes. A header stands further from the text than lines do from each other. */
 const LEAST_GAP = 1.7;
+const MARGIN_SHARE = 0.2;
 const LEAST_PAGES = 3;
 const LARGEST_SHARE_OF_BODY = 1.3;
 const NUMBERS = /\d+|^[ivxlc]+$/g;
@@ -16,9 +18,9 @@ interface Candidate {
 }
 
 /** The running headers, footers and page numbers: lines set apart at the edge of a page, which other pages repeat. */
-export function runningLines(pages: readonly Line[][], bodySize: number): Set<Line> {
-  const candidates = pages.map((lines) =>
-    [...edgeOf(lines, 1), ...edgeOf(lines, -1)]
+export function runningLines(pages: readonly PdfPage[], bodySize: number): Set<Line> {
+  const candidates = pages.map((page) =>
+    [...edgeOf(page, 1), ...edgeOf(page, -1)]
       .filter(({ size }) => size <= LARGEST_SHARE_OF_BODY * bodySize)
       .map((line): Candidate => {
         const place = Math.round(line.baseline / 3);
@@ -38,16 +40,19 @@ export function runningLines(pages: readonly Line[][], bodySize: number): Set<Li
     candidates.flatMap((page, at) => {
       const running = new Set(page.filter((each) => repeats(each) || isRunningPlace(each)).map(({ line }) => line));
       // Pages that are alike all over, such as filled-in forms, have no frame around their content.
-      return running.size < pages[at].length ? [...running] : [];
+      return running.size < pages[at].lines.length ? [...running] : [];
     }),
   );
 }
 
-/** The outermost rows at the top (1) or the bottom (-1), if a gap parts them from the rest. */
-function edgeOf(lines: readonly Line[], side: 1 | -1): Line[] {
+/** The outermost rows at the top (1) or the bottom (-1), if they lie in the margin and a gap parts them from the rest. */
+function edgeOf({ lines, height }: PdfPage, side: 1 | -1): Line[] {
   const sorted = lines.toSorted((a, b) => side * (b.baseline - a.baseline));
   for (let at = 1, rows = 1; at < sorted.length && rows <= MAX_ROWS; at++) {
     const [outer, inner] = [sorted[at - 1], sorted[at]];
+    // On a page that is turned, baselines count down from 0.
+    const share = outer.baseline / height + Number(outer.baseline < 0);
+    if ((side > 0 ? 1 - share : share) > MARGIN_SHARE) break;
     if (isSameRow(outer, inner)) continue;
     if (Math.abs(outer.baseline - inner.baseline) > LEAST_GAP * outer.size) return sorted.slice(0, at);
     rows++;

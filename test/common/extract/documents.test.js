@@ -94,6 +94,12 @@ describe('reading a PDF', () => {
     ]);
   });
 
+  it('takes no text for a footer that only ends a short page', async () => {
+    const slide = (text) => [...column(['Checks'], { size: 20, y: 740 }), ...column([text])];
+    const { lines } = await read('a.pdf', pdf(['All is well.', 'All is well.', 'All is well.', 'A leak.'].map(slide)));
+    expect(lines).to.include('A leak.');
+  });
+
   it('says why it cannot, and reads the next one all the same', async () => {
     expect(await refusal('a.pdf', lockedPdf())).to.match(/encrypted/);
     expect(await refusal('a.pdf', scannedPdf())).to.match(/a scan/);
