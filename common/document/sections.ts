@@ -30,7 +30,8 @@ function atAnchor(blocks: readonly Block[], fragment: string): Block[] | undefin
 }
 
 function onPage(blocks: readonly Block[], fragment: string): Block[] | undefined {
-  const found = blocks.filter(({ page }) => page !== undefined && fragment === `page=${page}`);
+  const wanted = Number(/^page=(\d+)$/.exec(fragment)?.[1]);
+  const found = blocks.filter(({ page, pageTurn }) => page === wanted || (pageTurn && page === wanted - 1));
   return found.length > 0 ? found : undefined;
 }
 
