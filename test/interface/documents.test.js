@@ -6,7 +6,7 @@ import { closeApps, serveApp } from './serving.js';
 
 async function entryOf(name, body) {
   const limits = { pageBytes: 1 << 20, documentBytes: 1 << 20, types: ['html', 'pdf', 'office'] };
-  const job = { url: urlOf(name), body, contentEncoding: '', robotsTags: [], fetchedAt: 0, expects: 'page', limits };
+  const job = { url: urlOf(name), body, contentEncoding: '', robotsTags: [], fetchedAt: 2e12, expects: 'page', limits };
   return { kind: 'page', key: job.url, ...(await parse(job)).version.entry };
 }
 
