@@ -1,4 +1,5 @@
 import type { IndexQuery } from '../retrieval/SearchIndex.js';
+import { longDocumentShare } from '../scoring/longDocuments.js';
 import { SectionScorer, sectionWeight } from '../scoring/SectionScorer.js';
 import { adjust, bestFirst } from './adjust.js';
 import type { Hit, Search } from './Search.js';
@@ -39,13 +40,12 @@ async function addSections(hits: Hit[], query: IndexQuery, search: Search): Prom
     if (!page) return [];
     const added = scorer.score(page);
     const sections = request.explain ? scorer.explain(page) : undefined;
-    return [
-      adjust(
-        { ...hit, retrievalScore: hit.score, score: hit.score + added, sections },
-        "owner's boost",
-        hit.score + added * (hit.boost ?? 1),
-      ),
-    ];
+    const scored = adjust(
+      { ...hit, retrievalScore: hit.score, score: hit.score + added, sections },
+      "owner's boost",
+      hit.score + added * (hit.boost ?? 1),
+    );
+    return [adjust(scored, 'long document', scored.score * longDocumentShare(page, weights.longDocuments))];
   });
   return [...bestFirst(rescored), ...hits.slice(best.length)];
 }

@@ -59,6 +59,8 @@ export const WEIGHTS = {
     manyChunks: 300,
     chanceExponent: 0.15,
   },
+  /** Past so many characters, the score of a document other than HTML falls with this power of its length. */
+  longDocuments: { from: 10_000, exponent: 0.15 },
   /** At `most` so many pages that lack a word join the results, if they score `margin` times what one of the best `rivals` does. */
   partialMatches: { most: 5, rivals: 3, margin: 1 },
   /** The weights of what a query's own words bring with them. */

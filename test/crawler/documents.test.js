@@ -171,7 +171,7 @@ describe('crawling documents', () => {
     expect(part.skipped('not-html').passedOver).to.eql({ office: 1, text: 2 });
   });
 
-  it('opens a PDF at the page that matches', async () => {
+  it('opens a PDF at the page that matches, and ranks a short page on the subject above a long manual', async () => {
     const pages = Array.from({ length: 1000 }, (_, at) =>
       column([
         `Part p${at} of the engine is checked.`,
@@ -189,6 +189,7 @@ describe('crawling documents', () => {
     const crawl = await crawlOf(site.url(), ALL, INLINE);
     const entries = recordsOf(crawl).map(({ kind, key, header, parsed, raw }) => ({ kind, key, header, parsed, raw }));
     const { search } = await searchable(entries);
+    expect((await search('bilge pump')).results.map(({ type }) => type)).to.eql(['html', 'pdf']);
     const pageFor = async (query) => (await search(query)).results[0].section.url.split('/').at(-1);
     expect(await Promise.all(['p776 filetype:pdf', '"lies in the forward locker"', 'locker'].map(pageFor))).to.eql(
       [777, 500, 501].map((number) => `manual.pdf#page=${number}`),
