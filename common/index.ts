@@ -115,3 +115,11 @@ export * from './platform/urls/structure/versions.js';
 export * from './platform/urls/UrlPattern.js';
 export * from './platform/urls/UrlRules.js';
 export * from './platform/urls/Wildcard.js';
+
+export { fullModelName, pinModel, pinnedFolder } from './embedding/modelFiles.js';
+export * from './embedding/ModelPin.js';
+export * from './embedding/PassageEmbedder.js';
+export * from './embedding/passages.js';
+export * from './embedding/quantise.js';
+export { disableRuntimeTelemetry } from './embedding/runtime.js';
+export * from './embedding/SentenceModel.js';

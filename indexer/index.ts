@@ -33,3 +33,14 @@ export type * from './embedded/reading/Segment.js';
 export { Currency } from './signals/copies/versions.js';
 export type * from './signals/SiteSignal.js';
 export { type SignalValues, signalValues, SITE_SIGNALS } from './signals/siteSignals.js';
+
+export * from './vectors/folder/FolderPageListing.js';
+export * from './vectors/folder/FolderVectorIndex.js';
+export * from './vectors/folder/FolderVectorStore.js';
+export * from './vectors/VectorIndexer.js';
+export type * from './vectors/VectorStore.js';
+export * from './vectors/opensearch/OpenSearchVectorSource.js';
+export * from './vectors/opensearch/OpenSearchVectorStore.js';
+export * from './vectors/opensearch/SqlPageListing.js';
+export { encodePageRows, type PageRowsEntry } from './vectors/folder/PageRows.js';
+export { encodeRows, vectorManifest, writeVectorFile } from './vectors/folder/vectorFiles.js';

@@ -15,3 +15,5 @@ export * from './scoring/weights.js';
 export * from './evaluation/evaluate.js';
 export * from './evaluation/judgedQueries.js';
 export { mean } from './evaluation/metrics.js';
+export * from './meaning/MeaningSearch.js';
+export type { QueryEncoder } from './meaning/QueryEncoder.js';

@@ -14,6 +14,7 @@ export type SearchFields = {
   after?: string;
   before?: string;
   sort?: SearchRequest['sort'];
+  mode?: SearchRequest['mode'];
   label?: string;
   [field: `field.${string}`]: string | undefined;
   fold?: boolean;
@@ -42,6 +43,7 @@ export class SearchState {
       after: parameters.text('after'),
       before: parameters.text('before'),
       sort: parameters.text('sort')?.toLowerCase() as SearchFields['sort'],
+      mode: parameters.text('mode')?.toLowerCase() as SearchFields['mode'],
       label: parameters.text('label'),
       ...parameters.textsUnder(FIELD_PREFIX),
       fold: parameters.flag('fold'),

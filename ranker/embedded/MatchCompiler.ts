@@ -20,6 +20,7 @@ import {
 import type { SegmentTerms } from './SegmentTerms.js';
 import type { TermGroup } from './TermFinder.js';
 import { wholeForms } from './wholeForms.js';
+import { hashText } from '../../common/index.js';
 
 const ALL_FIELDS = (1 << FIELD_COUNT) - 1;
 /** A phrase must be in what the page says, and its URL is not that. */
@@ -77,6 +78,10 @@ export class MatchCompiler {
       case 'page': {
         const address = terms.corpus.snapshot.find(match.key);
         return address?.segment === terms.segment ? new DocumentMatcher(address.doc) : NOTHING;
+      }
+      case 'pages': {
+        const docs = match.keys.map((key) => terms.segment.find(hashText(key)));
+        return anyOf(docs.flatMap((doc) => (doc < 0 ? [] : new DocumentMatcher(doc))));
       }
       case 'all':
         return allOf(match.of.map((part) => this.compile(part, isNegated)));

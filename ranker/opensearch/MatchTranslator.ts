@@ -81,6 +81,8 @@ export class MatchTranslator {
         return { terms: { [GROUP_FIELD]: match.groups } };
       case 'page':
         return { ids: { values: [await this.endOfAliases(documentId(match.key))] } };
+      case 'pages':
+        return { ids: { values: match.keys.map(documentId) } };
       case 'all':
         return every(...(await this.translateEach(match.of, isNegated)));
       case 'any':

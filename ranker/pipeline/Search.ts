@@ -6,6 +6,7 @@ import type { RankingSignal } from '../scoring/rankingSignals.js';
 import type { SectionScore } from '../scoring/SectionScorer.js';
 import type { Weights } from '../scoring/weights.js';
 import type { SearchRequest, SignalScore } from './api.js';
+import type { MeaningSearch } from '../meaning/MeaningSearch.js';
 
 /** What every stage may read: the request with its defaults filled in, and the means to answer it. */
 export interface Search {
@@ -17,6 +18,7 @@ export interface Search {
   siteNames: ReadonlyMap<string, string>;
   weights: Weights;
   signals: readonly RankingSignal[];
+  meaning?: MeaningSearch;
 }
 
 /** A candidate on its way to being a result. Each stage adds what it found. */
@@ -34,4 +36,6 @@ export interface Hit extends Candidate {
   duplicates?: number;
   moreFromHost?: number;
   isPinned?: boolean;
+  /** What meaning adds to its score, and the mark of its closest passage. */
+  meaning?: { score: number; mark: number };
 }

@@ -43,6 +43,8 @@ export interface SearchRequest extends Scope {
   fold?: boolean;
   /** The URL of a result: shows just that page and those that it stands for. */
   copiesOf?: string;
+  /** `words` leaves meaning out. Default: `hybrid`, which is the same where the index has no vectors. */
+  mode?: 'words' | 'hybrid';
   explain?: boolean;
   /** Count the results by host, language, label and field. Every match is then visited, and the total is exact. */
   facets?: boolean;
@@ -106,6 +108,7 @@ export interface Notice {
     | 'prefixesLeftOut'
     | 'expansionsLeftOut'
     | 'wordsUnscored'
+    | 'wordsAlone'
     | 'newest';
   /** For the searcher, in plain text. */
   message: string;

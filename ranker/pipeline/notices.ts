@@ -12,7 +12,7 @@ const NAMED_WORDS = 5;
 export function noticesOf(
   text: string,
   { parsed, newest }: Intent,
-  { query, omissions, unquoted = [] }: Retrieved,
+  { query, omissions, unquoted = [], lacksMeaning }: Retrieved,
 ): Notice[] {
   const notices: Notice[] = [];
   const add = (kind: Notice['kind'], words: string[], say: (list: string) => string, alternative?: string): void => {
@@ -69,6 +69,13 @@ export function noticesOf(
     unscored,
     (list) => `The query is too long to rank by every word. Matched, but not scored: ${list}.`,
   );
+  // The cause may name the server's files, so it goes to the owner's log instead.
+  if (lacksMeaning)
+    notices.push({
+      kind: 'wordsAlone',
+      message: 'Search by meaning is unavailable just now, so these results are by words alone.',
+      words: [],
+    });
   return notices;
 }
 

@@ -62,5 +62,5 @@ function standIn(best: Hit, member: Hit, ownScore: number): Hit {
     { name: "owner's boost", score: ownScore - member.score },
     { name: 'its best copy', score: score - ownScore },
   ].filter((each) => each.score !== 0);
-  return { ...member, score, groupMatches, hostResults, boost, adjustments };
+  return { ...member, score, groupMatches, hostResults, boost, adjustments, meaning: best.meaning };
 }

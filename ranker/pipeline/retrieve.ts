@@ -24,6 +24,8 @@ export interface Retrieved extends Omit<Retrieval, 'candidates'> {
   correction?: string;
   /** The query was read as a pasted message, and these quotations in it as no phrases. */
   unquoted?: Item[];
+  /** Meaning was meant to count, but its model or vectors failed. */
+  lacksMeaning?: boolean;
 }
 
 /** Finds the candidates. It relaxes the query step by step until there are some: to boilerplate, to spelling, then to fewer words. */

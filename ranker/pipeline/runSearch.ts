@@ -16,6 +16,7 @@ import type { Search } from './Search.js';
 import { orderSeries } from './series.js';
 import { snippets } from './snippets.js';
 import { suggest } from './suggest.js';
+import { retrieveByMeaning } from './meaning.js';
 
 /** The stages of a search, in order. */
 export async function runSearch(search: Search): Promise<Omit<SearchResponse, 'tookMs' | 'isManual'>> {
@@ -23,8 +24,9 @@ export async function runSearch(search: Search): Promise<Omit<SearchResponse, 't
 
   const parsed = await parse(request.query, context, request.correct);
   const intent = await readIntent(parsed, context);
-  const retrieved = await retrieve(intent.parsed, search);
-  const fused = fuse(retrieved.rankings);
+  const byWords = await retrieve(intent.parsed, search);
+  const retrieved = await retrieveByMeaning(intent.parsed, byWords, search);
+  const fused = fuse(retrieved.rankings, request.fold);
   const represented = await represent(fused, retrieved.query, intent, search);
   const rescored = await rescore(represented, retrieved.query, search);
   const demoted = await demote(rescored, retrieved.query, intent, search);

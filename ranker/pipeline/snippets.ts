@@ -10,6 +10,8 @@ import { ownerValues } from './ownerFacets.js';
 import type { Hit, Search } from './Search.js';
 import { versionLinks } from './versionLinks.js';
 
+const MEANING_SHARE_FOR_SNIPPET = 0.3;
+
 /** Fetches the pages that are shown, and makes each a result with its snippet and explanation. */
 export async function snippets(hits: Hit[], query: IndexQuery, search: Search): Promise<SearchResult[]> {
   const { request, context } = search;
@@ -32,7 +34,7 @@ function resultOf(hit: Hit, fetched: FetchedPage, query: IndexQuery, maker?: Sni
   const { page, text, scores, missingWords } = fetched;
   const { url, title, host, language, sequence, fetchedAt, fields } = page;
   const { date, modified } = datesOf(page);
-  const { snippet = '', highlights = [], section } = maker?.make(page, text) ?? {};
+  const { snippet = '', highlights = [], section } = maker?.make(page, text, markOfMeaning(hit)) ?? {};
   return {
     url,
     title,
@@ -61,6 +63,10 @@ function resultOf(hit: Hit, fetched: FetchedPage, query: IndexQuery, maker?: Sni
 
 const signalsOf = ({ signals, adjustments }: Hit): Hit['signals'] =>
   adjustments ? [...(signals ?? []), ...adjustments] : signals;
+
+/** The closest passage is the one to show where meaning did much to find the page. */
+const markOfMeaning = ({ meaning, score }: Hit): number | undefined =>
+  meaning && meaning.score >= score * MEANING_SHARE_FOR_SNIPPET ? meaning.mark : undefined;
 
 /** A route already fills the fragment. */
 function sectionUrl(url: string, anchor: string): string {

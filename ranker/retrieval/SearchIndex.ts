@@ -29,6 +29,8 @@ export type Match =
   | { kind: 'groups'; groups: number[] }
   /** The page with this URL key, or the page that it is an alias of. */
   | { kind: 'page'; key: string }
+  /** The pages with these URL keys. No alias is followed. */
+  | { kind: 'pages'; keys: string[] }
   | { kind: 'all' | 'any'; of: Match[] }
   | { kind: 'not'; of: Match };
 

@@ -63,6 +63,17 @@ export const WEIGHTS = {
   longDocuments: { from: 10_000, exponent: 0.15 },
   /** At `most` so many pages that lack a word join the results, if they score `margin` times what one of the best `rivals` does. */
   partialMatches: { most: 5, rivals: 3, margin: 1 },
+  /** In closeness, where 0 is unrelated and 1 the same. */
+  meaning: {
+    /** What the closest page gains, as a share of the best score by words. */
+    share: { sentence: 1.5, words: 0.4 },
+    leastRelated: 0.2,
+    /** A page without the query's words is a result from here on, and only within `reach` of the closest. */
+    leastAlone: 0.3,
+    reach: 0.12,
+    /** Where all pages are about equally close, none gains the whole share. */
+    leastSpread: 0.15,
+  },
   /** The weights of what a query's own words bring with them. */
   query: {
     identifierPart: 0.15,

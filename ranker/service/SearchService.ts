@@ -26,11 +26,21 @@ import { WEIGHTS, type Weights } from '../scoring/weights.js';
 import { QueryMarker, type Range, rangesOf } from '../snippets/QueryMarker.js';
 import { complete } from '../suggestions/complete.js';
 import { copiesFilter, ownerFilters, ownerOperators, withoutMissingPages } from './pageFilters.js';
-import { checkCountBy, checkQuery, checkSort, checkWholeNumber, filtersOf } from './validation.js';
+import { checkCountBy, checkMode, checkQuery, checkSort, checkWholeNumber, filtersOf } from './validation.js';
+import { MeaningSearch } from '../meaning/MeaningSearch.js';
+import type { QueryEncoder } from '../meaning/QueryEncoder.js';
+import { FolderVectorSource } from '../../indexer/index.js';
 
 /** With more hosts than this, results are grouped by host unless the request says otherwise. */
 const FEW_HOSTS = 20;
 const MAX_COMPLETIONS = 20;
+
+export interface FolderSearchOptions extends FolderSourceOptions {
+  /** Tests put their own in the model's place. */
+  encoder?: QueryEncoder;
+  /** Hears why search by meaning fails. */
+  notify?: (notice: string) => void;
+}
 
 export interface IndexState {
   /** Of the pages that may be seen. */
@@ -52,14 +62,20 @@ export class SearchService {
   private readonly siteNames: ReadonlyMap<string, string>;
 
   /** Searches a data folder, and picks up each new index without a restart. */
-  static over(data: DataFolder, settings: SearchSettings = {}, options: FolderSourceOptions = {}): SearchService {
-    return new SearchService(new FolderIndexSource(data, options), settings, options.weights);
+  static over(data: DataFolder, settings: SearchSettings = {}, options: FolderSearchOptions = {}): SearchService {
+    const meaning = new MeaningSearch(
+      new FolderVectorSource(data, options.checkIntervalMs),
+      options.encoder,
+      options.notify,
+    );
+    return new SearchService(new FolderIndexSource(data, options), settings, options.weights, meaning);
   }
 
   constructor(
     private readonly source: IndexSource,
     private readonly settings: SearchSettings = {},
     private readonly weights: Weights = WEIGHTS,
+    private readonly meaning?: MeaningSearch,
   ) {
     this.planner = new QueryPlanner(new Synonyms(settings.synonyms), weights.query);
     this.pins = new Pins(settings.pins);
@@ -86,6 +102,7 @@ export class SearchService {
     checkWholeNumber('page', page, Math.ceil(MAX_RESULTS / size));
     checkCountBy(countBy);
     checkSort(request.sort);
+    checkMode(request.mode);
     const { copiesOf } = request;
     const fold = !copiesOf && request.fold !== false;
     return this.withContext({ ...request, fold }, async (context, isManual) => {
@@ -93,13 +110,27 @@ export class SearchService {
       if (fold) context.filters.push(...withoutMissingPages(query, this.rules));
       const group = request.group ?? (fold && (await groupsByDefault(context, query)));
       const response = await runSearch({
-        request: { query, page, size, group, fold, correct, snippets, explain, facets, countBy, sort: request.sort },
+        request: {
+          query,
+          page,
+          size,
+          group,
+          fold,
+          correct,
+          snippets,
+          explain,
+          facets,
+          countBy,
+          sort: request.sort,
+          mode: request.mode,
+        },
         context,
         pins: this.pins,
         rules: this.rules,
         siteNames: this.siteNames,
         weights: this.weights,
         signals: RANKING_SIGNALS,
+        meaning: this.meaning,
       });
       return Object.assign(response, { tookMs: Math.round((performance.now() - startedAt) * 100) / 100, isManual });
     });
@@ -146,6 +177,7 @@ export class SearchService {
 
   close(): void {
     this.source.close();
+    this.meaning?.close();
   }
 
   private async withContext<Answer>(

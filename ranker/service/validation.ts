@@ -26,6 +26,10 @@ export function checkSort(sort: unknown = 'relevance'): void {
   if (sort !== 'relevance' && sort !== 'date') throw new RequestError('sort', 'sort must be relevance or date.');
 }
 
+export function checkMode(mode: unknown = 'hybrid'): void {
+  if (mode !== 'words' && mode !== 'hybrid') throw new RequestError('mode', 'mode must be words or hybrid.');
+}
+
 export function checkCountBy(fields: string[] = []): void {
   if (Array.isArray(fields) && fields.every((field) => SCHEMA.keyword(field))) return;
   throw new RequestError(

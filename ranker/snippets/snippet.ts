@@ -5,6 +5,7 @@ import { bestChunk, matchingBoilerplate, snippetWeights } from './bestPassage.js
 import type { Mark, QueryMarker } from './QueryMarker.js';
 import { type Quote, quote } from './quote.js';
 import { type Sentence, sentencesOf } from './sentences.js';
+import { markedChunk } from './markedChunk.js';
 
 /** More than a part of the content can hold. Only boilerplate, which is stored whole, reaches it. */
 const MAX_MARKED_WORDS = 20_000;
@@ -38,10 +39,11 @@ export class SnippetMaker {
   constructor(readonly marker: QueryMarker) {}
 
   /** Whole sentences from the section that best covers the query. The description stands in when the content has no match. */
-  make(page: IndexedPage, text: PageText | undefined): Snippet {
+  make(page: IndexedPage, text: PageText | undefined, closestMark?: number): Snippet {
     const { marker } = this;
     const { description } = page;
-    const chunk = text && bestChunk(text, marker.query);
+    const closest = text && closestMark !== undefined ? markedChunk(text, closestMark) : undefined;
+    const chunk = closest ?? (text && bestChunk(text, marker.query));
     const found = text && chunk !== undefined ? excerptAt(text, chunk, page) : undefined;
     if (text && found) {
       const { passage, start, end } = text.chunks.placeOf(chunk as number);
@@ -51,7 +53,8 @@ export class SnippetMaker {
       const { focus = start } = snippet;
       const section = focus > start && focus < end ? sectionAt(text.passage(passage), focus) : opened;
       // A page's own summary is better than an opening that says nothing of the query.
-      if (chunk !== 0 || snippet.highlights.length > 0 || description === '') return { ...snippet, section };
+      if (chunk !== 0 || closest !== undefined || snippet.highlights.length > 0 || description === '')
+        return { ...snippet, section };
     }
     const passage =
       (text && chunk === undefined ? matchingBoilerplate(text, page, marker) : undefined) ??

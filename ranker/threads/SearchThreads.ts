@@ -1,4 +1,10 @@
-import { DamagedDataError, DowserError, ThreadPool, UnknownFormatError } from '../../common/index.js';
+import {
+  DamagedDataError,
+  disableRuntimeTelemetry,
+  DowserError,
+  ThreadPool,
+  UnknownFormatError,
+} from '../../common/index.js';
 import type { SearchSettings } from '../pipeline/api.js';
 import { NoIndexError, RequestError } from '../retrieval/errors.js';
 import type { SearchService } from '../service/SearchService.js';
@@ -19,6 +25,7 @@ export class SearchThreads implements Pick<SearchService, ThreadMethod> {
   private readonly pool: ThreadPool<Call, Reply>;
 
   constructor(root: string, settings: SearchSettings, threads: number) {
+    disableRuntimeTelemetry();
     this.concurrency = threads * CALLS_PER_THREAD;
     this.pool = new ThreadPool(new URL('./searchThread.js', import.meta.url), {
       workerData: { root, settings } satisfies ThreadSetup,

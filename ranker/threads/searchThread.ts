@@ -22,7 +22,7 @@ export interface Reply {
 }
 
 const { root, settings } = workerData as ThreadSetup;
-const service = SearchService.over(new DataFolder(root), settings);
+const service = SearchService.over(new DataFolder(root), settings, { notify: (notice) => console.error(notice) });
 
 let previous: Promise<unknown> = Promise.resolve();
 

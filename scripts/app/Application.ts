@@ -10,6 +10,7 @@ import {
   InputError,
   MemoryFileSystem,
   readClusterSettings,
+  semanticSettings,
   type SettingSources,
   threadSettings,
 } from '../../common/index.js';
@@ -25,6 +26,7 @@ import { CrawlOrders } from './notes/CrawlOrders.js';
 import { QueryCounts } from './notes/QueryCounts.js';
 import { SearchEdits, withEdits } from './notes/SearchEdits.js';
 import type { OpenIndexer, OpenSearcher, Setup } from './Setup.js';
+import { Embedding } from './Embedding.js';
 
 const HOUR_MS = 3600_000;
 
@@ -47,6 +49,10 @@ export class Application {
   readonly orders: CrawlOrders;
   readonly edits: SearchEdits;
   readonly crawls = new CrawlController((setup) => this.openIndexer(setup));
+  readonly embedding = new Embedding(() => ({
+    ...this.settings.read({ ...semanticSettings, ...threadSettings }),
+    selectors: readSelectors(this.settings),
+  }));
   private readonly searchers: OpenSearcher[] = [];
   private queryCounts?: { counts: QueryCounts; expiring: NodeJS.Timeout };
   private upgrade?: { done: Promise<void>; stop: AbortController };

@@ -18,7 +18,8 @@ import type { PageSource } from '../../interface/index.js';
 import type { SearchService, SearchSettings } from '../../ranker/index.js';
 import { crawler, indexer, ranker } from './layers.js';
 import { RedisNotes } from './notes/RedisNotes.js';
-import type { ChangeOptions, IndexerSettings, OpenIndexer, Setup } from './Setup.js';
+import type { ChangeOptions, IndexerSettings, OpenIndexer, Setup, VectorParts } from './Setup.js';
+import { purgeVectors } from './Embedding.js';
 
 /** The crawl's state in Redis, the page topic in RabbitMQ, the page store in MySQL and the index in OpenSearch. */
 export class ClusterSetup implements Setup {
@@ -122,10 +123,21 @@ export class ClusterSetup implements Setup {
     return Promise.resolve(undefined);
   }
 
+  async vectors(): Promise<VectorParts> {
+    const { OpenSearchVectorStore, SqlPageListing } = await indexer();
+    return {
+      pages: new SqlPageListing(this.cluster.sql),
+      store: new OpenSearchVectorStore(this.cluster),
+      lock: () => Promise.resolve(undefined),
+      hasCaughtUp: () => false,
+    };
+  }
+
   /** The ranking job also takes the text of the removed pages' links out of other pages. */
   async purgeIndex(openIndexer: () => Promise<OpenIndexer>): Promise<void> {
     const { PageIndex } = await indexer();
     try {
+      await purgeVectors(await this.vectors());
       if (!(await new PageIndex(this.cluster).identity())) return;
       const own = await openIndexer();
       await own.update().finally(() => own.close());
@@ -138,8 +150,10 @@ export class ClusterSetup implements Setup {
   }
 
   async openSearch(settings: SearchSettings): Promise<SearchService> {
-    const { OpenSearchSource, SearchService } = await ranker();
-    return new SearchService(new OpenSearchSource(this.cluster), settings);
+    const { MeaningSearch, OpenSearchSource, SearchService } = await ranker();
+    const vectors = new (await indexer()).OpenSearchVectorSource(this.cluster);
+    const meaning = new MeaningSearch(vectors, undefined, this.notify);
+    return new SearchService(new OpenSearchSource(this.cluster), settings, undefined, meaning);
   }
 
   openServerSearch(settings: SearchSettings): Promise<SearchService> {

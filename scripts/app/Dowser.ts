@@ -9,7 +9,7 @@ import {
   type UrlStory,
 } from '../../common/index.js';
 import { type CrawlSummary, parseSeeds } from '../../crawler/index.js';
-import type { IndexReport } from '../../indexer/index.js';
+import type { IndexReport, VectorReport } from '../../indexer/index.js';
 import type { AppOptions } from '../../interface/index.js';
 import type { CompletionRequest, SearchRequest, SearchResponse } from '../../ranker/index.js';
 import { Application } from './Application.js';
@@ -57,9 +57,14 @@ export class Dowser {
     );
   }
 
-  /** Makes what has been crawled searchable. */
-  index({ rebuild, signal, onProgress }: IndexOptions = {}): Promise<IndexReport> {
-    return this.application.index({ rebuild, signal, onProgress });
+  /** Makes what has been crawled searchable: by its words and then, with the option `semantic`, by meaning. */
+  async index({ rebuild, signal, onProgress, onVectorProgress }: IndexOptions = {}): Promise<
+    IndexReport & { vectors?: VectorReport }
+  > {
+    const { embedding, setup } = this.application;
+    const report = await this.application.index({ rebuild, signal, onProgress });
+    const vectors = await embedding.update(setup, { signal, onProgress: onVectorProgress });
+    return { ...report, ...(vectors && { vectors }) };
   }
 
   search(query: string, options: Omit<SearchRequest, 'query'> = {}): Promise<SearchResponse> {

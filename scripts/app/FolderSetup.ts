@@ -14,7 +14,8 @@ import { findLoss } from './findLoss.js';
 import { FolderPages } from './FolderPages.js';
 import { crawler, indexer, ranker } from './layers.js';
 import { FolderNotes } from './notes/FolderNotes.js';
-import type { IndexerSettings, Loss, OpenIndexer, Setup } from './Setup.js';
+import type { IndexerSettings, Loss, OpenIndexer, Setup, VectorParts } from './Setup.js';
+import { purgeVectors } from './Embedding.js';
 
 const POLL_MS = 200;
 
@@ -83,8 +84,20 @@ export class FolderSetup implements Setup {
     return (await indexer()).outdatedIndex(this.data);
   }
 
+  async vectors(): Promise<VectorParts> {
+    const { FolderPageListing, FolderVectorStore, lockVectors } = await indexer();
+    const store = new FolderVectorStore(this.data);
+    return {
+      pages: new FolderPageListing(this.data),
+      store,
+      lock: () => lockVectors(this.data),
+      hasCaughtUp: (stamp) => Number(store.publishedStamp()) >= Number(stamp),
+    };
+  }
+
   /** This process indexes, or waits for the one that does. */
   async purgeIndex(openIndexer: () => Promise<OpenIndexer>): Promise<void> {
+    await purgeVectors(await this.vectors());
     const { readIndexFacts } = await indexer();
     const removedAt = new PageLogReader(this.data).position()?.lastSequence ?? 0;
     for (let hasWaited = false; ; hasWaited = true) {
@@ -104,7 +117,7 @@ export class FolderSetup implements Setup {
   }
 
   async openSearch(settings: SearchSettings): Promise<SearchService> {
-    return (await ranker()).SearchService.over(this.data, settings);
+    return (await ranker()).SearchService.over(this.data, settings, { notify: this.notify });
   }
 
   /** Other threads cannot see a folder in memory. */
@@ -119,7 +132,8 @@ export class FolderSetup implements Setup {
     const loss = this.loss();
     const store = await (await crawler()).checkStore(this.data);
     if (loss) store.problems.unshift(loss.message);
-    return { store, indexProblems: (await indexer()).checkIndex(this.data) };
+    const { checkIndex, checkVectors } = await indexer();
+    return { store, indexProblems: [...checkIndex(this.data), ...checkVectors(this.data)] };
   }
 
   announce(): void {}

@@ -1,6 +1,6 @@
 import type { Cluster, ContentSelectors, FolderPart, OperatorReports } from '../../common/index.js';
 import type { CrawlBackend, PublishedStatus, StoreCheck } from '../../crawler/index.js';
-import type { FollowOptions, IndexReport, UpdateOptions } from '../../indexer/index.js';
+import type { FollowOptions, IndexReport, PageListing, UpdateOptions, VectorStore } from '../../indexer/index.js';
 import type { PageSource, Searcher } from '../../interface/index.js';
 import type { SearchService, SearchSettings } from '../../ranker/index.js';
 import type { NoteStore } from './notes/NoteStore.js';
@@ -9,6 +9,15 @@ export interface OpenIndexer {
   update(options?: UpdateOptions): Promise<IndexReport>;
   follow(options: FollowOptions): Promise<IndexReport | undefined>;
   close(): Promise<void>;
+}
+
+export interface VectorParts {
+  pages: PageListing;
+  store: VectorStore;
+  /** Throws BusyError if it admits one writer, and has one. */
+  lock: () => Promise<{ close(): Promise<void> } | undefined>;
+  /** Whether that writer has seen the pages as they were at this stamp. */
+  hasCaughtUp(stamp: string): boolean;
 }
 
 export interface ChangeOptions {
@@ -58,6 +67,7 @@ export interface Setup {
   outdatedIndex(): Promise<ContentSelectors | undefined>;
   /** Resolves when searches no longer find the pages that were just removed. */
   purgeIndex(openIndexer: () => Promise<OpenIndexer>): Promise<void>;
+  vectors(): Promise<VectorParts>;
   openSearch(settings: SearchSettings): Promise<SearchService>;
   openServerSearch(settings: SearchSettings, threads: number): Promise<OpenSearcher>;
   check(): Promise<{ store: StoreCheck; indexProblems: string[] }>;

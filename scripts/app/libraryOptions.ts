@@ -1,6 +1,12 @@
-import type { ClusterSettings, CrawlSettings, SettingsOf, indexSettings } from '../../common/index.js';
+import type {
+  ClusterSettings,
+  CrawlSettings,
+  indexSettings,
+  semanticSettings,
+  SettingsOf,
+} from '../../common/index.js';
 import type { CrawlListener } from '../../crawler/index.js';
-import type { IndexProgress } from '../../indexer/index.js';
+import type { IndexProgress, VectorProgress } from '../../indexer/index.js';
 import type { SearchSettings } from '../../ranker/index.js';
 
 /** With `redis`, `rabbitmq`, `mysql` and `opensearch` it works on a cluster, and not on a data folder. */
@@ -9,7 +15,7 @@ export interface DowserOptions
     Omit<SearchSettings, 'siteNames' | 'fieldNames'>,
     Partial<Pick<CrawlSettings, 'sites'>>,
     Partial<ClusterSettings>,
-    Partial<SettingsOf<typeof indexSettings>> {
+    Partial<SettingsOf<typeof indexSettings & typeof semanticSettings>> {
   /** From a name to a CSS selector, or to where its value stands. */
   fields?: Record<string, string | { selector: string; attribute?: string } | { meta: string }>;
   /** The data folder. Default: `./data`. */
@@ -34,4 +40,5 @@ export interface IndexOptions {
   rebuild?: boolean;
   signal?: AbortSignal;
   onProgress?: (progress: IndexProgress) => void;
+  onVectorProgress?: (progress: VectorProgress) => void;
 }

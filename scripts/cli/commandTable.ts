@@ -13,6 +13,7 @@ import {
   reportSettings,
   ruleSettings,
   searchSettings,
+  semanticSettings,
   serveSettings,
   type SettingGroup,
   startSettings,
@@ -37,7 +38,7 @@ export const COMMANDS: readonly CommandDescription[] = [
     name: 'start',
     operands: '[URL...]',
     summary: 'crawl, index and serve, all at once',
-    settings: { ...crawling, ...indexing, ...indexRunSettings, ...serving, ...startSettings },
+    settings: { ...crawling, ...indexing, ...indexRunSettings, ...semanticSettings, ...serving, ...startSettings },
   },
   {
     name: 'crawl',
@@ -48,7 +49,7 @@ export const COMMANDS: readonly CommandDescription[] = [
   {
     name: 'index',
     summary: 'make the stored pages searchable',
-    settings: { ...indexing, ...indexRunSettings, ...deadLetterSettings, ...reportSettings },
+    settings: { ...indexing, ...indexRunSettings, ...semanticSettings, ...deadLetterSettings, ...reportSettings },
   },
   { name: 'serve', summary: 'serve the search page and the API', settings: serving },
   {

@@ -10,10 +10,12 @@ const STEPS: Record<IndexProgress['step'], string> = {
   linking: 'Weighing links',
 };
 
+export const progressBar = (done: number, total: number): string =>
+  `[${'#'.repeat(Math.floor((done / total) * BAR_WIDTH)).padEnd(BAR_WIDTH, '-')}]`;
+
 export function describeIndexProgress({ step, done, total }: IndexProgress): string {
   if (total === 0) return `${STEPS[step]}...`;
-  const bar = '#'.repeat(Math.floor((done / total) * BAR_WIDTH)).padEnd(BAR_WIDTH, '-');
-  return `[${bar}] ${formatNumber(done)} of ${formatCount(total, 'page')}: ${STEPS[step].toLowerCase()}`;
+  return `${progressBar(done, total)} ${formatNumber(done)} of ${formatCount(total, 'page')}: ${STEPS[step].toLowerCase()}`;
 }
 
 export function describeIndexReport({ pages, indexed, removed, rebuilt }: IndexReport): string {

@@ -35,6 +35,7 @@ export function createProgram(terminal: Terminal): Command {
 
     for (const [settingName, setting] of Object.entries<Setting>({ ...settings, ...generalSettings })) {
       if (setting.form !== 'file') command.addOption(optionFor(settingName, setting));
+      if (setting.negation) command.option(flagName(settingName).replace('--', '--no-'), setting.negation);
     }
     for (const [settingName, setting] of Object.entries<Setting>(clusterSettings))
       command.addOption(optionFor(settingName, setting).helpGroup('On a cluster:'));

@@ -1,6 +1,6 @@
 import { RabbitSubscription, RabbitTopic, SqlPageStore, SqlPageWriter } from '#dist/common/index.js';
 import { RedisBackend } from '#dist/crawler/index.js';
-import { ClusterIndexer } from '#dist/indexer/index.js';
+import { ClusterIndexer, OpenSearchVectorSource, OpenSearchVectorStore, SqlPageListing } from '#dist/indexer/index.js';
 import { OpenSearchSource, SearchService, WEIGHING } from '#dist/ranker/index.js';
 import { ClusterSetup } from '#dist/scripts/app/ClusterSetup.js';
 import { killCommands } from '../support/cli.js';
@@ -57,7 +57,12 @@ Object.assign(stage, {
       await topic.sync();
       return (await ClusterIndexer.open(cluster, selectors, WEIGHING)).update();
     };
-    return { cluster, index, source, service: new SearchService(source, settings) };
+    const vectors = {
+      pages: new SqlPageListing(cluster.sql),
+      store: new OpenSearchVectorStore(cluster),
+      source: new OpenSearchVectorSource(cluster, 0),
+    };
+    return { cluster, index, source, vectors, service: new SearchService(source, settings) };
   },
 });
 

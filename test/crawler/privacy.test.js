@@ -73,8 +73,10 @@ describe('crawling: a visitor sees only what the site last showed without a logi
     const crawl = await crawled(site);
     close(site, '403', ['/p/0']);
     const stop = new AbortController();
-    site.routes['/p/2'] = () => void setTimeout(() => stop.abort(), 300);
+    site.routes['/p/2'] = () => stop.abort();
     await crawl.refresh({ perHost: 1 }, { ...quick, signal: stop.signal });
+    // A cluster's store takes what waits in its queue.
+    await crawl.place.change(async () => {});
     expect([crawl.summary.end, Object.keys(wordsIn(crawl, 'visitor'))]).to.eql(['stopped', ['/p/1', '/p/2']]);
   });
 

@@ -7,7 +7,7 @@ import {
   PageLogWriter,
 } from '#dist/common/index.js';
 import { FolderBackend } from '#dist/crawler/index.js';
-import { Indexer } from '#dist/indexer/index.js';
+import { FolderPageListing, FolderVectorSource, FolderVectorStore, Indexer } from '#dist/indexer/index.js';
 import { FolderIndexSource } from '#dist/ranker/embedded/FolderIndexSource.js';
 import { SearchService } from '#dist/ranker/index.js';
 import { temporaryFolder } from './folders.js';
@@ -52,7 +52,12 @@ export const embedded = {
       return new Indexer(data, selectors).update();
     };
     const source = new FolderIndexSource(data, { checkIntervalMs: 0 });
-    return { data, index, source, service: new SearchService(source, settings) };
+    const vectors = {
+      pages: new FolderPageListing(data),
+      store: new FolderVectorStore(data),
+      source: new FolderVectorSource(data, 0),
+    };
+    return { data, index, source, vectors, service: new SearchService(source, settings) };
   },
 };
 

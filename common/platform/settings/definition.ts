@@ -8,6 +8,8 @@ export interface Setting<Value = unknown> {
   /** What stands for the value in the help. */
   placeholder?: string;
   help: string;
+  /** For a switch that also has a `--no-` form: the help for that. */
+  negation?: string;
   fallback?: unknown;
 }
 
@@ -67,6 +69,11 @@ export function optionalSetting<Value>(
   help: string,
 ): Setting<Value | undefined> {
   return { schema, form: 'value', placeholder, help };
+}
+
+/** A switch that is undefined unless it is turned on or off. */
+export function rememberedSwitch(help: string, negation: string): Setting<boolean | undefined> {
+  return { schema: yesOrNo, form: 'switch', help, negation };
 }
 
 export function switchSetting(help: string): Setting<boolean> {

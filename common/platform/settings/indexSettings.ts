@@ -1,4 +1,4 @@
-import { type Setting, switchSetting } from './definition.js';
+import { optionalSetting, rememberedSwitch, type Setting, someText, switchSetting } from './definition.js';
 import { selectorList } from './ownerSettings.js';
 
 function selectorSetting(help: string): Setting<string[]> {
@@ -19,4 +19,13 @@ export const indexRunSettings = {
 
 export const deadLetterSettings = {
   retryDead: switchSetting("first put a cluster's dead letters back into their queues"),
+};
+
+/** Both are remembered with the vectors. */
+export const semanticSettings = {
+  semantic: rememberedSwitch(
+    'also search by meaning, with a model that is downloaded once',
+    'stop that, and delete the vectors',
+  ),
+  model: optionalSetting('NAME-OR-FOLDER', someText, 'the sentence-embedding model (default: Xenova/all-MiniLM-L6-v2)'),
 };

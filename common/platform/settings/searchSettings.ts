@@ -73,6 +73,7 @@ export const querySettings = {
   ),
   copiesOf: optionalSetting('URL', someText, 'only this result and the pages that it stands for'),
   group: optionalSetting('yes|no', yesOrNo, 'one result for each host (default: with more than 20 hosts)'),
+  mode: setting('MODE', oneOf(['hybrid', 'words']), 'hybrid', 'words leaves meaning out, where the index has it'),
   explain: switchSetting("show each result's score by word, field and PageRank"),
   verbatim: switchSetting('do not correct the spelling'),
 };

@@ -5,6 +5,7 @@ import { ownSiteHint } from '../crawlText.js';
 import { formatCount } from '../format.js';
 import { describeIndexReport } from '../indexText.js';
 import { crawledSetup, formatNextCommand, warnOfLoss } from '../nextCommand.js';
+import { embedOnce, withEmbedding } from '../embedding.js';
 
 const INTERRUPTED = 130;
 const FOLDER_POLL_MS = 250;
@@ -18,7 +19,9 @@ export async function run(context: CommandContext): Promise<void> {
   });
   if (retryDead && setup.cluster)
     terminal.log(`Put back ${formatCount(await setup.cluster.rabbit.retryDeadLetters(), 'dead letter')}.`);
-  const report = await (follow ? keepIndexing(context, rebuild) : indexOnce(context, rebuild));
+  const report = await (follow
+    ? withEmbedding(context, () => keepIndexing(context, rebuild))
+    : indexOnce(context, rebuild));
   if (json) terminal.report(true, report ?? { pages: null }, []);
 }
 
@@ -28,9 +31,11 @@ async function indexOnce(context: CommandContext, rebuild: boolean): Promise<Ind
   const signal = context.stopSignal();
   try {
     const report = await context.application.index({ rebuild, signal }, setup);
-    terminal.log(describeIndexReport(report), `Next: ${formatNextCommand(context, 'serve')}`);
+    terminal.log(describeIndexReport(report));
+    const vectors = await embedOnce(context, setup, signal);
+    terminal.log(`Next: ${formatNextCommand(context, 'serve')}`);
     if (setup.holdsManual) terminal.log(ownSiteHint('crawl'));
-    return report;
+    return { ...report, ...(vectors && { vectors }) };
   } catch (error) {
     if (!signal.aborted || error !== signal.reason) throw error;
     terminal.log('Stopped. Run the same command to go on.');

@@ -7,6 +7,7 @@ import { crawlFailure, describeSummary, ownSiteHint } from '../crawlText.js';
 import { describeFailure } from '../describeFailure.js';
 import { describeIndexReport } from '../indexText.js';
 import { startServing } from '../serving.js';
+import { withEmbedding } from '../embedding.js';
 
 export async function run(context: CommandContext): Promise<void> {
   const { application, settings, terminal } = context;
@@ -33,7 +34,9 @@ export async function run(context: CommandContext): Promise<void> {
   const onScheduled = (dueAt: number): void =>
     terminal.log(`The next refresh is at ${new Date(dueAt).toLocaleString('sv')}.`);
   try {
-    await application.crawls.schedule(steering.job, { every, steering, rebuild, signal, onRound, onScheduled });
+    await withEmbedding(context, () =>
+      application.crawls.schedule(steering.job, { every, steering, rebuild, signal, onRound, onScheduled }),
+    );
   } finally {
     await server.close();
   }

@@ -1,11 +1,15 @@
-import { cpSync, existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { unzipSync } from 'fflate';
 import { DowserError } from '../../../common/index.js';
 import { Daemon } from './Daemon.js';
 import { runProgram, type ServiceRecipe, subfolder } from './LocalService.js';
 
 /** The last release that runs on Java 17. */
 const PACKAGE = 'opensearch=2.19.1';
+/** Search by meaning needs it, and conda-forge's build lacks it. */
+const KNN_PLUGIN =
+  'https://repo.maven.apache.org/maven2/org/opensearch/plugin/opensearch-knn/2.19.1.0/opensearch-knn-2.19.1.0.zip';
 /** OpenSearch refuses to run as root. */
 const NOBODY = { uid: 65534, gid: 65534 };
 
@@ -21,6 +25,7 @@ export const localOpenSearch: ServiceRecipe = (folder, layout) => {
       const home = homeIn(layout.opensearchHome ?? (await download(join(folder, 'opensearch-package'))));
       // conda drops this empty folder, and a user other than its owner could not make it.
       subfolder(home, 'plugins', 0o755);
+      if (layout.opensearchHome === undefined) await installKnnPlugin(home);
       const config = configure(home, daemon.folder, port);
       const user = process.getuid?.() === 0 ? NOBODY : undefined;
       if (user) await runProgram('chown', ['-R', `${user.uid}:${user.gid}`, daemon.folder]);
@@ -46,6 +51,18 @@ async function download(prefix: string): Promise<string> {
   if (!packageUrl) throw new DowserError(`conda-forge has no ${PACKAGE}. Unpack OpenSearch, and give --opensearch.`);
   await runProgram('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, packageUrl]);
   return prefix;
+}
+
+async function installKnnPlugin(home: string): Promise<void> {
+  const folder = join(home, 'plugins', 'opensearch-knn');
+  if (existsSync(folder)) return;
+  const response = await fetch(KNN_PLUGIN);
+  if (!response.ok) throw new DowserError(`Cannot download ${KNN_PLUGIN} (HTTP ${response.status}).`);
+  for (const [name, bytes] of Object.entries(unzipSync(new Uint8Array(await response.arrayBuffer())))) {
+    if (name.endsWith('/')) continue;
+    mkdirSync(dirname(join(folder, name)), { recursive: true, mode: 0o755 });
+    writeFileSync(join(folder, name), bytes);
+  }
 }
 
 /** The folder may be an unpacked release or a conda prefix. */
