@@ -112,6 +112,7 @@ describe('words', () => {
         settings: 'The configuration of the server',
         login: 'Authentication by token',
         rare: 'The auth of a server',
+        outage: '<meta itemprop=keywords content="postmortem,"><meta property=article:tag content=storage><p>We were down',
         cart: 'A cart',
         maps: 'On cartography, categories and four poets',
         pot: 'A pot for tea',
@@ -119,6 +120,8 @@ describe('words', () => {
         io: '<title>IO</title><h1>IO</h1>Buffered IO and raw IO',
         json: '<title>JSON functions</title><p>The <code>->></code> operator gets a field as text, among many other things',
         usage: `<title>Reports</title><pre>${"SELECT data ->> 'name' FROM t;\n".repeat(6)}</pre>`,
+        table: '<title>Text</title><table><tr><td>text || text<td>Joins two strings, end to end</table>',
+        joining: '<title>Names</title><pre>SELECT first || middle || last</pre>',
         arrow: '<title>Pointers</title><p>The -> operator follows a pointer',
         chaining: '<title>Optional chaining (?.)</title><p>It reads a property of what may be null, as in a ?. b',
         operators: '<title>Operator</title><h1>Operator</h1><p>An operator is a sign. Which operator?',
@@ -142,7 +145,7 @@ describe('words', () => {
   it('put first the page that defines a symbol, and mark it', async () => {
     expect(await index.ranked('->>')).to.deep.equal(['json', 'usage']);
     expect(await index.ranked('->')).to.deep.equal(['arrow']);
-    const firsts = { '?.': 'chaining', '?. operator': 'chaining', '"?."': 'chaining', 'operator<<': 'shift' };
+    const firsts = { '||': 'table', '?.': 'chaining', '?. operator': 'chaining', '"?."': 'chaining', 'operator<<': 'shift' };
     for (const [query, name] of Object.entries(firsts)) expect((await index.ranked(query))[0], query).to.equal(name);
     expect(await marked('->>')).to.deep.equal(['->>']);
   });
@@ -173,6 +176,10 @@ describe('words', () => {
   it('name no word of a private page to a visitor', async () => {
     expect(await index.found('sequ', { seesPrivate: true })).to.deep.equal(['secret']);
     expect(await index.search('sequ')).to.deep.include({ total: 0, notices: [] });
+  });
+
+  it('find a post by its tags', async () => {
+    for (const tag of ['postmortem', 'storage']) expect(await index.found(tag)).to.deep.equal(['outage']);
   });
 
   it('tell an acronym from a plural', async () => {
