@@ -22,14 +22,14 @@ export async function candidatesFor(form: string, context: SearchContext): Promi
     return Promise.all(words.filter((word) => !isStopForm(word.form)).map((word) => context.spellingOf(word.form)));
   };
   const splits = await splitsOf(form, context);
-  const spaced = (fits: (half: string) => boolean): string[] =>
-    splits.filter((halves) => halves.every(fits)).map((halves) => halves.join(' '));
   const joined = (await Promise.all(splits.map((halves) => joinedSpellingOf(halves, context)))).flat();
-  const sure = joined.length > 0 ? joined : spaced((half) => mayJoin(half) && (half.length > 2 || isStopForm(half)));
+  const sure = joined.length > 0 ? joined : await wordPairsOf(form, context);
   if (sure.length > 0) return { spellings: sure, keepsLetters: true };
   const slips = await near(1);
   if (slips.length > 0) return { spellings: slips, keepsLetters: false };
-  const doubtful = spaced(({ length }) => length > 1);
+  const doubtful = splits
+    .filter((halves) => halves.every(({ length }) => length > 1))
+    .map((halves) => halves.join(' '));
   if (doubtful.length > 0) return { spellings: doubtful, keepsLetters: true };
   return { spellings: form.length >= TWO_EDITS_LENGTH ? await near(2) : [], keepsLetters: false };
 }
@@ -42,6 +42,17 @@ async function splitsOf(form: string, context: SearchContext): Promise<string[][
     if (await context.has({ kind: 'phrase', forms })) splits.push(forms);
   }
   return splits;
+}
+
+/** The cuts into two full words, which some page has side by side in any of their forms. */
+async function wordPairsOf(form: string, context: SearchContext): Promise<string[]> {
+  const pairs: string[] = [];
+  for (let at = 2; at < form.length - 1; at++) {
+    const words = [form.slice(0, at), form.slice(at)];
+    const areFull = words.every((half) => mayJoin(half) && (half.length > 2 || isStopForm(half)));
+    if (areFull && (await context.has({ kind: 'sequence', words }))) pairs.push(words.join(' '));
+  }
+  return pairs;
 }
 
 /** The two words with the apostrophe or hyphen that a page puts between them, if one does. */

@@ -14,7 +14,8 @@ const MAX_INFLECTIONS = 10;
 const LETTERS = /^[\p{L}\p{M}]+$/u;
 
 /** A short form such as `config` finds what it is short for. A word such as `cart` is short for nothing while pages have it. */
-export const completions: Rule = async ({ text, form, pages }, vocabulary) => {
+export const completions: Rule = async ({ text, form: typed, pages }, vocabulary) => {
+  const form = pages === 0 && CLIPPED_PLURAL.test(typed) ? typed.slice(0, -1) : typed;
   if (pages >= FEW_PAGES || form.length < 3 || !LETTERS.test(form)) return [];
   if (isEverydayEnglish(form) && (pages > 0 || form.length < 4) && !CLIPPED.test(form)) return [];
   // What pages have as an acronym is one.
@@ -46,6 +47,8 @@ async function isSlip(form: string, longerPages: number, vocabulary: Vocabulary)
 
 /** Short forms that dictionaries have taken up. */
 const CLIPPED = /^(?:info|lab|exam|demo|intro|photo|memo|gym|temp|prod|rep|stat|math|tech|sync|max|ref)$/;
+
+const CLIPPED_PLURAL = /^(?:doc|app|spec|repo|config|admin|stat|param|pref|dev|lib|env|perm|cert|dir|var)s$/;
 
 /** These have a thorough stemmer, or no endings. */
 const SERVED = /^(?:|en|da|de|es|fi|fr|hu|id|it|lt|nl|no|nb|nn|pt|ro|sv|tr|ru|el|ar|hi|ta|zh|ja|ko|th|lo|km|my|vi)$/;

@@ -92,7 +92,7 @@ describe('suggestions', () => {
   });
 
   it('split a word before they change a letter', async () => {
-    const { search } = await searchable({ p1: 'The tide table', p2: 'A timetable' });
+    const { search } = await searchable({ p1: 'The tide tables', p2: 'A timetable' });
     expect(await search('tidetable')).to.include({ correction: 'tide table', total: 1 });
   });
 

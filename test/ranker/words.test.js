@@ -112,7 +112,8 @@ describe('words', () => {
         settings: 'The configuration of the server',
         login: 'Authentication by token',
         rare: 'The auth of a server',
-        outage: '<meta itemprop=keywords content="postmortem,"><meta property=article:tag content=storage><p>We were down',
+        outage:
+          '<meta itemprop=keywords content="postmortem,"><meta property=article:tag content=storage><p>We were down',
         cart: 'A cart',
         maps: 'On cartography, categories and four poets',
         pot: 'A pot for tea',
@@ -145,7 +146,13 @@ describe('words', () => {
   it('put first the page that defines a symbol, and mark it', async () => {
     expect(await index.ranked('->>')).to.deep.equal(['json', 'usage']);
     expect(await index.ranked('->')).to.deep.equal(['arrow']);
-    const firsts = { '||': 'table', '?.': 'chaining', '?. operator': 'chaining', '"?."': 'chaining', 'operator<<': 'shift' };
+    const firsts = {
+      '||': 'table',
+      '?.': 'chaining',
+      '?. operator': 'chaining',
+      '"?."': 'chaining',
+      'operator<<': 'shift',
+    };
     for (const [query, name] of Object.entries(firsts)) expect((await index.ranked(query))[0], query).to.equal(name);
     expect(await marked('->>')).to.deep.equal(['->>']);
   });
@@ -161,6 +168,7 @@ describe('words', () => {
     expect(markedWords(results[0])).to.deep.equal(['configuration']);
     expect(notices).to.have.lengthOf(1);
     expect(notices[0]).to.deep.include({ kind: 'longerWords', words: ['config'] });
+    expect(await index.found('configs')).to.deep.equal(['settings']);
     expect(await index.ranked('auth')).to.deep.equal(['rare', 'login']);
     expect(await index.found('"auth"')).to.deep.equal(['rare']);
   });

@@ -63,7 +63,8 @@ export class MetadataCollector {
     const header = attributes.keyword('http-equiv');
     if (name === 'description') this.description ??= content;
     else if (name === 'author') (this.keywords.author ??= []).push(content);
-    else if (name === 'keywords' || attributes.keyword('itemprop') === 'keywords') this.keywords.keywords ??= content.split(',');
+    else if (name === 'keywords' || attributes.keyword('itemprop') === 'keywords')
+      this.keywords.keywords ??= content.split(',');
     else if (attributes.keyword('property') === 'article:tag') (this.keywords.keywords ??= []).push(content);
     else if (name === 'robots' || name === ROBOT_NAME) this.robots.push(content);
     else if (attributes.keyword('property') === 'og:description') this.socialDescription ??= content;

@@ -22,7 +22,12 @@ function text<Name extends string>(name: Name, rest: Omit<TextField, 'kind' | 'n
 /** Definitions and emphasis repeat words of the body. docs/ranking.md says what each field adds. */
 export const textFields = [
   text('title', { weight: 4, b: 0.6, maxCount: 2 }),
-  text('description', { weight: 1, b: 0.5, maxCount: 2, texts: ({ document }) => [document.description, ...tagsOf(document)] }),
+  text('description', {
+    weight: 1,
+    b: 0.5,
+    maxCount: 2,
+    texts: ({ document }) => [document.description, ...tagsOf(document)],
+  }),
   text('url', { weight: 2, b: 0.5, maxCount: 1.5, texts: ({ header }) => [urlWords(targetOf(header.url))] }),
   text('headings', { weight: 2, b: 0.3, maxCount: 4 }),
   text('definitions', { weight: 6, b: 0.1, maxCount: 2 }),
