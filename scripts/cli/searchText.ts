@@ -12,8 +12,10 @@ export function describeResponse(response: SearchResponse): string[] {
     correction !== undefined && `Nothing was found as typed. Showing results for: ${correction}`,
     total === 0 ? `No results for: ${query}` : `${count} in ${formatNumber(tookMs)} ms`,
     suggestion !== undefined && `Did you mean: ${suggestion}`,
-    ...response.notices.map(({ message, alternative }) =>
-      alternative === undefined ? message : `${message} To exclude, search for: ${alternative}`,
+    ...response.notices.map(({ kind, message, alternative }) =>
+      alternative === undefined
+        ? message
+        : `${message} ${kind === 'pastedMessage' ? 'To require every word' : 'To exclude'}, search for: ${alternative}`,
     ),
     partial && results.some(({ missingWords }) => missingWords.length > 0) && 'Some results lack some of the words.',
     cutShort && 'The search ran out of its budget, so better results may exist. Raise --query-budget.',
