@@ -5,6 +5,7 @@ import { decodeText } from '../html/encoding.js';
 
 const SNIFFED_BYTES = 1024;
 /** Control characters other than white space, backspace and escape. */
+// eslint-disable-next-line no-control-regex
 const BINARY = /[^\P{Cc}\b\t-\r\x1a\x1b\x7f-\x9f]/u;
 
 /** A text file cannot name its encoding. A byte order mark overrides this when the text is decoded. */
