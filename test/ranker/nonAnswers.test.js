@@ -14,7 +14,7 @@ describe('listings', () => {
   before(async () => {
     index = await searchable({
       trip: post + teaser('b', 'Ponds', '') + teaser('c', 'Lakes', '') + teaser('d', 'Seas', ''),
-      news: `<title>Club news</title>${teasers}`,
+      news: `<title>Club news</title>${dated('2000-01-01')}${teasers}`,
       'tags/river/': `<title>River</title><h1>River</h1>${teaser('trip', 'A day out', trip)}`,
       'tags/river/page/2/': `<title>River</title><h1>River</h1>${teaser('e', 'Floods', 'The river, the river.')}`,
       'tags/div': '<title>The div tag</title><p>It groups other elements, and has no meaning of its own at all.</p>',
@@ -35,6 +35,10 @@ describe('listings', () => {
     expect(await reasons('kayak heron')).to.eql({ '/trip': [], '/news': ['listing'], '/tags/river/': ['listing'] });
     expect(await reasons('wet exits')).to.eql({ '/manual/1': [], '/manual/': ['list of links'] });
     expect(await reasons('elements')).to.eql({ '/tags/div': [] });
+  });
+
+  it('have no date, so that they do not lead their newest entry by date', async () => {
+    expect((await index.search('club news')).results[0]).to.include({ url: 'http://s.test/news', date: undefined });
   });
 
   it('are found by their names, at their first page', async () => {

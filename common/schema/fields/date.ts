@@ -14,12 +14,18 @@ function believable(time: number | undefined, fetchedAt: number): number | undef
   return (fetchedAt - time + MAX_OFFSET_MS + slack) % HOUR_MS < precision + 2 * slack ? undefined : time;
 }
 
-function modifiedOf({ header, document }: FieldSource): number | undefined {
+/** A listing shows the dates of its entries, and a sitemap gives it that of the newest. None is its own. */
+const isUndated = ({ role }: FieldSource): boolean => role === 'listing';
+
+function modifiedOf(source: FieldSource): number | undefined {
+  if (isUndated(source)) return undefined;
+  const { header, document } = source;
   const modified = believable(document.modified, header.fetchedAt);
   return modified !== undefined && modified >= (document.date ?? modified) ? modified : undefined;
 }
 
 function dateOf(source: FieldSource): number | undefined {
+  if (isUndated(source)) return undefined;
   return believable(source.document.date ?? source.header.feedDate, source.header.fetchedAt) ?? modifiedOf(source);
 }
 
