@@ -116,7 +116,7 @@ export class CrawlRun {
       if (sites.login(origin) || this.record.missingLogins.has(origin)) continue;
       this.record.missingLogins.add(origin);
       options.listener?.onNotice?.(
-        `Another crawler has a login for ${origin}, and this one has none. Restart it with that login; until then it cannot fetch the pages behind it.`,
+        `Another crawler has a login for ${origin}, and this one has none. Put that login into its settings file; until then it cannot fetch the pages behind it.`,
       );
     }
   }

@@ -8,6 +8,8 @@ import { countSearch } from '../operating/countSearch.js';
 
 /** About 3,000 tokens. */
 const PART_LENGTH = 12_000;
+/** Ten pages are read for one search, in the server's own thread. */
+const MAX_BYTES_SEARCHED = 4 * 2 ** 20;
 /** A fragment directive, which browsers ignore, so that an id also opens as a link. */
 const PART_MARK = ':~:part=';
 
@@ -75,7 +77,7 @@ export class AssistantTools {
     const { url, sequence, section, snippet, highlights, noarchive } = result;
     const record =
       noarchive || highlights.length === 0 ? undefined : await this.pages.read({ url, sequence, isManual });
-    if (!record || record.parsedLength < PART_LENGTH) return 1;
+    if (!record || record.parsedLength < PART_LENGTH || record.parsedLength > MAX_BYTES_SEARCHED) return 1;
     const fragment = section?.url.slice(url.length + 1);
     const texts = splitIntoParts(sectionOf(await storedBlocks(record), fragment), PART_LENGTH).map((part) =>
       part.map(textOfBlock).join(' ').replace(/\s+/g, ' '),

@@ -27,6 +27,8 @@ export interface SettingsOrigin {
   path: string;
   /** All that the command takes. */
   group: SettingGroup;
+  /** Unless it is set, every change needs a restart. */
+  followsSettings?: boolean;
   load(): SettingSources;
 }
 
@@ -78,11 +80,11 @@ export class LiveSettings {
     return true;
   }
 
-  private adopt(sources: SettingSources, { path, group }: SettingsOrigin): void {
+  private adopt(sources: SettingSources, { path, group, followsSettings }: SettingsOrigin): void {
     const [first, now] = [this.first.read(group), sources.read(group)];
     [this.previous, this.current, this.problem] = [this.current, sources, undefined];
     this.needRestart = Object.keys(group).filter(
-      (name) => !(name in TAKE_EFFECT) && !isDeepStrictEqual(first[name], now[name]),
+      (name) => !(followsSettings && name in TAKE_EFFECT) && !isDeepStrictEqual(first[name], now[name]),
     );
     const rest = this.needRestart.length > 0 ? ` These need a restart: ${this.needRestart.join(', ')}.` : '';
     this.notify?.(`${path} has changed, and was read again.${rest}`);

@@ -44,7 +44,10 @@ export class Operator implements Operations {
     liveSettings.refresh();
     const { seeds = [], removals = [] } = published?.plan ?? {};
     const alerts = [
-      ...(await failureAlerts(crawls.lastRound?.error, setup.cluster ? undefined : data)),
+      ...(await failureAlerts(
+        published?.status.running ? undefined : crawls.lastRound?.error,
+        setup.cluster ? undefined : data,
+      )),
       ...(round ? roundAlerts(round) : []),
       ...settingsAlerts(liveSettings),
     ];
@@ -70,7 +73,8 @@ export class Operator implements Operations {
 
   async addSite(typed: string): Promise<void> {
     this.requireCrawler();
-    const { url, schemeGuessed } = (await crawler()).readAddress(typed, 'The site');
+    const { readAddress, parseSeeds } = await crawler();
+    const { url, schemeGuessed } = readAddress(typed, 'The site');
     if (url.username || url.password)
       throw new InputError('Leave the login out of the address, and give it under "sites" in the settings file.');
     if (/\s/.test(typed.trim())) throw new InputError('Give one address at a time, and write a space as %20.');
@@ -78,10 +82,10 @@ export class Operator implements Operations {
     if (status === 'removed') throw new InputError(story.join(' '));
     // Without a scheme, the crawler also tries http. The slash keeps the name from being taken for a folder's.
     const clean = cleanUrl(url);
-    await this.order({
-      kind: 'site',
-      url: schemeGuessed && url.hostname.includes('.') ? clean.slice('https://'.length) : clean,
-    });
+    const text = schemeGuessed && url.hostname.includes('.') ? clean.slice('https://'.length) : clean;
+    // What a crawler would refuse is refused here, where the operator hears of it.
+    parseSeeds([{ text, source: 'The site', relativeTo: '.' }]);
+    await this.order({ kind: 'site', url: text });
   }
 
   async setPaused(isPaused: boolean): Promise<void> {

@@ -34,7 +34,9 @@ export class RoundLog {
     const isStopped = end === 'stopped';
     const last = await this.read().catch(() => undefined);
     const isNew = (old: HeldBack): boolean => summary.heldBack.some(({ host }) => host === old.host);
-    const earlier = hasReviewed && !isStopped ? [] : (last?.heldBack.filter((old) => !isNew(old)) ?? []);
+    // Of a cluster's crawlers only one reviews a round, and the others must not wipe out what it found.
+    const supersedes = !isStopped && (last?.report.endedAt ?? 0) <= startedAt;
+    const earlier = hasReviewed && supersedes ? [] : (last?.heldBack.filter((old) => !isNew(old)) ?? []);
     const round: LoggedRound = {
       report: { isRefresh, startedAt, endedAt: Date.now(), pages, added, requests, isStopped },
       end,
@@ -44,7 +46,10 @@ export class RoundLog {
         ...(await this.withPages(summary.heldBack, 'kept')),
         ...(await this.withPages(earlier, 'kept')).filter(({ examples }) => examples.length > 0),
       ],
-      failedLogins: isStopped ? (last?.failedLogins ?? []) : await this.withPages(summary.failedLogins, 'failed'),
+      failedLogins:
+        supersedes || summary.failedLogins.length > 0
+          ? await this.withPages(summary.failedLogins, 'failed')
+          : (last?.failedLogins ?? []),
     };
     await this.setup.notes.update('round', () => round);
   }

@@ -84,13 +84,24 @@ export class Steering {
         if (!interruption.signal.aborted) break;
       } catch (error) {
         const isMended = error instanceof InputError && this.settings.revert(error);
-        if (!isMended && !(interruption.signal.aborted && error instanceof DowserError)) throw error;
+        if (isMended || (interruption.signal.aborted && error instanceof DowserError)) continue;
+        if (!(error instanceof InputError)) await this.giveBack(orders);
+        throw error;
       } finally {
         ended.abort();
         await watching;
       }
     }
+    await this.giveBack(orders);
     return total;
+  }
+
+  /** Addresses that no crawl has queued wait for the next. */
+  private async giveBack(orders: readonly Order[]): Promise<void> {
+    for (const order of orders.filter((each) => 'url' in each)) {
+      this.notBefore = performance.now() + RETRY_MS;
+      await this.orders?.post(order).catch(unlessOurs);
+    }
   }
 
   private async waitWhilePaused(signal: AbortSignal): Promise<boolean> {

@@ -26,6 +26,8 @@ export interface CommandDescription {
   operands?: string;
   summary: string;
   settings: SettingGroup;
+  /** Changed settings for crawling, indexing and searching take effect while it runs. */
+  followsSettings?: boolean;
 }
 
 const crawling = { ...crawlSettings, ...pageLimitSettings, ...threadSettings };
@@ -36,12 +38,14 @@ const serving = { ...serveSettings, ...searching, ...threadSettings };
 export const COMMANDS: readonly CommandDescription[] = [
   {
     name: 'start',
+    followsSettings: true,
     operands: '[URL...]',
     summary: 'crawl, index and serve, all at once',
     settings: { ...crawling, ...indexing, ...indexRunSettings, ...semanticSettings, ...serving, ...startSettings },
   },
   {
     name: 'crawl',
+    followsSettings: true,
     operands: '[URL...]',
     summary: 'fetch and store pages',
     settings: { ...crawling, ...reportSettings },
@@ -51,7 +55,7 @@ export const COMMANDS: readonly CommandDescription[] = [
     summary: 'make the stored pages searchable',
     settings: { ...indexing, ...indexRunSettings, ...semanticSettings, ...deadLetterSettings, ...reportSettings },
   },
-  { name: 'serve', summary: 'serve the search page and the API', settings: serving },
+  { name: 'serve', followsSettings: true, summary: 'serve the search page and the API', settings: serving },
   {
     name: 'search',
     operands: '<QUERY...>',
@@ -60,6 +64,7 @@ export const COMMANDS: readonly CommandDescription[] = [
   },
   {
     name: 'mcp',
+    followsSettings: true,
     summary: 'let an assistant search and read, over stdio',
     settings: { ...searching, name: serveSettings.name },
   },

@@ -19,6 +19,8 @@ import { showingProgress } from './indexing.js';
 import { stopSignal, stopSignalWithLimit } from './stopSignal.js';
 import type { Terminal } from './Terminal.js';
 
+const SETTINGS_CHECK_MS = 1000;
+
 export function createProgram(terminal: Terminal): Command {
   const program = new Command('dowser').description('A self-hosted web search engine.').version(VERSION);
   program.configureOutput({
@@ -29,7 +31,7 @@ export function createProgram(terminal: Terminal): Command {
       terminal.log(`dowser: ${message.replace(/^error: /, '').trim()} (${remedy})`);
     },
   });
-  for (const { name, operands, summary, settings } of COMMANDS) {
+  for (const { name, operands, summary, settings, followsSettings } of COMMANDS) {
     const command = program.command(name).description(summary);
     if (operands) command.argument(operands);
 
@@ -47,11 +49,14 @@ export function createProgram(terminal: Terminal): Command {
         settingsOrigin: {
           path: sources.read(generalSettings).settings ?? DEFAULT_SETTINGS_FILE,
           group: { ...settings, ...generalSettings, ...clusterSettings },
+          followsSettings,
           load: () => settingSources(command.opts()),
         },
         notify: (notice) => terminal.log(notice),
         watchIndexer: (indexer) => showingProgress(indexer, terminal),
       });
+      // So that the terminal tells of a broken file, or of a restart that is needed, at once.
+      setInterval(() => application.liveSettings.refresh(), SETTINGS_CHECK_MS).unref();
       const { data, setup } = application;
       if (setup.cluster && name !== 'migrate' && sources.overridesFile('data'))
         throw new InputError('--data names a folder, but the settings name a cluster. Leave out one of the two.');

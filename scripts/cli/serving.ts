@@ -17,8 +17,6 @@ import { ownSiteHint } from './crawlText.js';
 import { describeFailure } from './describeFailure.js';
 import { formatNextCommand, warnOfLoss } from './nextCommand.js';
 
-const SETTINGS_CHECK_MS = 1000;
-
 /**
  * Checks the settings, listens, and prints the links.
  * Under `start` an index is already on its way, so nobody is told to make one.
@@ -51,8 +49,6 @@ export async function startServing(
   const answer = app.callback();
   const server = await listen((request, response) => void answer(request, response), host, port);
   setup.announce('server');
-  // So that the terminal tells of a broken file at once, and not with the next search.
-  setInterval(() => application.liveSettings.refresh(), SETTINGS_CHECK_MS).unref();
 
   const root = site.publicUrl ?? server.url;
   const searchPage = `${root}/searchPage.html`;

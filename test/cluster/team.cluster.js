@@ -217,7 +217,7 @@ describe('several crawlers', () => {
     await eventually(() => web.requests() > 2);
     startCrawlers(cluster, 1, `http://ann:secret@${members.host}/`, '--delay', 1);
     await eventually(() => running.stderr.includes(`a login for ${members.origin}`));
-    expect(running.stderr).to.include('Restart it').and.not.include('secret');
+    expect(running.stderr).to.include('Put that login').and.not.include('secret');
   });
 
   it('pause for a removal, which holds for what they were about to fetch', async () => {

@@ -133,7 +133,7 @@ describe('changed settings', () => {
     const load = () => new SettingSources({}, {}, readSettingsFile(path, Object.keys(group)));
     const write = (text) => (writeFileSync(path, text), utimesSync(path, 1, 1));
     write('{}');
-    const live = new LiveSettings(load(), { path, group, load });
+    const live = new LiveSettings(load(), { path, group, load, followsSettings: true });
     for (const text of [
       '{ synonyms: ["a, b"], port: 1 }',
       '{ synonyms: [',
