@@ -105,7 +105,16 @@ export class FamilyGate {
     // A list with nothing of its own may hold items that differ only in numbers, so it vouches until it is spent too.
     const mayBeItem = !hasId && !(kind === 'plain' && refines(url, from));
     if ((isFromSpent || !mayBeItem) && table.isSpent(host, name)) return name;
-    if (!isFromSpent || table.hasGiven(host, name) || !refines(url, from)) return undefined;
+    if (!isFromSpent || table.hasGiven(host, name)) return undefined;
+    // These need no sample of their own: an id among parameters that are all idle, and a filter on a spent filter.
+    if (
+      hasId &&
+      kind === 'product' &&
+      parameters.length > 0 &&
+      parameters.every((each) => table.isSpent(host, parameterFamily(each)))
+    )
+      return name;
+    if (!refines(url, from)) return undefined;
     return parameters.length > 0 ? `${name.split('?', 1)[0]}?* (more parameters)` : name;
   }
 
