@@ -1,5 +1,6 @@
 const FNV_PRIME = 0x01000193;
-const [SEPARATOR, LOWER, UPPER, DIGIT, OTHER_LETTER, IDEOGRAPH] = [0, 1, 2, 3, 4, 5];
+/** Class 1 is the small ASCII letters. */
+const [SEPARATOR, UPPER, DIGIT, OTHER_LETTER, IDEOGRAPH] = [0, 2, 3, 4, 5];
 const ASCII_CLASSES = Uint8Array.from({ length: 0x80 }, (_, code) =>
   [/[^a-z\d]/i, /[a-z]/, /[A-Z]/, /\d/].findIndex((pattern) => pattern.test(String.fromCharCode(code))),
 );
