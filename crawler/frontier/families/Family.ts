@@ -1,3 +1,4 @@
+import QuickLRU from 'quick-lru';
 import { hostOf } from '../../../common/index.js';
 import { isOpaque, partsOf, spell } from '../urls/views.js';
 
@@ -20,7 +21,16 @@ export interface Family {
   hasId: boolean;
 }
 
-export function familyOf(url: string): Family {
+/** A visit asks for its URL's family several times. */
+const recent = new QuickLRU<string, Family>({ maxSize: 500 });
+
+export function familyOf(url: string): Readonly<Family> {
+  let family = recent.get(url);
+  if (!family) recent.set(url, (family = readFamily(url)));
+  return family;
+}
+
+function readFamily(url: string): Family {
   const { segments, parameters } = partsOf(url);
   const names = [...new Set(parameters.map(([name]) => name.replace(/\d+/g, '*')))].sort();
   const opaqueAt = segments.findIndex(isOpaque);
