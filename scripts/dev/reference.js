@@ -26,7 +26,7 @@ function namesIn(schema, prefix = '') {
   return parts.filter((part) => part?.kind === 'schema').flatMap((part) => namesIn(part, prefix));
 }
 
-function describeSetting([name, { form, placeholder, help, fallback, schema }]) {
+function describeSetting([name, { form, placeholder, help, negation, fallback, schema }]) {
   const usage = form === 'file' ? `"${name}"` : [flagName(name), placeholder].filter(Boolean).join(' ');
   const shownDefault =
     MACHINE_DEFAULTS[name] ?? (['string', 'number'].includes(typeof fallback) ? fallback : undefined);
@@ -37,7 +37,8 @@ function describeSetting([name, { form, placeholder, help, fallback, schema }]) 
     form === 'file' && 'settings file only',
     names.length > 0 && `takes ${names.map(code).join(', ')}`,
   ].filter(Boolean);
-  return `- ${code(usage)}: ${escaped(help)}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}`;
+  const line = `- ${code(usage)}: ${escaped(help)}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}`;
+  return negation ? `${line}\n- ${code(flagName(name).replace('--', '--no-'))}: ${escaped(negation)}` : line;
 }
 
 /** Each setting stands once, under the commands that share it. */
