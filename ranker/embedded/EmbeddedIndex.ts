@@ -92,6 +92,12 @@ export class EmbeddedIndex implements SearchIndex {
     return Promise.resolve(pages);
   }
 
+  pagesWith(words: string[], { seesPrivate }: Access): Promise<number[]> {
+    this.opened = undefined;
+    this.corpus.scratch.startSearch();
+    return Promise.resolve(words.map((word) => this.finder.loose(word).pages(seesPrivate)));
+  }
+
   wordsStartingWith(prefix: string, limit: number, access: Access): Promise<KnownWord[]> {
     return this.visibleWords(formsStartingWith(this.corpus.segments, '', prefix, access.budget), limit, access);
   }

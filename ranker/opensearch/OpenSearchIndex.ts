@@ -99,6 +99,11 @@ export class OpenSearchIndex implements SearchIndex {
     });
   }
 
+  pagesWith(words: string[], access: Access): Promise<number[]> {
+    const filters = words.map((word) => anyTerm(this.statistics.looseTerms(word), ['text']));
+    return this.statistics.countPages(this.openSession(access), filters);
+  }
+
   wordsStartingWith(prefix: string, limit: number, access: Access): Promise<KnownWord[]> {
     return wordsStartingWith(this.openSession(access), this.statistics, prefix, limit);
   }

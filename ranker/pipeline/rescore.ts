@@ -1,6 +1,7 @@
 import type { IndexQuery } from '../retrieval/SearchIndex.js';
 import { longDocumentShare } from '../scoring/longDocuments.js';
 import { SectionScorer, sectionWeight } from '../scoring/SectionScorer.js';
+import { addFeedback } from './addFeedback.js';
 import { adjust, bestFirst } from './adjust.js';
 import type { Hit, Search } from './Search.js';
 
@@ -15,7 +16,7 @@ export function rescoreWindow(query: IndexQuery, search: Search): number {
 const signalWindow = ({ signals }: Search): number => (signals.length > 0 ? WINDOW : 0);
 
 function sectionWindow(query: IndexQuery, { weights: { sections } }: Search): number {
-  if (sectionWeight(query, sections) === 0) return 0;
+  if (sectionWeight(query, sections) === 0) return sections.window.word;
   return query.isSentence ? sections.window.sentence : sections.window.words;
 }
 
@@ -27,27 +28,27 @@ export async function rescore(hits: Hit[], query: IndexQuery, search: Search): P
 
 async function addSections(hits: Hit[], query: IndexQuery, search: Search): Promise<Hit[]> {
   const { context, weights, request } = search;
-  const best = hits.slice(0, sectionWindow(query, search));
-  if (best.length === 0) return hits;
-  const pages = await context.fetch(best, query, { wantsText: true });
+  const window = hits.slice(0, sectionWindow(query, search));
+  if (window.length === 0) return hits;
+  const fetched = await context.fetch(window, query, { wantsText: true });
+  const pages = fetched.filter((page) => page !== undefined);
   const scorer = new SectionScorer(
     query,
-    pages.flatMap((page) => page?.text ?? []),
+    pages.flatMap(({ text }) => text ?? []),
     weights,
   );
-  const rescored = best.flatMap((hit, at): Hit[] => {
-    const page = pages[at];
-    if (!page) return [];
-    const added = scorer.score(page);
-    const sections = request.explain ? scorer.explain(page) : undefined;
-    const scored = adjust(
-      { ...hit, retrievalScore: hit.score, score: hit.score + added, sections },
-      "owner's boost",
-      hit.score + added * (hit.boost ?? 1),
-    );
-    return [adjust(scored, 'long document', scored.score * longDocumentShare(page, weights.longDocuments))];
-  });
-  return [...bestFirst(rescored), ...hits.slice(best.length)];
+  const rescored = window
+    .filter((_, at) => fetched[at])
+    .map((hit, at) => {
+      const added = scorer.score(pages[at]);
+      const sections = request.explain ? scorer.explain(pages[at]) : undefined;
+      const raised = { ...hit, retrievalScore: hit.score, score: hit.score + added, sections };
+      const scored = adjust(raised, "owner's boost", hit.score + added * (hit.boost ?? 1));
+      return adjust(scored, 'long document', scored.score * longDocumentShare(pages[at], weights.longDocuments));
+    });
+  // A short page has few words for its subject, and so may lack the query's. Among long pages feedback only drifts.
+  const shortShare = query.isSentence ? 1 - scorer.longShare / weights.feedback.longShare : 0;
+  return [...bestFirst(await addFeedback(rescored, pages, shortShare, search)), ...hits.slice(window.length)];
 }
 
 async function addSignals(hits: Hit[], query: IndexQuery, search: Search): Promise<Hit[]> {

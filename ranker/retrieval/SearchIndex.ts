@@ -152,6 +152,8 @@ export interface SearchIndex {
   retrieve(request: RetrievalRequest): Promise<Retrieval>;
   /** Its work is bounded, and so is not held to the budget. A page that has gone since it was retrieved is undefined. */
   fetch(ids: PageId[], request: FetchRequest): Promise<(FetchedPage | undefined)[]>;
+  /** For each word, how many pages that may be seen have any form of it in their content. */
+  pagesWith(words: string[], access: Access): Promise<number[]>;
   /** The most common first. */
   wordsStartingWith(prefix: string, limit: number, access: Access): Promise<KnownWord[]>;
   /** The words within so many edits, the form itself included. The most common first. */

@@ -14,7 +14,11 @@ export interface SectionScore {
 
 /** How much each word of a query tells chunks apart. Fewer chunks than pages have a word, which evens out the weights. */
 export function chunkWordWeights({ words }: IndexQuery, idfs: readonly number[], idfShift: number): number[] {
-  return words.map(({ weight, isStopWord }, word) => weight * (idfs[word] + (isStopWord ? 0 : idfShift)));
+  return words.map(({ weight, isStopWord, standsFor }, word) => {
+    // A rare variant of a common word says no more than that word.
+    const idf = Math.min(idfs[word], idfs[standsFor ?? word]);
+    return weight * (idf + (isStopWord ? 0 : idfShift));
+  });
 }
 
 /** How much sections count for a query. With one word, no section can have more of it than its page. */
@@ -30,6 +34,8 @@ export class SectionScorer {
   private readonly weights: Weights['sections'];
   private readonly wordWeights: number[];
   private readonly scale: number;
+  /** Half of what a chunk can score by its words. */
+  private readonly halfScore: number;
 
   constructor(query: IndexQuery, texts: PageText[], weights: Weights) {
     this.weights = weights.sections;
@@ -37,50 +43,56 @@ export class SectionScorer {
     const shares = texts.map(({ chunks }) => Math.max(0, 1 - shortPage / chunks.totalLength));
     this.longShare = shares.reduce((sum, share) => sum + share, 0) / (shares.length || 1);
     this.wordWeights = texts.length > 0 ? chunkWordWeights(query, texts[0].idfs, idfShift) : [];
+    const present = new Set(texts.flatMap(({ occurrences }) => occurrences.map(({ word }) => word)));
+    this.halfScore = this.wordWeights.reduce((sum, weight, word) => sum + (present.has(word) ? weight / 2 : 0), 0) || 1;
     this.scale = sectionWeight(query, this.weights) * this.longShare;
   }
 
   score({ text, pageRank }: FetchedPage): number {
-    return text && this.scale > 0 ? this.sumOf(text, pageRank, text.occurrences).score : 0;
+    if (!text || this.scale === 0) return 0;
+    const scores = this.chunkScores(text, text.occurrences);
+    const factors = this.factorsOf(scores, pageRank);
+    return factors.reduce((sum, [chunk, factor]) => sum + factor * scores[chunk], 0);
   }
 
   /** The parts of `score`. */
   explain({ text, pageRank }: FetchedPage): SectionScore {
     const parts: SectionScore = { words: this.wordWeights.map(() => 0), proximity: 0 };
     if (!text || this.scale === 0) return parts;
-    const { best } = this.sumOf(text, pageRank, text.occurrences);
+    const factors = this.factorsOf(this.chunkScores(text, text.occurrences), pageRank);
     for (const found of text.occurrences) {
-      const { score } = this.sumOf(text, pageRank, [found], best);
+      const scores = this.chunkScores(text, [found]);
+      const score = factors.reduce((sum, [chunk, factor]) => sum + factor * scores[chunk], 0);
       if (found.kind === 'pair') parts.proximity += score;
       else if (score > 0) parts.words[found.word] += score;
     }
     return parts;
   }
 
-  /** The weighted mean of the best chunks, so that a short page loses nothing by having few. */
-  private sumOf(
-    { chunks }: PageText,
-    pageRank: number,
-    all: Occurrences[],
-    chosen?: number[],
-  ): { score: number; best: number[] } {
-    const { weights } = this;
+  private chunkScores({ chunks }: PageText, all: Occurrences[]): number[] {
     const scores = new Array<number>(chunks.count).fill(0);
     let everywhere = 0;
     for (const found of all) {
       const weight = this.weightOf(found);
-      if (weight > 0) everywhere += addChunkScores(scores, chunks, found, weight, weights.chunk);
+      if (weight > 0) everywhere += addChunkScores(scores, chunks, found, weight, this.weights.chunk);
     }
-    const best = chosen ?? bestChunks(scores, weights.best.length);
-    let [sum, shares] = [0, 0];
-    best.forEach((chunk, at) => {
-      sum += weights.best[at] * scores[chunk];
-      shares += weights.best[at];
-    });
+    for (let chunk = 0; everywhere > 0 && chunk < scores.length; chunk++) scores[chunk] += everywhere;
+    return scores;
+  }
+
+  /** The best chunks, and what the score of each is multiplied by. It is a mean, so a short page loses nothing by having few. */
+  private factorsOf(scores: number[], pageRank: number): [chunk: number, factor: number][] {
+    const { weights } = this;
+    const best = bestChunks(scores, weights.best.length);
+    const shares = best.reduce((sum, _, at) => sum + weights.best[at], 0);
     // Among thousands of chunks, some have the words together by chance.
-    const chance = Math.min(1, weights.manyChunks / chunks.count) ** weights.chanceExponent;
+    const chance = Math.min(1, weights.manyChunks / scores.length) ** weights.chanceExponent;
     const standing = 1 + weights.pageRank * (saturate(pageRank, 1) - 0.5);
-    return { score: this.scale * chance * standing * (everywhere + sum / (shares || 1)), best };
+    const common = (this.scale * chance * standing) / shares;
+    return best.map((chunk, at) => [
+      chunk,
+      common * weights.best[at] * (scores[chunk] / this.halfScore) ** weights.coordination,
+    ]);
   }
 
   private weightOf({ kind, word, nextWord }: Occurrences): number {

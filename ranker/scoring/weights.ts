@@ -39,17 +39,19 @@ export const WEIGHTS = {
   stuffing: { slack: 4, share: 0.12 },
   /** What the best candidates get for their best sections. */
   sections: {
-    /** How many candidates, for a few words and for a sentence. */
-    window: { words: 20, sentence: 30 },
+    /** How many candidates, for one word, for a few and for a sentence. */
+    window: { word: 10, words: 30, sentence: 50 },
     /** For two words, and for three or more. */
     byWords: [0.6, 3],
     sentence: 4,
     /** The shares of a page's best chunk, its second and its third. */
     best: [1, 0.5, 0.25],
-    chunk: { k1: 0.8, b: 0.25, title: 0.7, heading: 2, opening: 1.5, linkList: 0.3 },
-    idfShift: 1.5,
+    chunk: { k1: 0.7, b: 0.15, title: 0.5, heading: 2, opening: 1.5, linkList: 0.3 },
+    /** A chunk's score grows with this further power of itself, so that one with all words beats several with one each. */
+    coordination: 0.6,
+    idfShift: 2,
     /** As shares of the weight of their words. */
-    exactForm: 0,
+    exactForm: 0.2,
     pair: 0.1,
     /** The score is this much higher, as a share, at the highest PageRank than at none. */
     pageRank: 0.4,
@@ -61,6 +63,11 @@ export const WEIGHTS = {
   },
   /** Past so many characters, the score of a document other than HTML falls with this power of its length. */
   longDocuments: { from: 10_000, exponent: 0.15 },
+  /**
+   * Of the words that the best `pages` share, `lookedUp` are weighed by their rarity, and the heaviest `words` score.
+   * `weight` is in units of the best score. It fades to nothing where the candidates' share of long pages is `longShare`.
+   */
+  feedback: { weight: 0.7, pages: 8, lookedUp: 60, words: 20, k1: 2, b: 0.55, longShare: 0.5 },
   /** At `most` so many pages that lack a word join the results, if they score `margin` times what one of the best `rivals` does. */
   partialMatches: { most: 5, rivals: 3, margin: 1 },
   /** In closeness, where 0 is unrelated and 1 the same. */

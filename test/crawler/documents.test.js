@@ -194,5 +194,7 @@ describe('crawling documents', () => {
     expect(await Promise.all(['p776 filetype:pdf', '"lies in the forward locker"', 'locker'].map(pageFor))).to.eql(
       [777, 500, 501].map((number) => `manual.pdf#page=${number}`),
     );
+    for (const query of ['bilge', 'bilge pump'])
+      expect((await search(query)).results.map(({ type }) => type), query).to.eql(['html', 'pdf']);
   });
 });

@@ -2,7 +2,7 @@ import { evaluate, OpenSearchSource, SearchService } from '../../../../ranker/in
 import { printHeader, printRow } from '../harness/figures.js';
 import type { Workspace } from '../harness/Workspace.js';
 import { buildSet, crawlSet } from '../relevance/buildSet.js';
-import type { TestSet } from '../relevance/testSets.js';
+import { querySetsOf, type TestSet } from '../relevance/testSets.js';
 import type { BenchServices } from './BenchServices.js';
 
 const LARGEST_GAP = 0.03;
@@ -20,14 +20,19 @@ export async function compareRelevance(
     await crawlSet(set, (...parameters) => workspace.dowser([...parameters, ...flags]));
     await workspace.dowser(['index', ...flags]);
     const embedded = SearchService.over(await buildSet(set, workspace.emptyFolder('embedded')));
-    const own = await evaluate(embedded, set.queries).finally(() => embedded.close());
-    const remote = await evaluate(new SearchService(new OpenSearchSource(cluster)), set.queries).finally(() =>
-      cluster.close(),
-    );
-    const same = own.scores.filter(({ first }, at) => first === remote.scores[at].first).length / own.scores.length;
-    const figures = [own, remote].map((each) => each[set.measure].toFixed(3));
-    printRow(set.name, set.measure === 'mrr' ? 'MRR@10' : 'nDCG@10', ...figures, `${Math.round(same * 100)}%`);
-    if (Math.abs(own[set.measure] - remote[set.measure]) > LARGEST_GAP) failures.push(set.name);
+    const clustered = new SearchService(new OpenSearchSource(cluster));
+    try {
+      for (const { name, queries } of querySetsOf(set)) {
+        const [own, remote] = [await evaluate(embedded, queries), await evaluate(clustered, queries)];
+        const same = own.scores.filter(({ first }, at) => first === remote.scores[at].first).length / own.scores.length;
+        const figures = [own, remote].map((each) => each[set.measure].toFixed(3));
+        printRow(name, set.measure === 'mrr' ? 'MRR@10' : 'nDCG@10', ...figures, `${Math.round(same * 100)}%`);
+        if (Math.abs(own[set.measure] - remote[set.measure]) > LARGEST_GAP) failures.push(name);
+      }
+    } finally {
+      embedded.close();
+      await cluster.close();
+    }
   }
   return failures;
 }

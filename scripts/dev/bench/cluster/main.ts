@@ -11,7 +11,7 @@ import { measureCosts } from './measureCosts.js';
 const command = new Command('npm run bench:cluster --')
   .description('Compares a cluster of local services with the embedded set-up.')
   .addArgument(new Argument('<parts...>').choices(['relevance', 'crawlers', 'costs']))
-  .option('--judged <DIR>', 'for relevance: the folder that holds judged/ and collections/')
+  .option('--judged <DIR>', 'for relevance: the folder that holds judged/, questions/ and collections/')
   .option('--sites <DIR>', `for relevance: the folder that holds the HTML of ${SITES.join(' and ')}`)
   .option('--collections', 'for relevance: score the retrieval collections too')
   .option('--opensearch <DIR>', 'an unpacked OpenSearch', process.env.OPENSEARCH_HOME)

@@ -15,13 +15,16 @@ import {
 import { formatTable } from '../../../cli/format.js';
 import { buildSet } from './buildSet.js';
 import { signalSteps } from './signals.js';
-import { collection, COLLECTIONS, documentationSite, SITES, type TestSet } from './testSets.js';
+import { collection, COLLECTIONS, documentationSite, querySetsOf, SITES, type TestSet } from './testSets.js';
 import { withTypo } from './typos.js';
 
 /** The run fails below these. They lie under the figures in docs/ranking.md, to catch a step back. */
 const FLOORS: Record<string, number> = {
   postgres: 0.83,
   python: 0.81,
+  'postgres questions': 0.49,
+  'python questions': 0.58,
+  'python-conala questions': 0.44,
   cranfield: 0.37,
   cacm: 0.478,
   scifact: 0.685,
@@ -33,6 +36,8 @@ interface BuiltSet extends TestSet {
   data: DataFolder;
 }
 
+const byQuerySet = (set: BuiltSet): BuiltSet[] => querySetsOf(set).map((each) => ({ ...set, ...each }));
+
 async function score({ data, queries }: BuiltSet, weights?: Weights, asked = queries): Promise<Evaluation> {
   const service = SearchService.over(data, {}, { weights });
   return evaluate(service, asked).finally(() => service.close());
@@ -42,7 +47,7 @@ async function score({ data, queries }: BuiltSet, weights?: Weights, asked = que
 async function reportScores(sets: BuiltSet[]): Promise<string[]> {
   const rows = [['set', 'measure', 'all', 'odd (tuned on)', 'even (held out)']];
   const failures: string[] = [];
-  for (const set of sets) {
+  for (const set of sets.flatMap(byQuerySet)) {
     const all = await score(set);
     const halves = [0, 1].map((half) => summarise(all.scores.filter((_, at) => at % 2 === half)));
     rows.push([
@@ -89,7 +94,7 @@ function print(rows: string[][]): void {
 }
 
 const program = new Command('bench:relevance')
-  .argument('<DATA>', 'the folder that holds collections/ and judged/')
+  .argument('<DATA>', 'the folder that holds collections/, judged/ and questions/')
   .option('--sites <DIR>', `the folder that holds the HTML of the judged sites: ${SITES.join(', ')}`)
   .option('--work <DIR>', 'keep the crawls here, and use them again')
   .option('--signals', 'also show what each signal adds')
@@ -105,7 +110,7 @@ try {
     sets.push({ ...set, data: await buildSet(set, workPath) });
   }
   const failures = [...(await reportScores(sets)), ...(await reportTypos(sets.slice(0, judgedSites.length)))];
-  if (signals) await reportSignals(sets);
+  if (signals) await reportSignals(sets.flatMap(byQuerySet));
   if (failures.length > 0) console.error(`Relevance has fallen: ${failures.join('; ')}.`);
   process.exitCode = failures.length > 0 ? 1 : 0;
 } finally {

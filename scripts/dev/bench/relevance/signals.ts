@@ -9,7 +9,10 @@ const SWITCHES: Record<string, (weights: Weights) => void> = {
   'URL words': (weights) => (weights.fields.url.weight = 0),
   'link text': (weights) => (weights.linkText.weight = 0),
   'whole names': (weights) => (weights.wholeName.weight = 0),
-  PageRank: (weights) => (weights.pageRank.weight = 0),
+  PageRank: (weights) => (weights.pageRank.weight = weights.sections.pageRank = 0),
+  sections: (weights) => (weights.sections = { ...weights.sections, byWords: [0], sentence: 0 }),
+  'strong partial matches': (weights) => (weights.partialMatches.margin = Infinity),
+  feedback: (weights) => (weights.feedback.weight = 0),
 };
 
 /** BM25F alone, then with each signal added in turn. The last is the default. */

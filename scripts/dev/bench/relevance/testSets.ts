@@ -3,11 +3,18 @@ import { join } from 'node:path';
 import { readUserFile } from '../../../../common/index.js';
 import { type JudgedQuery, readJudgedQueries } from '../../../../ranker/index.js';
 
+export interface QuerySet {
+  name: string;
+  queries: JudgedQuery[];
+}
+
 /** A site with judged queries. Pages are named by their paths from the root. */
 export interface TestSet {
   name: string;
   measure: 'mrr' | 'ndcg';
   queries: JudgedQuery[];
+  /** More queries for the same pages, as people ask them who do not know the site's own terms. */
+  questions?: QuerySet[];
   seed: string;
   respond(path: string, origin: string): { type: string; body: string | Buffer } | undefined;
 }
@@ -17,15 +24,30 @@ export const COLLECTIONS = ['cranfield', 'cacm', 'scifact', 'capretrieval-zh'];
 
 const HTML = 'text/html; charset=utf-8';
 
+/** The files in `questions/`, by the site that they ask. */
+const QUESTIONS: Partial<Record<string, string[]>> = { postgres: ['postgres'], python: ['python', 'python-conala'] };
+
+function readQueries(dataPath: string, folder: string, name: string): JudgedQuery[] {
+  return readJudgedQueries(join(dataPath, folder, `${name}.jsonl`)).map(({ query, gains }) => ({
+    query,
+    gains: new Map([...gains].map(([page, gain]) => [`/${page}`, gain])),
+  }));
+}
+
+/** Each set of queries that is asked of a site: its own judged ones, and then its questions. */
+export function querySetsOf({ name, queries, questions = [] }: TestSet): QuerySet[] {
+  return [{ name, queries }, ...questions];
+}
+
 /** A documentation site in `sites/<name>`, judged in `judged/<name>.jsonl`. */
 export function documentationSite(name: string, dataPath: string, sitesPath: string): TestSet {
-  const judged = readJudgedQueries(join(dataPath, 'judged', `${name}.jsonl`));
   return {
     name,
     measure: 'mrr',
-    queries: judged.map(({ query, gains }) => ({
-      query,
-      gains: new Map([...gains].map(([page, gain]) => [`/${page}`, gain])),
+    queries: readQueries(dataPath, 'judged', name),
+    questions: QUESTIONS[name]?.map((file) => ({
+      name: `${file} questions`,
+      queries: readQueries(dataPath, 'questions', file),
     })),
     seed: '/index.html',
     respond: (path) => {
