@@ -50,6 +50,7 @@ export class QueryPlanner {
       name: isName ? clauses.flatMap(([{ words }]) => words.map(({ form }) => form)) : [],
       optional: loose.map(({ label, whole }) => ({ label, match: whole })),
       isSentence: isSentence(query),
+      isMessage: clauses.some(([item]) => item.isValue),
       withBoilerplate,
     };
   }

@@ -11,6 +11,8 @@ const FAILURE =
 const SINGLE_QUOTED = /(?<![\p{L}\d])['‘`][^'‘’`]{1,200}['’`](?![\p{L}\d])/gu;
 /** A path, a URL, an address, an assignment, or a long identifier in hexadecimal. Short numbers may be error codes. */
 const VALUE = /[\\/].*[\\/]|^\W*[\\/~]|\w@\w|[\w)]=[\w(]|\d+(?:\.\d+){3}|\w\.\w+:\d|[\da-f]{12}|[\da-f]{8}-[\da-f]{4}/i;
+/** It says nothing of what went wrong. */
+const SEVERITY = /^(?:error|fatal|warning|panic):$/i;
 const NUMBERED = /^\W*(?:line|column|position|row|port|pid|offset|index|character)$/i;
 
 /** A quotation needs this many plain words around it to be part of a message. */
@@ -42,6 +44,7 @@ export function readMessage(text: string, parsed: ParsedQuery, foundNothing: boo
   const isValue = ({ text: typed, words, isRequired }: Item, at: number): boolean =>
     !isRequired &&
     (VALUE.test(typed) ||
+      SEVERITY.test(typed) ||
       (/^\d/.test(typed) && NUMBERED.test(plain[at - 1]?.text ?? '')) ||
       quotations.some(([start, end]) => words[0].start > start && words[0].start < end));
   const values = new Set([...unquoted, ...(isMessage ? plain.filter(isValue) : [])]);

@@ -60,6 +60,8 @@ export interface IndexQuery {
   /** Parts of the query that a page may lack. Each hit names those that it does. */
   optional: { label: string; match: Match }[];
   isSentence: boolean;
+  /** It is a pasted message, whose very wording a page may quote. */
+  isMessage?: boolean;
   /** Text that is guessed to be boilerplate counts too. */
   withBoilerplate: boolean;
 }

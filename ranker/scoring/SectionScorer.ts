@@ -33,6 +33,7 @@ export class SectionScorer {
   readonly longShare: number;
   private readonly weights: Weights['sections'];
   private readonly wordWeights: number[];
+  private readonly pairWeight: number;
   private readonly scale: number;
   /** Half of what a chunk can score by its words. */
   private readonly halfScore: number;
@@ -45,6 +46,7 @@ export class SectionScorer {
     this.wordWeights = texts.length > 0 ? chunkWordWeights(query, texts[0].idfs, idfShift) : [];
     const present = new Set(texts.flatMap(({ occurrences }) => occurrences.map(({ word }) => word)));
     this.halfScore = this.wordWeights.reduce((sum, weight, word) => sum + (present.has(word) ? weight / 2 : 0), 0) || 1;
+    this.pairWeight = query.isMessage ? this.weights.pairInMessage : this.weights.pair;
     this.scale = sectionWeight(query, this.weights) * this.longShare;
   }
 
@@ -97,7 +99,7 @@ export class SectionScorer {
 
   private weightOf({ kind, word, nextWord }: Occurrences): number {
     const { wordWeights, weights } = this;
-    if (kind === 'pair') return (weights.pair * (wordWeights[word] + wordWeights[nextWord])) / 2;
+    if (kind === 'pair') return (this.pairWeight * (wordWeights[word] + wordWeights[nextWord])) / 2;
     return kind === 'word' ? wordWeights[word] : kind === 'exactForm' ? wordWeights[word] * weights.exactForm : 0;
   }
 }

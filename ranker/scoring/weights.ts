@@ -40,7 +40,7 @@ export const WEIGHTS = {
   /** What the best candidates get for their best sections. */
   sections: {
     /** How many candidates, for one word, for a few and for a sentence. */
-    window: { word: 10, words: 30, sentence: 50 },
+    window: { word: 10, words: 20, sentence: 50 },
     /** For two words, and for three or more. */
     byWords: [0.6, 3],
     sentence: 4,
@@ -53,6 +53,7 @@ export const WEIGHTS = {
     /** As shares of the weight of their words. */
     exactForm: 0.2,
     pair: 0.1,
+    pairInMessage: 0.5,
     /** The score is this much higher, as a share, at the highest PageRank than at none. */
     pageRank: 0.4,
     /** In characters. Sections tell nothing more of such a page than its own score does. */
@@ -67,7 +68,7 @@ export const WEIGHTS = {
    * Of the words that the best `pages` share, `lookedUp` are weighed by their rarity, and the heaviest `words` score.
    * `weight` is in units of the best score. It fades to nothing where the candidates' share of long pages is `longShare`.
    */
-  feedback: { weight: 0.7, pages: 8, lookedUp: 60, words: 20, k1: 2, b: 0.55, longShare: 0.5 },
+  feedback: { weight: 0.5, pages: 8, lookedUp: 60, words: 20, k1: 2, b: 0.55, longShare: 0.5 },
   /** At `most` so many pages that lack a word join the results, if they score `margin` times what one of the best `rivals` does. */
   partialMatches: { most: 5, rivals: 3, margin: 1 },
   /** In closeness, where 0 is unrelated and 1 the same. */

@@ -9,9 +9,12 @@ const LONGEST_SNIPPET = 400;
 const SHORT_SNIPPET = 90;
 /** Where a sentence must be cut, this much is shown before the first mark. */
 const LEAD_LENGTH = 60;
+const LABEL_LENGTH = 20;
 const ELLIPSIS = '…';
 /** As shares of a word's weight, but for the first, which is a share of the sentence's worth. */
-const WORTH = { fragment: 0.7, exact: 0.15, adjacent: 0.3, phrase: 1, later: 0.01 };
+const WORTH = { fragment: 0.7, exact: 0.15, adjacent: 0.3, phrase: 1 };
+
+const SENTENCE_END = /[\p{Sentence_Terminal}:][)"'”]?$/u;
 
 export interface Quote {
   snippet: string;
@@ -24,24 +27,28 @@ interface Candidate extends Sentence {
   /** Its place among the sentences. */
   number: number;
   marks: Mark[];
+  /** It is neither a sentence nor code, but such as a label or a cell. */
+  isFragment: boolean;
   /** It is only a piece of its sentence. */
   isCutBefore?: boolean;
   isCutAfter?: boolean;
 }
 
-/** Chooses the sentences that best cover the query, and adds those around them for as long as there is room. */
+/** Chooses the sentences that best cover the query, and adds those around them for as long as there is room. Each sentence is worth `decay` less than the one before. */
 export function quote(
   text: string,
   sentences: Sentence[],
   marks: Mark[],
   weightOf: (pattern: number) => number,
+  decay: number,
 ): Quote {
   let next = 0;
   const all = sentences.map(({ start, end, isCode, isHeading }, number): Candidate => {
     while (next < marks.length && marks[next].start < start) next++;
     const first = next;
     while (next < marks.length && marks[next].start < end) next++;
-    const candidate = { start, end, isCode, isHeading, number, marks: marks.slice(first, next) };
+    const isFragment = !isCode && !SENTENCE_END.test(text.slice(Math.max(start, end - 2), end));
+    const candidate = { start, end, isCode, isHeading, isFragment, number, marks: marks.slice(first, next) };
     return end - start > LONGEST_SNIPPET ? bestPiece(text, candidate, weightOf) : candidate;
   });
   const chosen: Candidate[] = [];
@@ -56,10 +63,8 @@ export function quote(
     let [best, highest]: [Candidate | undefined, number] = [undefined, 0];
     for (const candidate of all) {
       if (candidate.marks.length === 0 || length + lengthOf(candidate) > LONGEST_SNIPPET) continue;
-      const isProse = /[\p{Sentence_Terminal}:][)"'”]?$/u.test(text.slice(candidate.end - 2, candidate.end));
-      const worth =
-        (worthOf(candidate.marks, shown, weightOf) * (isProse ? 1 : WORTH.fragment)) /
-        (1 + WORTH.later * candidate.number);
+      const share = (candidate.isFragment || candidate.isCode ? WORTH.fragment : 1) / (1 + decay * candidate.number);
+      const worth = worthOf(candidate.marks, shown, weightOf) * share;
       if (worth > highest) [best, highest] = [candidate, worth];
     }
     if (!best) break;
@@ -68,6 +73,7 @@ export function quote(
   }
   if (chosen.length === 0 && all.length > 0) take(all[0]);
   for (const step of [1, -1]) {
+    const core = chosen.length;
     for (let at = chosen.at(0)?.number ?? -1; at >= 0 && at < all.length; at += step) {
       if (chosen.includes(all[at])) continue;
       const isApart = all[at].isCutBefore || all[at].isCutAfter || all[at].start - (all[at - step]?.end ?? 0) > 1;
@@ -75,14 +81,21 @@ export function quote(
       if (length + lengthOf(all[at]) > (length < SHORT_SNIPPET && step > 0 ? LONGEST_SNIPPET : SNIPPET_LENGTH)) break;
       take(all[at]);
     }
+    // A label such as "Note" belongs to what is left out.
+    while (chosen.length > core && !chosen[0].isFragment && isLabel(chosen[chosen.length - 1])) chosen.pop();
   }
   const focus = chosen.at(0)?.marks.at(0)?.start;
-  return { focus, ...join(
-    text,
-    chosen.sort((a, b) => a.number - b.number),
-  ) };
+  return {
+    focus,
+    ...join(
+      text,
+      chosen.sort((a, b) => a.number - b.number),
+    ),
+  };
 }
 
+const isLabel = (candidate: Candidate): boolean =>
+  candidate.isFragment && candidate.marks.length === 0 && lengthOf(candidate) < LABEL_LENGTH;
 const lengthOf = ({ start, end }: Sentence): number => end - start;
 
 /** Of the words that are not shown yet. */

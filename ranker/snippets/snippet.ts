@@ -13,6 +13,8 @@ const MAX_MARKED_WORDS = 20_000;
 const CHUNKS_AHEAD = 6;
 /** A word that the heading shows already is worth this much in the snippet. */
 const HEADING_WORD_WORTH = 0.4;
+/** Under a heading that is what was asked for, the first sentences are the answer. */
+const DECAY = { usual: 0.01, named: 0.5 };
 /** A line that is shorter, and no sentence, does not say what a page is about. */
 const LEAST_OPENING_LENGTH = 40;
 
@@ -71,7 +73,8 @@ export class SnippetMaker {
     const inHeading = marks.length > 1 ? marker.marks(heading, language).map(({ pattern }) => pattern) : [];
     const weightOf = (pattern: number): number =>
       this.weightOf(pattern, text) * (inHeading.includes(pattern) ? HEADING_WORD_WORTH : 1);
-    return quote(passage.text, sentences, marks, weightOf);
+    const isNamed = marks.every(({ pattern }) => inHeading.includes(pattern));
+    return quote(passage.text, sentences, marks, weightOf, isNamed ? DECAY.named : DECAY.usual);
   }
 
   /** That of its words, which is the same on every page. */
@@ -101,7 +104,9 @@ function sectionAt({ sections }: Passage, at: number): Section | undefined {
 function excerptAt(text: PageText, first: number, { title }: IndexedPage): Excerpt {
   const { chunks } = text;
   let fallback: Excerpt | undefined;
-  for (let chunk = first; chunk < Math.min(chunks.count, first + CHUNKS_AHEAD); chunk++) {
+  for (let chunk = first, read = 0; chunk < chunks.count && read < CHUNKS_AHEAD; chunk++) {
+    if (fallback?.sentences.length && chunks.isLinkList(chunk)) continue;
+    read++;
     const { passage: number, start, end } = chunks.placeOf(chunk);
     const passage = text.passage(number);
     const all = sentencesOf(passage, start, end);

@@ -195,6 +195,9 @@ describe('crawling documents', () => {
       [777, 500, 501].map((number) => `manual.pdf#page=${number}`),
     );
     for (const query of ['bilge', 'bilge pump'])
-      expect((await search(query)).results.map(({ type }) => type), query).to.eql(['html', 'pdf']);
+      expect(
+        (await search(query)).results.map(({ type }) => type),
+        query,
+      ).to.eql(['html', 'pdf']);
   });
 });
