@@ -42,7 +42,7 @@ export const WEIGHTS = {
     /** How many candidates, for one word, for a few and for a sentence. */
     window: { word: 10, words: 20, sentence: 50 },
     /** For two words, and for three or more. */
-    byWords: [0.6, 3],
+    byWords: [0.3, 1],
     sentence: 4,
     /** The shares of a page's best chunk, its second and its third. */
     best: [1, 0.5, 0.25],
