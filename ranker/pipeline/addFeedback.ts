@@ -1,5 +1,5 @@
 import type { FetchedPage } from '../retrieval/FetchedPage.js';
-import { countWords, heaviest, likeness, sharedWords } from '../scoring/feedback.js';
+import { countWords, heaviest, likeness, sharedWords } from './feedbackWords.js';
 import { idf } from '../scoring/FieldModel.js';
 import { adjust } from './adjust.js';
 import type { Hit, Search } from './Search.js';

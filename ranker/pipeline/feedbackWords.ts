@@ -3,8 +3,8 @@ import QuickLRU from 'quick-lru';
 import { foldCase, looseTerms, stemmingLanguage, Tokenizer } from '../../common/index.js';
 import { isStopForm } from '../query/stopWords.js';
 import type { FetchedPage } from '../retrieval/FetchedPage.js';
-import { saturate } from './FieldModel.js';
-import type { Weights } from './weights.js';
+import { saturate } from '../scoring/FieldModel.js';
+import type { Weights } from '../scoring/weights.js';
 
 const REMEMBERED_WORDS = 50_000;
 const TITLE_COUNT = 2;
