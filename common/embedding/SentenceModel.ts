@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { Tokenizer } from '@huggingface/tokenizers';
 import { errorMessage } from '../platform/errors.js';
 import { loadLate } from '../platform/loadLate.js';
 import { readJson } from './modelFiles.js';
@@ -8,6 +7,12 @@ import { loadRuntime, type OnnxRuntime, type OnnxSession } from './runtime.js';
 
 /** No token stands for more, so the rest of a longer text need not be read. */
 const MOST_CHARACTERS_A_TOKEN = 20;
+
+/** The part of the library that Dowser uses. Its own declarations do not resolve under Node's rules. */
+interface Tokenizer {
+  encode(text: string): { ids: number[] };
+  tokenize(text: string): string[];
+}
 
 /** Runs a sentence-embedding model in the calling thread. */
 export class SentenceModel {
@@ -21,7 +26,9 @@ export class SentenceModel {
   /** `folder` has the pinned files. */
   static async load(pin: ModelPin, folder: string): Promise<SentenceModel> {
     const runtime = loadRuntime();
-    const library = loadLate<typeof import('@huggingface/tokenizers')>('@huggingface/tokenizers');
+    const library = loadLate<{ Tokenizer: new (vocabulary: object, config: object) => Tokenizer }>(
+      '@huggingface/tokenizers',
+    );
     try {
       const [vocabulary, config] = ['tokenizer.json', 'tokenizer_config.json'].map((file) =>
         readJson(join(folder, file)),
@@ -41,9 +48,7 @@ export class SentenceModel {
   async embed(text: string, role: 'query' | 'passage'): Promise<Float32Array> {
     const { card, dimensions, name } = this.pin;
     const prefix = role === 'query' ? card.queryPrefix : card.passagePrefix;
-    const { ids } = this.tokenizer.encode(prefix + text.slice(0, card.maxTokens * MOST_CHARACTERS_A_TOKEN)) as {
-      ids: number[];
-    };
+    const { ids } = this.tokenizer.encode(prefix + text.slice(0, card.maxTokens * MOST_CHARACTERS_A_TOKEN));
     // The last token ends the text, and stays.
     if (ids.length > card.maxTokens) ids.splice(card.maxTokens - 1, ids.length - card.maxTokens);
     const valueOf = (input: string, id: number): number =>

@@ -1,5 +1,5 @@
 import { normaliseEscapes, targetOf } from '../../common/index.js';
-import type { Scope } from '../pipeline/api.js';
+import type { Scope, SearchRequest } from '../pipeline/api.js';
 import { keyOfUrl } from '../query/Pins.js';
 import type { SearchService } from '../service/SearchService.js';
 import type { JudgedQuery } from './judgedQueries.js';
@@ -30,7 +30,7 @@ export interface Evaluation {
 export async function evaluate(
   service: SearchService,
   judged: readonly JudgedQuery[],
-  scope: Scope = {},
+  scope: Scope & Pick<SearchRequest, 'mode'> = {},
 ): Promise<Evaluation> {
   const scores: QueryScore[] = [];
   for (const { query, gains } of judged) {

@@ -13,7 +13,7 @@ const SIGN_IN = `(?:(?<!\\p{L})(?:${SPACED_WORDS})(?!\\p{L})|登录|登入|登�
 const SIGN_IN_WORDS = new RegExp(SIGN_IN, 'iu');
 /** The whole title, or a whole part of it. "How to sign in" and "Login problems" are pages about it. */
 const SIGN_IN_TITLE = new RegExp(
-  `(?:^|[|:·–—»-] )(?:please )?${SIGN_IN}(?: required| page| to .*)?\s*(?:$|[|:·–—»‹\[-])`,
+  String.raw`(?:^|[|:·–—»-] )(?:please )?${SIGN_IN}(?: required| page| to .*)?\s*(?:$|[|:·–—»‹\[-])`,
   'iu',
 );
 const SIGN_IN_NOTICE =

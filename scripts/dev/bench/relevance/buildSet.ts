@@ -11,12 +11,15 @@ import type { TestSet } from './testSets.js';
 const DOWSER = fileURLToPath(new URL('../../../dowser.js', import.meta.url));
 
 /** Serves a set on loopback and runs the real commands on it. A crawl that `workPath` already holds is used again. */
-export async function buildSet(set: TestSet, workPath: string): Promise<DataFolder> {
+export async function buildSet(set: TestSet, workPath: string, isSemantic = false): Promise<DataFolder> {
   const data = new DataFolder(join(workPath, set.name));
   const dowser = (...parameters: string[]): Promise<unknown> =>
-    promisify(execFile)(process.execPath, [DOWSER, ...parameters, '--data', data.root], { cwd: workPath });
+    promisify(execFile)(process.execPath, [DOWSER, ...parameters, '--data', data.root], {
+      cwd: workPath,
+      maxBuffer: Infinity,
+    });
   if (!data.hasCrawl()) await crawlSet(set, dowser);
-  await dowser('index');
+  await dowser('index', ...(isSemantic ? ['--semantic'] : []));
   return data;
 }
 

@@ -8,6 +8,7 @@ import {
   evaluate,
   type Evaluation,
   type JudgedQuery,
+  type SearchRequest,
   SearchService,
   summarise,
   type Weights,
@@ -17,6 +18,7 @@ import { buildSet } from './buildSet.js';
 import { signalSteps } from './signals.js';
 import { collection, COLLECTIONS, documentationSite, querySetsOf, SITES, type TestSet } from './testSets.js';
 import { withTypo } from './typos.js';
+import { percentile } from '../harness/figures.js';
 
 /** The run fails below these. They lie under the figures in docs/ranking.md, to catch a step back. */
 const FLOORS: Record<string, number> = {
@@ -32,15 +34,25 @@ const FLOORS: Record<string, number> = {
 };
 const TYPO_FLOOR = 0.85;
 
+/** The sets that `--semantic` embeds. */
+const SEMANTIC_SETS = [...SITES, 'scifact'];
+
+type Mode = SearchRequest['mode'];
+
 interface BuiltSet extends TestSet {
   data: DataFolder;
 }
 
 const byQuerySet = (set: BuiltSet): BuiltSet[] => querySetsOf(set).map((each) => ({ ...set, ...each }));
 
-async function score({ data, queries }: BuiltSet, weights?: Weights, asked = queries): Promise<Evaluation> {
+async function score(
+  { data, queries }: BuiltSet,
+  weights?: Weights,
+  asked = queries,
+  mode: Mode = 'words',
+): Promise<Evaluation> {
   const service = SearchService.over(data, {}, { weights });
-  return evaluate(service, asked).finally(() => service.close());
+  return evaluate(service, asked, { mode }).finally(() => service.close());
 }
 
 /** Prints each set's figure for all queries and for each half, and gives what falls short. */
@@ -79,6 +91,27 @@ async function reportTypos(sets: BuiltSet[]): Promise<string[]> {
   return failures;
 }
 
+async function reportMeaning(sets: BuiltSet[]): Promise<void> {
+  const rows = [['set', 'words', 'hybrid', 'odd (tuned on)', 'even (held out)', 'ms by words: median, 99th', 'hybrid']];
+  for (const set of sets.flatMap(byQuerySet)) {
+    const [words, hybrid] = [await score(set), await score(set, undefined, set.queries, 'hybrid')];
+    const halves = [0, 1].map((half) => summarise(hybrid.scores.filter((_, at) => at % 2 === half)));
+    const figures = [words, hybrid, ...halves].map((each) => each[set.measure].toFixed(3));
+    rows.push([set.name, ...figures, await timeRequests(set, 'words'), await timeRequests(set, 'hybrid')]);
+  }
+  print(rows);
+}
+
+/** Whole requests with snippets, after one that loads the index and the model. */
+async function timeRequests({ data, queries }: BuiltSet, mode: Mode): Promise<string> {
+  const service = SearchService.over(data);
+  const times: number[] = [];
+  for (const { query } of [{ query: 'first request' }, ...queries])
+    times.push((await service.search({ query, mode })).tookMs);
+  service.close();
+  return [0.5, 0.99].map((share) => percentile(times.slice(1), share).toFixed(1)).join(', ');
+}
+
 async function reportSignals(sets: BuiltSet[]): Promise<void> {
   const rows = [['signal', ...sets.map(({ name }) => name)]];
   for (const { name, weights } of signalSteps()) {
@@ -98,18 +131,25 @@ const program = new Command('bench:relevance')
   .option('--sites <DIR>', `the folder that holds the HTML of the judged sites: ${SITES.join(', ')}`)
   .option('--work <DIR>', 'keep the crawls here, and use them again')
   .option('--signals', 'also show what each signal adds')
+  .option('--semantic', 'also score search by meaning, which embeds three sets')
   .parse();
 const [dataPath] = program.args;
-const { sites, work, signals } = program.opts<{ sites?: string; work?: string; signals?: boolean }>();
+const { sites, work, signals, semantic } = program.opts<{
+  sites?: string;
+  work?: string;
+  signals?: boolean;
+  semantic?: boolean;
+}>();
 const workPath = work === undefined ? mkdtempSync(join(tmpdir(), 'dowser-relevance-')) : resolve(work);
 try {
   mkdirSync(workPath, { recursive: true });
   const sets: BuiltSet[] = [];
   const judgedSites = sites === undefined ? [] : SITES.map((name) => documentationSite(name, dataPath, sites));
   for (const set of [...judgedSites, ...COLLECTIONS.map((name) => collection(name, dataPath))]) {
-    sets.push({ ...set, data: await buildSet(set, workPath) });
+    sets.push({ ...set, data: await buildSet(set, workPath, semantic && SEMANTIC_SETS.includes(set.name)) });
   }
   const failures = [...(await reportScores(sets)), ...(await reportTypos(sets.slice(0, judgedSites.length)))];
+  if (semantic) await reportMeaning(sets.filter(({ name }) => SEMANTIC_SETS.includes(name)));
   if (signals) await reportSignals(sets.flatMap(byQuerySet));
   if (failures.length > 0) console.error(`Relevance has fallen: ${failures.join('; ')}.`);
   process.exitCode = failures.length > 0 ? 1 : 0;
