@@ -35,8 +35,6 @@ export class SectionScorer {
   private readonly wordWeights: number[];
   private readonly pairWeight: number;
   private readonly scale: number;
-  /** Half of what a chunk can score by its words. */
-  private readonly halfScore: number;
 
   constructor(query: IndexQuery, texts: PageText[], weights: Weights) {
     this.weights = weights.sections;
@@ -44,8 +42,6 @@ export class SectionScorer {
     const shares = texts.map(({ chunks }) => Math.max(0, 1 - shortPage / chunks.totalLength));
     this.longShare = shares.reduce((sum, share) => sum + share, 0) / (shares.length || 1);
     this.wordWeights = texts.length > 0 ? chunkWordWeights(query, texts[0].idfs, idfShift) : [];
-    const present = new Set(texts.flatMap(({ occurrences }) => occurrences.map(({ word }) => word)));
-    this.halfScore = this.wordWeights.reduce((sum, weight, word) => sum + (present.has(word) ? weight / 2 : 0), 0) || 1;
     this.pairWeight = query.isMessage ? this.weights.pairInMessage : this.weights.pair;
     this.scale = sectionWeight(query, this.weights) * this.longShare;
   }
@@ -91,10 +87,7 @@ export class SectionScorer {
     const chance = Math.min(1, weights.manyChunks / scores.length) ** weights.chanceExponent;
     const standing = 1 + weights.pageRank * (saturate(pageRank, 1) - 0.5);
     const common = (this.scale * chance * standing) / shares;
-    return best.map((chunk, at) => [
-      chunk,
-      common * weights.best[at] * (scores[chunk] / this.halfScore) ** weights.coordination,
-    ]);
+    return best.map((chunk, at) => [chunk, common * weights.best[at]]);
   }
 
   private weightOf({ kind, word, nextWord }: Occurrences): number {

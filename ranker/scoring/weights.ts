@@ -47,8 +47,6 @@ export const WEIGHTS = {
     /** The shares of a page's best chunk, its second and its third. */
     best: [1, 0.5, 0.25],
     chunk: { k1: 0.7, b: 0.15, title: 0.5, heading: 2, opening: 1.5, linkList: 0.3 },
-    /** A chunk's score grows with this further power of itself, so that one with all words beats several with one each. */
-    coordination: 0.6,
     idfShift: 2,
     /** As shares of the weight of their words. */
     exactForm: 0.2,

@@ -74,13 +74,14 @@ describe('the stages after retrieval', () => {
   });
   const ids = (hits) => hits.map(({ id }) => id);
 
-  it('fuse two rankings, and collapse the duplicates that meet there', () => {
-    const fused = fuse([
+  it('add what meaning found to a page, or to its best copy where results are collapsed', () => {
+    const close = (score, ...parts) => ({ ...hit(...parts), meaning: { score, mark: 0 } });
+    const rankings = [
       [hit(1, 5, 'a', 7), hit(2, 4, 'a')],
-      [hit(3, 3, 'b', 7), hit(2, 2, 'a')],
-    ]);
-    expect(ids(fused)).to.eql([2, 1, 3]);
-    expect(ids(collapse(fused, false))).to.eql([2, 1]);
+      [close(2, 2, 4, 'a'), close(4, 3, 3, 'b', 7), close(1, 4, 0, 'b')],
+    ];
+    expect(ids(fuse(rankings, true))).to.eql([1, 2, 4]);
+    expect(ids(fuse(rankings, false))).to.eql([3, 2, 1, 4]);
   });
 
   it('count a duplicate group for the host of its best page alone', () => {

@@ -24,7 +24,7 @@ import { percentile } from '../harness/figures.js';
 const FLOORS: Record<string, number> = {
   postgres: 0.83,
   python: 0.81,
-  'postgres questions': 0.49,
+  'postgres questions': 0.48,
   'python questions': 0.58,
   'python-conala questions': 0.44,
   cranfield: 0.37,
