@@ -111,7 +111,7 @@ describe('search and eval', () => {
     await expectFailure(
       ['search', 'x', '--settings', fileWith('{ synonyms: ["a", "b"] }')],
       folder,
-      /synonyms > 0 must be/,
+      /synonyms > item 1 must be/,
     );
     await expectFailure(
       ['search', 'x', '--settings', fileWith('{ pins: { a: "guide" } }')],

@@ -17,7 +17,8 @@ import { bytesOf, ByteWriter } from '../../support/bytes.js';
 import type { IndexFileWriter } from './IndexFileWriter.js';
 import type { ChunkStarts, PageHead } from './storedPage.js';
 
-const LEAST_BLOCK_BYTES = 20_000;
+/** Each snippet unpacks one, which is the largest cost of a search. */
+const LEAST_BLOCK_BYTES = 10_000;
 
 interface Block {
   offset: number;
