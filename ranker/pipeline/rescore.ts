@@ -37,18 +37,30 @@ async function addSections(hits: Hit[], query: IndexQuery, search: Search): Prom
     pages.flatMap(({ text }) => text ?? []),
     weights,
   );
-  const rescored = window
-    .filter((_, at) => fetched[at])
-    .map((hit, at) => {
-      const added = scorer.score(pages[at]);
-      const sections = request.explain ? scorer.explain(pages[at]) : undefined;
-      const raised = { ...hit, retrievalScore: hit.score, score: hit.score + added, sections };
-      const scored = adjust(raised, "owner's boost", hit.score + added * (hit.boost ?? 1));
-      return adjust(scored, 'long document', scored.score * longDocumentShare(pages[at], weights.longDocuments));
-    });
+  const present = window.filter((_, at) => fetched[at]);
+  const gains = pages.map((page) => scorer.score(page));
+  const rescored = inStepWithSections(present, gains).map((hit, at) => {
+    const added = gains[at];
+    const sections = request.explain ? scorer.explain(pages[at]) : undefined;
+    const raised = { ...hit, retrievalScore: present[at].score, score: hit.score + added, sections };
+    const scored = adjust(raised, "owner's boost", hit.score + added * (hit.boost ?? 1));
+    return adjust(scored, 'long document', scored.score * longDocumentShare(pages[at], weights.longDocuments));
+  });
   // A short page has few words for its subject, and so may lack the query's. Among long pages feedback only drifts.
   const shortShare = query.isSentence ? 1 - scorer.longShare / weights.feedback.longShare : 0;
   return [...bestFirst(await addFeedback(rescored, pages, shortShare, search)), ...hits.slice(window.length)];
+}
+
+/** Meaning is a share of the best score by words. Sections raise that several times over, but only among long pages. */
+function inStepWithSections(hits: Hit[], gains: number[]): Hit[] {
+  if (!hits.some(({ meaning }) => meaning)) return hits;
+  const byWords = Math.max(...hits.map(({ score, meaning }) => score - (meaning?.score ?? 0)));
+  const growth = Math.max(...gains) / (byWords || Infinity);
+  return hits.map((hit) => {
+    if (!hit.meaning) return hit;
+    const { score, mark } = hit.meaning;
+    return adjust({ ...hit, meaning: { score: score * (1 + growth), mark } }, 'meaning', hit.score + score * growth);
+  });
 }
 
 async function addSignals(hits: Hit[], query: IndexQuery, search: Search): Promise<Hit[]> {

@@ -72,7 +72,7 @@ export const WEIGHTS = {
   /** In closeness, where 0 is unrelated and 1 the same. */
   meaning: {
     /** What the closest page gains, as a share of the best score by words. */
-    share: { sentence: 1.5, words: 0.4 },
+    share: { sentence: 1, words: 0.35 },
     leastRelated: 0.2,
     /** A page without the query's words is a result from here on, and only within `reach` of the closest. */
     leastAlone: 0.3,
