@@ -17,6 +17,7 @@ import {
   type Verdict,
 } from '../state/UrlState.js';
 import type { Sighting } from '../state/Message.js';
+import { afterListing } from './freshness/observations.js';
 
 const RECENT_URLS = 50_000;
 const MAX_SITEMAP_NESTING = 3;
@@ -56,36 +57,13 @@ export class Admission {
   }
 
   admit(foundUrl: string, sighting: Sighting): void {
-    const { depth, from, withheld, doubt, hops, lateness = 0 } = sighting;
-    const { urls, hostLeases } = this.store;
-    const tooLong = this.tooLong(foundUrl);
-    const url = tooLong ? `${foundUrl.slice(0, this.maxUrlLength)}...` : this.asListed(foundUrl);
-    if (!withheld && !doubt && lateness === 0 && !tooLong) this.recent.set(url, depth);
-    if (!this.store.holds(url)) return hostLeases.send(hostOf(url), { kind: 'link', url, sighting });
-    const key = urlKey(url);
-    const known = this.withFeedDate(key, urls.get(key), sighting);
-    if (known && (known.page || !isParked(known.status))) {
-      if (doubt && !known.doubt) this.recent.set(url, depth);
-      const isVouchedFor = !withheld && rankOf(doubt) < rankOf(known.doubt);
-      return this.bringCloser(key, isVouchedFor ? urls.save(key, { ...known, doubt, from }) : known, depth, from);
-    }
-
-    const state: UrlState = {
-      ...known,
-      url,
-      status: 'queued',
-      detail: undefined,
-      depth: Math.min(depth, known?.depth ?? depth),
-      from,
-      hops,
-      doubt,
-      feedDate: known?.feedDate ?? sighting.feedDate,
-    };
-    if (isOfStoppedFamily(known?.detail) && this.families.staysStopped(state)) return;
-    const verdict = this.objection(state) ?? withheld;
-    if (!verdict) urls.enqueue(key, state, priorityOf(state) + lateness);
-    else if (!known || (verdict !== withheld && (known.status !== verdict.status || depth < known.depth)))
-      urls.settle(key, state, verdict.status, verdict.detail);
+    this.letIn(foundUrl, sighting);
+    if (sighting.changedAt === undefined || !this.store.holds(foundUrl)) return;
+    const { urls, pending } = this.store;
+    const key = urlKey(this.asListed(foundUrl));
+    const state = urls.get(key);
+    const freshness = state && afterListing(state, sighting, pending.quick?.round);
+    if (freshness) urls.save(key, { ...state, freshness });
   }
 
   /** Queues a URL that has been here before. */
@@ -133,6 +111,39 @@ export class Admission {
       return { status: 'out-of-scope', detail: 'it is a sitemap in another domain; name it as a seed to use it' };
     if (rules.seeds.isOnlyMirrored(host) && !rules.seeds.mirroringSeed(url)) return rules.uncovered(url);
     return rules.removed(url) ?? this.tooLong(url);
+  }
+
+  private letIn(foundUrl: string, sighting: Sighting): void {
+    const { depth, from, withheld, doubt, hops, lateness = 0 } = sighting;
+    const { urls, hostLeases } = this.store;
+    const tooLong = this.tooLong(foundUrl);
+    const url = tooLong ? `${foundUrl.slice(0, this.maxUrlLength)}...` : this.asListed(foundUrl);
+    if (!withheld && !doubt && lateness === 0 && !tooLong) this.recent.set(url, depth);
+    if (!this.store.holds(url)) return hostLeases.send(hostOf(url), { kind: 'link', url, sighting });
+    const key = urlKey(url);
+    const known = this.withFeedDate(key, urls.get(key), sighting);
+    if (known && (known.page || !isParked(known.status))) {
+      if (doubt && !known.doubt) this.recent.set(url, depth);
+      const isVouchedFor = !withheld && rankOf(doubt) < rankOf(known.doubt);
+      return this.bringCloser(key, isVouchedFor ? urls.save(key, { ...known, doubt, from }) : known, depth, from);
+    }
+
+    const state: UrlState = {
+      ...known,
+      url,
+      status: 'queued',
+      detail: undefined,
+      depth: Math.min(depth, known?.depth ?? depth),
+      from,
+      hops,
+      doubt,
+      feedDate: known?.feedDate ?? sighting.feedDate,
+    };
+    if (isOfStoppedFamily(known?.detail) && this.families.staysStopped(state)) return;
+    const verdict = this.objection(state) ?? withheld;
+    if (!verdict) urls.enqueue(key, state, priorityOf(state) + lateness);
+    else if (!known || (verdict !== withheld && (known.status !== verdict.status || depth < known.depth)))
+      urls.settle(key, state, verdict.status, verdict.detail);
   }
 
   /** A page that was stored with no date is read again, to be stored with this one. */

@@ -15,6 +15,7 @@ import type { LinkFollower } from './record/LinkFollower.js';
 import type { Recorder } from './record/Recorder.js';
 import { Claimant, Claims } from './request/Claims.js';
 import type { SeedRedirects } from './request/SeedRedirects.js';
+import { afterRevisit } from '../frontier/freshness/observations.js';
 
 export interface Stages {
   families: FamilyGate;
@@ -116,11 +117,21 @@ export class VisitPipeline {
         },
         action,
       );
+      const queuedBefore = store.tallies.total.queued;
       links.followPage(finding, trace, state.depth + 1);
+      this.noteVisit(key, state, store.tallies.total.queued > queuedBefore);
     } else {
       recorder.apply(key, state, action);
       if (finding.kind === 'sitemap' && hasLinks) links.followSitemap(finding, state);
+      if (finding.kind !== 'deferred' && !isSitemapKey(key)) this.noteVisit(key, state, false);
     }
+  }
+
+  private noteVisit(key: string, before: UrlState, ledToNew: boolean): void {
+    const { urls } = this.store;
+    const after = before.status === 'queued' ? undefined : urls.get(key);
+    const freshness = after && afterRevisit(before, after, ledToNew, Date.now());
+    if (freshness) urls.save(key, { ...after, freshness });
   }
 
   /** A redirect's target is as close to a seed as the URL that led to it. A run of redirects ends where none follows. */

@@ -8,6 +8,7 @@ import { CrawlEngine } from './CrawlEngine.js';
 import { queueSeeds } from './queueSeeds.js';
 import { queueRevisits } from './requeueing.js';
 import { type RunRecord, summarise } from './summarise.js';
+import { type RefreshKind, refreshKindOf } from '../../common/index.js';
 
 const TICK_MS = 250;
 const TICKS_PER_STATUS = 4;
@@ -37,7 +38,7 @@ export class CrawlRun {
       await this.status.adoptLastRefresh();
       await this.serveInbox();
       watching = this.watch(finished.signal).catch((error) => engine.fail(error));
-      if (store.hostLeases.isAlone) this.record.triedSeeds = await this.begin(options.settings.refresh);
+      if (store.hostLeases.isAlone) this.record.triedSeeds = await this.begin(refreshKindOf(options.settings));
       await this.work();
     } finally {
       options.signal?.removeEventListener('abort', stop);
@@ -49,10 +50,11 @@ export class CrawlRun {
     return summarise(this.parts, this.record);
   }
 
-  private async begin(wantsRefresh: boolean): Promise<Seed[]> {
-    const { store, housekeeper, admission } = this.parts;
+  private async begin(wanted?: RefreshKind): Promise<Seed[]> {
+    const { store, housekeeper, quickRound, admission } = this.parts;
     store.setPending({ begin: true });
-    await housekeeper.beginRun(wantsRefresh);
+    await housekeeper.beginRun(wanted === 'full');
+    await quickRound.begin(wanted === 'quick');
     const triedSeeds = await queueSeeds(store, admission);
     queueRevisits(store, admission, this.parts.options.revisit ?? []);
     store.setPending({ begin: undefined });
@@ -63,18 +65,19 @@ export class CrawlRun {
 
   private async work(): Promise<void> {
     const { engine } = this;
-    const { store, housekeeper, limits, loginCheck, sites } = this.parts;
+    const { store, housekeeper, quickRound, limits, loginCheck, sites } = this.parts;
     // What an earlier run held back has been reported then, unless this one has asked for those pages again.
-    const reportsHeldBack = store.pending.refresh !== undefined || store.tallies.total.revisits > 0;
+    const reportsHeldBack =
+      (store.pending.refresh ?? store.pending.quick) !== undefined || store.tallies.total.revisits > 0;
     for (let hasMore = true; hasMore;) {
       await engine.run();
       if (engine.isStopped) return;
       if (store.pending.begin) {
         // Another crawler has died, perhaps as it began.
-        await this.begin(false);
+        await this.begin();
         continue;
       }
-      if (await housekeeper.catchUp()) continue;
+      if ((await housekeeper.catchUp()) || (await quickRound.goOn())) continue;
       if (sites.loginOrigins.length > 0 && (await loginCheck.probe())) continue;
       if (store.tallies.total.revisits === 0) await this.review(reportsHeldBack);
       hasMore = (await housekeeper.catchUp()) || limits.hostsWithWork().length > 0;
@@ -94,7 +97,7 @@ export class CrawlRun {
         record.heldBack.push(held);
     if (store.pending.refresh || !store.database.get(REFRESHED_AT_KEY))
       store.database.put(REFRESHED_AT_KEY, Date.now());
-    store.setPending({ refresh: undefined });
+    store.setPending({ refresh: undefined, quick: undefined });
   }
 
   private async watch(finished: AbortSignal): Promise<void> {

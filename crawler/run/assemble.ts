@@ -26,6 +26,7 @@ import type { CrawlStore } from '../state/CrawlStore.js';
 import type { CrawlOptions } from './CrawlOptions.js';
 import { Housekeeper } from './Housekeeper.js';
 import { Network } from './Network.js';
+import { QuickRound } from './QuickRound.js';
 
 /** What a run is given. */
 export interface RunInputs {
@@ -47,6 +48,7 @@ export interface CrawlParts extends RunInputs {
   pipeline: VisitPipeline;
   remover: Remover;
   housekeeper: Housekeeper;
+  quickRound: QuickRound;
   review: RemovalReview;
   loginCheck: LoginCheck;
   robotsTagToll: RobotsTagToll;
@@ -116,6 +118,7 @@ export function assemble(inputs: RunInputs): CrawlParts {
     pipeline,
     remover,
     housekeeper,
+    quickRound: new QuickRound(store, admission, notify),
     review,
     loginCheck,
     robotsTagToll,

@@ -1,4 +1,4 @@
-import { DamagedDataError, DowserError, InputError, retry, urlKey } from '../../common/index.js';
+import { DamagedDataError, DowserError, InputError, refreshKindOf, retry, urlKey } from '../../common/index.js';
 import type { CrawlOptions } from './CrawlOptions.js';
 import { CrawlRun } from './CrawlRun.js';
 import { findBrowser } from '../fetch/browser/findBrowser.js';
@@ -74,7 +74,9 @@ async function settlePlan(store: CrawlStore, options: CrawlOptions): Promise<boo
   if ([render, ...Object.values(renderByHost)].some((mode) => mode !== 'never'))
     findBrowser(settings.browser, process.env);
   const isSame = JSON.stringify(revised()) === JSON.stringify(store.plan);
-  const asksNothingNew = isSame && !options.revisit && (!settings.refresh || store.pending.refresh !== undefined);
+  const refresh = refreshKindOf(settings);
+  const isUnderWay = store.pending.refresh !== undefined || (refresh === 'quick' && store.pending.quick !== undefined);
+  const asksNothingNew = isSame && !options.revisit && (!refresh || isUnderWay);
   if (store.leases?.hasPeers && asksNothingNew && !(await hasSeedsToTry(store, options))) return false;
   if (!(await store.beAlone(signal)))
     throw new DowserError('Stopped before the crawl began. Run the same command again.');

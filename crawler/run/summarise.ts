@@ -5,6 +5,7 @@ import { type CrawlSummary, seedFailure } from '../report/CrawlSummary.js';
 import type { Seed } from '../state/CrawlPlan.js';
 import type { Tallies } from '../state/Tallies.js';
 import type { CrawlParts } from './assemble.js';
+import { refreshKindOf } from '../../common/index.js';
 
 /** What a run keeps when it loses its state store for a while, and opens it again. */
 export class RunRecord {
@@ -57,7 +58,8 @@ export function summarise(
     skipped: meter.skipped,
     failedSeeds: seedsFailed ? failed : failedSeeds,
     seedsFailed,
-    revisitsFailed: options.settings.refresh && !anyVisited && errors > 0 && !options.signal?.aborted,
+    revisitsFailed:
+      refreshKindOf(options.settings) !== undefined && !anyVisited && errors > 0 && !options.signal?.aborted,
     heldBack,
     turnedPrivate,
     failedLogins,

@@ -18,6 +18,8 @@ export interface PendingTasks {
   /** The seeds, and the URLs to try again, are still to be queued. */
   begin?: boolean;
   refresh?: 'queueing' | 'visiting';
+  /** `round` is when it began. */
+  quick?: { round: number; isQueueing?: boolean };
   /** The plan has changed since the parked URLs were judged. */
   rejudge?: boolean;
   /** These types have been turned on since URLs were passed over. */

@@ -10,6 +10,9 @@ export interface Sighting {
   hops?: number;
   lateness?: number;
   feedDate?: number;
+  /** When a sitemap or feed says that it last changed. */
+  changedAt?: number;
+  /** It is a feed or, with `changedAt`, was found in one. */
   isFeed?: boolean;
 }
 

@@ -1,4 +1,5 @@
 import type { UrlStatus } from '../../common/index.js';
+import type { Freshness } from './Freshness.js';
 
 /** Why a URL did not become a page. */
 export interface Verdict {
@@ -120,6 +121,7 @@ export interface UrlState {
   /** It has been sent to the end of the queue, for its family. */
   readonly isPutLast?: boolean;
   readonly sample?: Sample;
+  readonly freshness?: Freshness;
   /** The log's current page, alias or deletion record for it. */
   readonly entrySequence?: number;
   readonly outcomeSequence?: number;

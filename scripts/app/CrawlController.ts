@@ -1,4 +1,12 @@
-import { DamagedDataError, DowserError, errorCode, pause } from '../../common/index.js';
+import {
+  DamagedDataError,
+  DowserError,
+  errorCode,
+  pause,
+  type RefreshKind,
+  refreshKindOf,
+  refreshSettings,
+} from '../../common/index.js';
 import type { CrawlSummary } from '../../crawler/index.js';
 import type { IndexReport } from '../../indexer/index.js';
 import type { CrawlJob } from './CrawlJob.js';
@@ -14,6 +22,7 @@ const LONGEST_SLEEP_MS = 60_000;
 
 /** One crawl with an indexer that follows it. Times are milliseconds since 1970. */
 export interface Round {
+  /** A full one. */
   isRefresh: boolean;
   startedAt: number;
   endedAt: number;
@@ -26,7 +35,9 @@ export interface Round {
 export interface ScheduleOptions {
   /** The milliseconds between refreshes. */
   every?: number;
-  /** With it, a round also follows each order and each change of the settings. With neither, there is one round. */
+  /** The milliseconds from any refresh to the next quick one. */
+  quickEvery?: number;
+  /** With it, a round also follows each order and each change of the settings. With none of these three, there is one round. */
   steering?: Steering;
   /** The first round builds the index anew. */
   rebuild?: boolean;
@@ -58,20 +69,23 @@ export class CrawlController {
 
   /** A round at once, which is a refresh if one is overdue, and then a refresh whenever one is due. */
   schedule(first: CrawlJob, options: ScheduleOptions = {}): Promise<void> {
-    const { every, steering, rebuild, signal, onRound } = options;
+    const { every, quickEvery = Infinity, steering, rebuild, signal, onRound } = options;
     this.takesOrders = steering !== undefined;
     return this.track(signal, async (stop) => {
       const schedule = new RefreshSchedule(every ?? Infinity);
-      let isDue = (every !== undefined && (await timeLeft(schedule, first.setup)) === 0) || first.settings.refresh;
+      const isOverdue = every !== undefined && (await timeLeft(schedule, first.setup)) === 0;
+      let due = isOverdue ? 'full' : refreshKindOf(first.settings);
+      let quickDueAt = Infinity;
       for (let isFirst = true; !stop.aborted; isFirst = false) {
         const job = (await steering?.beginRound()) ?? first;
-        const own = { ...job, settings: { ...job.settings, refresh: isDue } };
+        const own = { ...job, settings: { ...job.settings, ...refreshSettings(due) } };
         const round = (this.lastRound = await this.runRound(own, isFirst && rebuild, stop, steering));
         await onRound?.(round, isFirst);
-        if (every === undefined && !steering) return;
-        if (round.error) schedule.roundFailed(round.endedAt);
+        if (every === undefined && quickEvery === Infinity && !steering) return;
+        if (isFirst || due || round.isRefresh) quickDueAt = round.endedAt + quickEvery;
+        if (round.error && due !== 'quick') schedule.roundFailed(round.endedAt);
         else if (round.isRefresh) schedule.roundEnded(round.endedAt);
-        isDue = await this.waitForNextRound(schedule, job.setup, stop, options);
+        due = await this.waitForNextRound(schedule, quickDueAt, job.setup, stop, options);
       }
     });
   }
@@ -94,13 +108,14 @@ export class CrawlController {
     return working;
   }
 
-  /** Resolves to whether a refresh is due, and not just news from the operator. */
+  /** Resolves to the refresh that is due, and to none for news from the operator. */
   private async waitForNextRound(
     schedule: RefreshSchedule,
+    quickDueAt: number,
     setup: Setup,
     stop: AbortSignal,
     { every, steering, onScheduled }: ScheduleOptions,
-  ): Promise<boolean> {
+  ): Promise<RefreshKind | undefined> {
     let hasNews = false;
     for (
       let leftMs;
@@ -112,12 +127,13 @@ export class CrawlController {
         if (setup.cluster) await new RoundLog(setup).announceNext(dueAt).catch(unlessUnwritable);
       }
       if (every !== undefined) this.nextRoundAt = dueAt;
-      const sleepMs = Math.min(leftMs, LONGEST_SLEEP_MS);
+      const sleepMs = Math.min(leftMs, quickDueAt - Date.now(), LONGEST_SLEEP_MS);
+      if (sleepMs <= 0) return 'quick';
       if (steering) hasNews = await steering.waitForNews(sleepMs, stop);
       else await pause(sleepMs, stop);
     }
     this.nextRoundAt = undefined;
-    return !hasNews;
+    return hasNews ? undefined : 'full';
   }
 
   /** Where another command holds the crawl or the index, the round follows it. */
@@ -127,9 +143,9 @@ export class CrawlController {
     const signal = AbortSignal.any([stop, indexFailed.signal]);
     const onWait = (): void =>
       job.listener?.onNotice?.(`Another command is using ${job.setup.label}. The crawl follows it.`);
-    let isRefresh = job.settings.refresh;
+    let isRefresh = refreshKindOf(job.settings) === 'full';
     const crawlInTurn: Crawl = (own, interruption) => {
-      isRefresh ||= own.settings.refresh;
+      isRefresh ||= refreshKindOf(own.settings) === 'full';
       return waitForTurn(() => runCrawl(own, interruption), { signal: interruption, onWait });
     };
     const indexing = this.followCrawl(job.setup, rebuild, stop, crawlEnded.signal);
@@ -183,11 +199,11 @@ async function crawlAndLog(
   const round = { isRefresh: false, startedAt: Date.now() };
   let isConfirmed = false;
   const noting: Crawl = (own, stop) => {
-    round.isRefresh ||= own.settings.refresh;
+    round.isRefresh ||= refreshKindOf(own.settings) !== undefined;
     isConfirmed ||= own.settings.confirmRemovals;
     return crawl(own, stop);
   };
-  const summary = await (steering ? steering.run(job.settings.refresh, noting, signal) : noting(job, signal));
+  const summary = await (steering ? steering.run(refreshKindOf(job.settings), noting, signal) : noting(job, signal));
   if (summary)
     await new RoundLog(job.setup).record(summary, round, round.isRefresh || isConfirmed).catch(unlessUnwritable);
   return summary;
@@ -202,7 +218,7 @@ async function runCrawl({ setup, ...options }: CrawlJob, signal: AbortSignal): P
   const loss = setup.loss();
   if (loss?.parts.includes('pages')) {
     const hasSeeds = options.seeds.seeds.length > 0 || setup.holdsManual;
-    const canRefresh = options.settings.refresh && !loss.parts.includes('crawl');
+    const canRefresh = refreshKindOf(options.settings) === 'full' && !loss.parts.includes('crawl');
     if (!hasSeeds && !canRefresh) throw new DamagedDataError(loss.message);
     options.listener?.onNotice?.(`The stored pages are missing from ${setup.label}, so they are fetched again.`);
   }

@@ -5,6 +5,8 @@ import {
   InputError,
   pageLimitSettings,
   pause,
+  type RefreshKind,
+  refreshSettings,
   type SettingSources,
 } from '../../common/index.js';
 import { type CrawlSummary, parseSeeds } from '../../crawler/index.js';
@@ -64,9 +66,10 @@ export class Steering {
   }
 
   /** Crawls to the end, through every pause and interruption. Undefined if it was stopped before it began. */
-  async run(isRefresh: boolean, crawl: Crawl, signal: AbortSignal): Promise<CrawlSummary | undefined> {
+  async run(refresh: RefreshKind | undefined, crawl: Crawl, signal: AbortSignal): Promise<CrawlSummary | undefined> {
     let total: CrawlSummary | undefined;
-    let orders: Order[] = isRefresh ? [{ kind: 'refresh' }] : [];
+    let orders: Order[] = refresh === 'full' ? [{ kind: 'refresh' }] : [];
+    let wantsQuick = refresh === 'quick';
     while (await this.waitWhilePaused(signal)) {
       const [interruption, ended] = [new AbortController(), new AbortController()];
       let watching;
@@ -75,11 +78,14 @@ export class Steering {
         if (await this.renewJob()) orders.push({ kind: 'continue' });
         orders.push(...(await this.takeOrders()));
         watching = this.watch(interruption, ended.signal);
-        const summary = await crawl(withOrders(this.job, orders), AbortSignal.any([signal, interruption.signal]));
+        const summary = await crawl(
+          withOrders(this.job, orders, wantsQuick),
+          AbortSignal.any([signal, interruption.signal]),
+        );
         if (summary) {
           this.settings.approve(this.ofJob);
           total = total ? addUp(total, summary) : summary;
-          orders = [];
+          [orders, wantsQuick] = [[], false];
         }
         if (!interruption.signal.aborted) break;
       } catch (error) {
@@ -159,7 +165,7 @@ function unlessOurs(error: unknown): undefined {
   return undefined;
 }
 
-function withOrders(job: CrawlJob, orders: readonly Order[]): CrawlJob {
+function withOrders(job: CrawlJob, orders: readonly Order[], wantsQuick: boolean): CrawlJob {
   const has = (kind: Order['kind']): boolean => orders.some((order) => order.kind === kind);
   const urlsOf = (kind: Order['kind']): string[] =>
     orders.flatMap((order) => (order.kind === kind && 'url' in order ? [order.url] : []));
@@ -169,7 +175,7 @@ function withOrders(job: CrawlJob, orders: readonly Order[]): CrawlJob {
     seeds: { ...job.seeds, seeds: [...job.seeds.seeds, ...sites.seeds] },
     settings: {
       ...job.settings,
-      refresh: has('refresh'),
+      ...refreshSettings(has('refresh') ? 'full' : wantsQuick ? 'quick' : undefined),
       confirmRemovals: job.settings.confirmRemovals || has('confirm'),
     },
     revisit: orders.some(({ kind }) => kind !== 'refresh') ? urlsOf('revisit') : undefined,

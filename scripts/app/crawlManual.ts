@@ -25,6 +25,7 @@ export async function crawlManual(options: CrawlOptions): Promise<CrawlSummary> 
       ...defaults,
       maxPages: options.settings.maxPages,
       refresh: true,
+      quick: false,
       confirmRemovals: true,
     };
     return await crawl({ ...options, seeds, settings, variables: {} });

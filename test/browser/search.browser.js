@@ -11,7 +11,7 @@ describe('searching in a browser', () => {
     const app = await serveApp(lanternPages(12));
     const tab = await openTab(app.url);
     await tab.getByRole('combobox').pressSequentially('lant');
-    await tab.getByRole('option', { name: 'lantern' }).click();
+    await tab.getByRole('option', { name: 'lantern', exact: true }).click();
     await tab.waitForURL('**/searchPage.html?q=lantern');
     expect(await titles(tab)).to.have.length(10);
     expect([[...tab.origins], tab.troubles]).to.eql([[app.url], []]);
@@ -27,11 +27,11 @@ describe('searching in a browser', () => {
     };
     await tab.locator('input:focus').waitFor();
     await tab.keyboard.type('lan');
-    await tab.getByRole('option').waitFor();
+    await tab.getByRole('option', { name: 'lantern', exact: true }).waitFor();
     expect(await press('Escape')).to.equal('lan');
     expect(await tab.getByRole('option').count()).to.equal(0);
     await tab.keyboard.type('t');
-    await tab.getByRole('option').waitFor();
+    await tab.getByRole('option', { name: 'lantern', exact: true }).waitFor();
     await press('ArrowDown');
     await tab.keyboard.press('Enter');
     await tab.waitForURL('**/searchPage.html?q=lantern');

@@ -65,6 +65,19 @@ describe('the crawl controller', () => {
     return { isRefresh, dueOnDay: Math.round((dueAt - realNow()) / DAY) };
   }
 
+  it('runs quick rounds between the full ones, and does not put those off', async () => {
+    const stop = new AbortController();
+    const rounds = [];
+    const onRound = ({ isRefresh }) => {
+      rounds.push(isRefresh);
+      if (rounds.length === 3) setClock(8);
+      if (rounds.length === 4) stop.abort();
+    };
+    await application.crawls.schedule(job, { every: 7 * DAY, quickEvery: 10, signal: stop.signal, onRound });
+    expect(rounds).to.eql([false, false, false, true]);
+    expect(site.paths()).to.eql(['/', '/', '/', '/']);
+  });
+
   it('refreshes on day seven, though it is restarted every five days', async () => {
     expect(await startOnDay(0)).to.eql({ isRefresh: false, dueOnDay: 7 });
     expect(await startOnDay(5)).to.eql({ isRefresh: false, dueOnDay: 7 });

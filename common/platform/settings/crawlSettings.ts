@@ -105,6 +105,7 @@ export const crawlSettings = {
     'the most pages from one host; 0 for no limit (default: none, or a tenth of the limit in web scope)',
   ),
   refresh: switchSetting('revisit known pages: update them, find new ones, drop those that are gone'),
+  quick: switchSetting('refresh only what sitemaps and feeds say has changed, or what changes most often'),
   confirmRemovals: switchSetting('let a refresh drop the pages that it would hold back'),
   render: optionalSetting(
     'MODE',
@@ -138,6 +139,17 @@ export const crawlSettings = {
 };
 
 export type CrawlSettings = SettingsOf<typeof crawlSettings & typeof pageLimitSettings> & { threads: number };
+
+export type RefreshKind = 'full' | 'quick';
+
+export function refreshKindOf({ refresh, quick }: Pick<CrawlSettings, 'refresh' | 'quick'>): RefreshKind | undefined {
+  return quick ? 'quick' : refresh ? 'full' : undefined;
+}
+
+export const refreshSettings = (kind?: RefreshKind): Pick<CrawlSettings, 'refresh' | 'quick'> => ({
+  refresh: kind !== undefined,
+  quick: kind === 'quick',
+});
 
 export const removeSettings = {
   prefix: switchSetting('take a URL to mean every URL that starts with it'),

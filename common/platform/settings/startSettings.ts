@@ -18,4 +18,5 @@ const duration = v.pipe(
 export const startSettings = {
   memory: switchSetting('keep everything in memory, and write no file'),
   every: optionalSetting('TIME', duration, 'refresh the crawl this often, such as 24h'),
+  quickEvery: optionalSetting('TIME', duration, 'run a quick refresh this often between those, such as 15m'),
 };

@@ -20,6 +20,7 @@ const FEED_ADDRESS = /feed|rss|atom|(?:index|news|blog|posts|updates|all)\.xml$|
 const COMPARISON = /[?&;](?:diff|oldid)=|=diff(?:[&;]|$)/i;
 /** The first that an entry has counts. */
 const DATE_ELEMENTS = ['pubdate', 'published', 'issued', 'date', 'updated'];
+const UPDATE_ELEMENTS = ['updated', 'modified', ...DATE_ELEMENTS];
 const DAY_MS = 86_400_000;
 const LEAST_ENTRIES_OF_A_BUILD = 3;
 
@@ -39,6 +40,7 @@ export function parseFeed(body: Uint8Array, job: ParseJob, charset?: string): Si
   const encoding = htmlEncoding(body.subarray(0, HEAD_LENGTH), charset ?? DECLARED_ENCODING.exec(head)?.[1], 'UTF-8');
   const entries = readEntries(decodeText(body, encoding), toSourceUrl(url, mirror));
   const dateByPage = new Map<string, number | undefined>();
+  const updates = new Map<string, number | undefined>();
   for (const entry of entries) {
     const link = parseWebUrl(entry.get('link')?.trim() || (entry.get('guid') ?? ''));
     if (!link || COMPARISON.test(link.search)) continue;
@@ -46,6 +48,7 @@ export function parseFeed(body: Uint8Array, job: ParseJob, charset?: string): Si
     // The date of a comment or of a section is not the page's.
     const isOfPart = link.hash !== '' && !page.includes('#');
     dateByPage.set(page, (isOfPart ? undefined : dateOf(entry, fetchedAt)) ?? dateByPage.get(page));
+    updates.set(page, updates.get(page) ?? (Date.parse(firstOf(entry, UPDATE_ELEMENTS)) || undefined));
   }
   const dates = [...dateByPage.values()].slice(0, limits.sitemapUrls);
   const isBuildTime = dates.length >= LEAST_ENTRIES_OF_A_BUILD && new Set(dates).size === 1;
@@ -54,6 +57,7 @@ export function parseFeed(body: Uint8Array, job: ParseJob, charset?: string): Si
     pages: [...dateByPage.keys()].slice(0, limits.sitemapUrls),
     sitemaps: [],
     hasMore: dateByPage.size > limits.sitemapUrls,
+    changedAt: [...updates.values()].slice(0, limits.sitemapUrls),
     feedDates: isBuildTime ? [] : dates,
   };
 }
@@ -98,9 +102,11 @@ function readEntries(xml: string, feedUrl: string): Entry[] {
   return entries;
 }
 
+const firstOf = (entry: Entry, names: string[]): string => names.map((name) => entry.get(name)).find(Boolean) ?? '';
+
 /** Generators write the year 1 or 1970 for a page that has no date. */
 function dateOf(entry: Entry, fetchedAt: number): number | undefined {
-  const text = DATE_ELEMENTS.map((name) => entry.get(name)).find(Boolean) ?? '';
+  const text = firstOf(entry, DATE_ELEMENTS);
   if (!/\b(?:19[89]|20\d)\d\b/.test(text)) return undefined;
   const date = parseDate(text) ?? Infinity;
   return date <= fetchedAt + DAY_MS ? date : undefined;

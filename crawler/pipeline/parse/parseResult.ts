@@ -62,6 +62,8 @@ export interface SitemapResult {
   sitemaps: string[];
   /** It is past the limit on URLs, and the later ones are left out. */
   hasMore: boolean;
+  /** When each page last changed, where it says so. */
+  changedAt?: (number | undefined)[];
   /** Set for a feed: the date of each page, where it has one. */
   feedDates?: (number | undefined)[];
 }

@@ -103,7 +103,7 @@ export class LinkFollower {
   }
 
   followSitemap(
-    { pages, sitemaps, hasMore, feedDates }: SitemapResult,
+    { pages, sitemaps, hasMore, feedDates, changedAt }: SitemapResult,
     { url: from, depth, hops = 0, isFeed }: UrlState,
   ): void {
     const isNew = (url: string): boolean =>
@@ -116,7 +116,14 @@ export class LinkFollower {
       );
     }
     for (const [at, url] of pages.entries())
-      this.admission.admit(url, { depth, from, lateness: Lateness.listed, feedDate: feedDates?.[at] });
+      this.admission.admit(url, {
+        depth,
+        from,
+        lateness: Lateness.listed,
+        feedDate: feedDates?.[at],
+        changedAt: changedAt?.[at],
+        isFeed: feedDates !== undefined,
+      });
     for (const url of sitemaps) this.admission.admitSitemap(url, { depth, from, hops: hops + 1 });
   }
 

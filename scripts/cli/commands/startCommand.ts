@@ -11,7 +11,7 @@ import { withEmbedding } from '../embedding.js';
 
 export async function run(context: CommandContext): Promise<void> {
   const { application, settings, terminal } = context;
-  const { every, rebuild } = settings.read({ ...startSettings, ...indexRunSettings });
+  const { every, quickEvery, rebuild } = settings.read({ ...startSettings, ...indexRunSettings });
   const steering = await steerCrawl(context, true);
   const signal = context.stopSignal();
   const server = await startServing(context, 'start');
@@ -35,7 +35,7 @@ export async function run(context: CommandContext): Promise<void> {
     terminal.log(`The next refresh is at ${new Date(dueAt).toLocaleString('sv')}.`);
   try {
     await withEmbedding(context, () =>
-      application.crawls.schedule(steering.job, { every, steering, rebuild, signal, onRound, onScheduled }),
+      application.crawls.schedule(steering.job, { every, quickEvery, steering, rebuild, signal, onRound, onScheduled }),
     );
   } finally {
     await server.close();
