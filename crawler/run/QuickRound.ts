@@ -14,7 +14,7 @@ const DAY_MS = 24 * HOUR_MS;
 /** How far a site's time zone may lie from UTC. */
 const ZONE_MS = 14 * HOUR_MS;
 const LIES: Record<NonNullable<Picks['lie']>, string> = {
-  restless: 'announces changes to pages that have not changed',
+  restless: 'announces changes to pages that have not changed, or has stopped listing them',
   silent: 'keeps its lastmod for pages that have changed',
 };
 

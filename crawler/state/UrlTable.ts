@@ -68,7 +68,9 @@ export class UrlTable {
 
   /** Queues a URL, or moves it in the queue. */
   enqueue(key: string, state: UrlState, priority: number): void {
-    const queued = this.queues.add(hostOf(state.url), key, priority, state.page !== undefined);
+    // Neither takes up room, so no limit on pages holds it back.
+    const isRevisit = state.page !== undefined || state.status === 'sitemap';
+    const queued = this.queues.add(hostOf(state.url), key, priority, isRevisit);
     this.save(key, this.withOutcome(key, { ...state, queued }));
   }
 

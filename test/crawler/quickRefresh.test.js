@@ -24,6 +24,14 @@ describe('crawling: a quick refresh', () => {
     expect(site.paths()).to.include.members([...model.keys()]);
   });
 
+  it('reads the sitemap though the store is full', async () => {
+    const { crawl, model, ranked, change } = await busySite('truthful');
+    const path = change(ranked[100]);
+    await crawl.refresh({ quick: true, maxPages: PAGES });
+    expect(crawl.texts()).to.include({ [path]: model.get(path).text });
+    expect(crawl.notices).to.eql([]);
+  });
+
   it('follows a sitemap that rightly announces the whole site', async () => {
     const { ranked, change, quickRound } = await busySite('truthful');
     expect(await quickRound(ranked.map(change))).to.include({ found: ranked.length });

@@ -39,7 +39,7 @@ export async function crawledBusySite({ pages, hot = pages / 100, lastmod }) {
     '/sitemap.xml': () => (lastmod ? `<urlset>${[...model].map(entryOf).join('')}</urlset>` : { status: 404 }),
     '*': ({ url }) => (model.has(url) ? page(model.get(url).text, ...model.get(url).links) : { status: 404 }),
   });
-  const crawl = await crawlOf(site.url());
+  const crawl = await crawlOf(site.url(), { maxPages: 0 });
   const fullRequests = site.forget().length;
 
   const change = (path) => Object.assign(model.get(path), { text: prose(), changedAt: Date.now() }) && path;
@@ -54,7 +54,7 @@ export async function crawledBusySite({ pages, hot = pages / 100, lastmod }) {
   /** `found` of the `changed` pages are stored as they now are, at `cost` of a full round's requests. */
   const quickRound = async (changed = changeSome()) => {
     site.forget();
-    const texts = (await crawl.refresh({ quick: true })).texts();
+    const texts = (await crawl.refresh({ quick: true, maxPages: 0 })).texts();
     const found = changed.filter((path) => texts[path] === model.get(path)?.text).length;
     return { changed: changed.length, found, cost: site.requests.length / fullRequests };
   };

@@ -2,8 +2,8 @@ import type { Freshness } from '../../state/Freshness.js';
 import type { Sighting } from '../../state/Message.js';
 import type { UrlState } from '../../state/UrlState.js';
 
-/** So that a page which has gone quiet gives up its place within some twenty visits. */
-const FADING = 0.95;
+/** So that a page which has gone quiet gives up its place in time. */
+const FADING = 0.99;
 /** To miss a page that leads to new ones is to miss those too. */
 const WEIGHT_OF_NEW_LINKS = 2;
 
