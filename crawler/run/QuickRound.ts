@@ -122,6 +122,6 @@ function listingOf(state: UrlState, round: number): Candidate['listedAs'] {
 function urgencyOf(state: UrlState, now: number): number {
   const { changes = 0, watchedMs = 0 } = state.freshness ?? {};
   const sinceMs = Math.max(1, now - (lastCheckOf(state) ?? 0));
-  const assumedChanges = 0.1 + 0.4 / (state.depth + 1) ** 2;
+  const assumedChanges = 0.04 + 0.16 / (state.depth + 1) ** 2;
   return ((changes + assumedChanges) * sinceMs) / (watchedMs + sinceMs);
 }

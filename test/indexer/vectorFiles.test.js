@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { DataFolder, quantise } from '#dist/common/index.js';
+import { DataFolder, quantise, signBits } from '#dist/common/index.js';
 import {
   checkVectors,
   FolderPageListing,
@@ -11,6 +11,7 @@ import {
   VectorIndexer,
 } from '#dist/indexer/index.js';
 import { nearestBySign } from '#dist/indexer/vectors/folder/hamming.js';
+import { bestBySignProduct } from '#dist/indexer/vectors/folder/signProducts.js';
 import { FaultyFileSystem } from '../support/FaultyFileSystem.js';
 import { temporaryFolder } from '../support/folders.js';
 import { appendToLog, deletionEntry } from '../support/pageLog.js';
@@ -114,6 +115,21 @@ describe('the vectors of a data folder', () => {
         expect(best(found)).to.eql(best([...rows]));
       }),
       { seed: 2, numRuns: 200 },
+    );
+  });
+
+  it('are narrowed to those that a plain product with their signs puts first', () => {
+    const vectors = fc.array(fc.int8Array({ minLength: 64, maxLength: 64 }), { minLength: 2, maxLength: 30 });
+    fc.assert(
+      fc.property(vectors, fc.integer({ min: 1, max: 10 }), ([query, ...stored], count) => {
+        const productOf = (row) => query.reduce((sum, number, at) => sum + (stored[row][at] > 0 ? number : 0), 0);
+        const productsOf = (some) => some.map(productOf).sort((a, b) => b - a);
+        const bits = Int32Array.from(stored.flatMap((vector) => [...signBits(vector)]));
+        const all = [...stored.keys()];
+        const found = bestBySignProduct(Float32Array.from(query), bits, Uint32Array.from(all), all, count);
+        expect(productsOf(found)).to.eql(productsOf(all).slice(0, count));
+      }),
+      { seed: 3, numRuns: 100 },
     );
   });
 });

@@ -3,11 +3,14 @@ import type { Neighbour, VectorIndex, VectorSource } from '../VectorStore.js';
 import { nearestBySign } from './hamming.js';
 import { PageRows } from './PageRows.js';
 import { bytesOf, CheckedFile, RowFile, vectorManifest, type VectorSpace } from './vectorFiles.js';
+import { bestBySignProduct } from './signProducts.js';
 
 const CHECK_INTERVAL_MS = 250;
 /** Sign bits only roughly tell a vector, and a page has several passages, so this many are read for each page wanted. */
 const PASSAGES_A_PAGE = 4;
 export const RESCORED_PASSAGES = 300;
+/** The more passages there are, the more of them have signs like the query's by chance. */
+const SHORTLISTED_SHARE = 0.01;
 
 /** The published vectors of one model. Only their sign bits are in memory, and the best by those are read and rescored. */
 class FolderVectorIndex implements VectorIndex {
@@ -43,11 +46,13 @@ class FolderVectorIndex implements VectorIndex {
     const signs = signBits(query);
     const among = (ranges: [number, number][], count: number): number[] =>
       nearestBySign(signs, this.bits, pages.rows, ranges, count);
+    const count = Math.max(RESCORED_PASSAGES, limit * PASSAGES_A_PAGE);
+    const shortlisted = Math.max(3 * count, SHORTLISTED_SHARE * pages.rows.length);
     const passages = keys
       ? keys
           .map((key) => pages.find(key))
           .flatMap((page) => (page < 0 ? [] : among([[starts[page], starts[page + 1]]], PASSAGES_A_PAGE)))
-      : among([[0, pages.rows.length]], Math.max(RESCORED_PASSAGES, limit * PASSAGES_A_PAGE));
+      : bestBySignProduct(query, this.bits, pages.rows, among([[0, pages.rows.length]], shortlisted), count);
     const best = new Map<number, { passage: number; similarity: number }>();
     for (const passage of passages) {
       const [page, similarity] = [pages.pageOf(passage), cosine(query, this.vectorOf(pages.rows[passage]))];
