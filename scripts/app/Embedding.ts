@@ -1,4 +1,4 @@
-import { BusyError, DowserError, pause } from '../../common/index.js';
+import { BusyError, DowserError, pause, ServiceError } from '../../common/index.js';
 import type { VectorIndexer, VectorOptions, VectorReport, VectorSettings } from '../../indexer/index.js';
 import { indexer } from './layers.js';
 import type { Setup, VectorParts } from './Setup.js';
@@ -48,7 +48,9 @@ export class Embedding {
       } catch (error) {
         if (signal.aborted || error instanceof BusyError) continue;
         if (!(error instanceof DowserError) && !(error instanceof Error && 'code' in error)) throw error;
-        notify?.(`No vectors were made. ${error.message} Search by words goes on.`);
+        // The indexer of words reports a service that is down.
+        if (!(error instanceof ServiceError))
+          notify?.(`No vectors were made. ${error.message} Search by words goes on.`);
         await pause(RETRY_MS, signal);
       }
     }

@@ -66,9 +66,9 @@ export class Deduplicator {
     const { hash } = state.page;
     const owner = this.store.urls.ownerOf(hash, key);
     if (owner && staysOwner(owner, key, state.page)) return this.demote(key, state, owner.key, hash);
-    if (!owner) return;
+    // With no owner in sight, as when the rival has just given way to a third, claiming it again tells the real one.
     this.store.database.put(ownerKey(hash), key);
-    this.demote(owner.key, owner.state, key, hash);
+    if (owner) this.demote(owner.key, owner.state, key, hash);
   }
 
   makeCopy(key: string, state: UrlState, target: string, hash: string): void {

@@ -72,8 +72,10 @@ class OpenSearchVectorWriter implements VectorWriter {
     for (const index of new Set([this.serving, this.name])) {
       for await (const documents of this.scan(index)) {
         const gone = documents.filter(({ key }) => !listed.has(key));
-        if (gone.length > 0)
+        if (gone.length > 0) {
           await this.bulk(gone.map(({ key }) => ({ delete: { _index: index, _id: documentId(key) } })));
+          await this.cluster.opensearch.call(`${index}/_refresh`, { method: 'POST' });
+        }
         for (const document of index === this.name ? documents : [])
           if (this.isCurrent(document, listed.get(document.key))) done.add(document.key);
       }

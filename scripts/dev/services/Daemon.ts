@@ -1,9 +1,10 @@
-import { execFileSync, spawn, type SpawnOptions } from 'node:child_process';
+import { execFile, spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, existsSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { DowserError, errorMessage } from '../../../common/index.js';
 
 const POLL_MS = 100;
@@ -30,12 +31,12 @@ export class Daemon {
     this.logFile = join(folder, `${name}.log`);
   }
 
-  get isRunning(): boolean {
-    return this.pid !== undefined;
+  async isRunning(): Promise<boolean> {
+    return (await this.pid()) !== undefined;
   }
 
   async start({ program, parameters, port, ...options }: Launch): Promise<void> {
-    if (this.isRunning) return;
+    if (await this.isRunning()) return;
     if (await isListening(port)) throw new DowserError(`Port ${port} is in use. Choose other ports with --port.`);
     const log = openSync(this.logFile, 'a');
     const child = spawn(program, parameters, {
@@ -49,7 +50,7 @@ export class Daemon {
       throw new DowserError(`Cannot run ${program} (${errorMessage(error)}). docs/cluster.md says how to install it.`);
     });
     child.unref();
-    writeFileSync(this.pidFile, `${child.pid}\n${startTimeOf(child.pid as number)}`);
+    writeFileSync(this.pidFile, `${child.pid}\n${await startTimeOf(child.pid as number)}`);
     for (const deadline = Date.now() + START_LIMIT_MS; !(await isListening(port)); await sleep(POLL_MS)) {
       if (child.exitCode !== null || child.signalCode !== null || Date.now() > deadline)
         throw new DowserError(`${this.name} did not start. The cause is in ${this.logFile}.`);
@@ -57,30 +58,31 @@ export class Daemon {
   }
 
   async stop(signal: NodeJS.Signals): Promise<void> {
-    const { pid } = this;
+    const pid = await this.pid();
     if (pid !== undefined) process.kill(-pid, signal);
-    for (const deadline = Date.now() + STOP_LIMIT_MS; this.isRunning; await sleep(POLL_MS)) {
+    for (const deadline = Date.now() + STOP_LIMIT_MS; await this.isRunning(); await sleep(POLL_MS)) {
       if (Date.now() > deadline) return this.stop('SIGKILL');
     }
     rmSync(this.pidFile, { force: true });
   }
 
   /** Pids are used again, so the process must also have started when ours did. */
-  private get pid(): number | undefined {
+  private async pid(): Promise<number | undefined> {
     if (!existsSync(this.pidFile)) return undefined;
     const [pid, startTime] = readFileSync(this.pidFile, 'utf8').split('\n');
-    return startTimeOf(Number(pid)) === startTime ? Number(pid) : undefined;
+    return (await startTimeOf(Number(pid))) === startTime ? Number(pid) : undefined;
   }
 }
 
 /** Undefined for a process that has ended, whether or not its parent has noticed. */
-function startTimeOf(pid: number): string | undefined {
+async function startTimeOf(pid: number): Promise<string | undefined> {
   try {
     const env = { PATH: process.env.PATH, TZ: 'UTC' };
-    const line = execFileSync('ps', ['-o', 'state=,lstart=', '-p', String(pid)], { encoding: 'utf8', env }).trim();
+    const { stdout } = await promisify(execFile)('ps', ['-o', 'state=,lstart=', '-p', String(pid)], { env });
+    const line = stdout.trim();
     return line.startsWith('Z') ? undefined : line.replace(/^\S+\s+/, '');
   } catch (error) {
-    if ((error as { status?: number }).status === 1) return undefined;
+    if ((error as { code?: unknown }).code === 1) return undefined;
     throw error;
   }
 }

@@ -21,7 +21,7 @@ export const localOpenSearch: ServiceRecipe = (folder, layout) => {
   return {
     url,
     async start() {
-      if (daemon.isRunning) return;
+      if (await daemon.isRunning()) return;
       const home = homeIn(layout.opensearchHome ?? (await download(join(folder, 'opensearch-package'))));
       // conda drops this empty folder, and a user other than its owner could not make it.
       subfolder(home, 'plugins', 0o755);
