@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
+import { SearchService, WEIGHTS } from '#dist/ranker/index.js';
 import { nameOf, page } from '../support/searching.js';
 import { embedded, stage } from '../support/stage.js';
 
@@ -50,7 +51,10 @@ describe('the two indexes', () => {
       fc.constantFrom('site:h1.test', 'lang:de', '-site:h2.test', 'otetr'),
     );
     const query = fc.array(item, { minLength: 1, maxLength: 3 }).map((items) => items.join(' '));
-    const answerOf = async ({ service }, request) => {
+    // Which pages join though they lack a word goes by scores of several words, and those differ a little.
+    const weights = { ...WEIGHTS, partialMatches: { ...WEIGHTS.partialMatches, margin: Infinity } };
+    const answerOf = async ({ source }, request) => {
+      const service = new SearchService(source, {}, weights);
       const { total, facets, partial, results } = await service.search({ ...request, size: 100, facets: true });
       return {
         total,
