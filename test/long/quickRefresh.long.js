@@ -20,7 +20,7 @@ describe('crawling: quick rounds on a large, busy site', () => {
     expect(highestCost).to.be.at.most(0.03);
   });
 
-  it('learns within a day of quarter hours to find 90% at once, with a fifth of the requests', async () => {
+  it('learns within a day of quarter hours to find most changes at once, with a fifth of the requests', async () => {
     const site = await crawledBusySite({ pages: PAGES });
     let last;
     for (let round = 1; round < 96; round += 16) last = await measure(site, `Rounds ${round} to ${round + 15}`, 16);
