@@ -122,7 +122,7 @@ export class SqlClient extends SqlSession {
   private async sessionOver(connection: Connection, identity: object): Promise<SqlSession> {
     const session = new SqlSession(async (sql, values) => {
       try {
-        return (await this.address.watch(connection.query({ sql, values, timeout: STATEMENT_TIMEOUT_MS })))[0];
+        return (await this.address.watch(withinTimeLimit(connection.query({ sql, values }))))[0];
       } catch (error) {
         if (CONFLICTS.includes(errorCode(error) ?? '')) throw new Conflict(this.address.failure(error).message);
         // The client's error holds the whole statement.
@@ -137,6 +137,14 @@ export class SqlClient extends SqlSession {
 }
 
 class Conflict extends ServiceError {}
+
+/** The client's own timer outlives a lost connection, and would keep the process from ending. */
+function withinTimeLimit<Result>(statement: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error('a statement has timed out')), STATEMENT_TIMEOUT_MS);
+    void statement.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
 
 function connectionOptions({ hostname: host, port, username: user, password, tls }: ServiceAddress): ConnectionOptions {
   return {

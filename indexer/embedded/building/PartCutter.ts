@@ -116,7 +116,8 @@ function chunkIn({ chunks }: Part, flags: number): Chunk {
 }
 
 function noteOverleaf({ outline, length }: Part, [start, fragment, heading]: Section, from: number, to: number): void {
-  if (start >= from && start < to) outline.sections.push([length + start - from, fragment, clip(heading, MAX_HEADING_LENGTH)]);
+  if (start >= from && start < to)
+    outline.sections.push([length + start - from, fragment, clip(heading, MAX_HEADING_LENGTH)]);
 }
 
 function noteCode({ outline, length }: Part, codeLines: number[], from: number, to: number): void {

@@ -44,7 +44,16 @@ export function layOut(page: DocumentUnits, template: ReadonlySet<number>): Page
     else {
       content.push(line);
       const [headingLevel, isInLinkList] = [blocks.headingLevel(line), linkLists[line] === 1];
-      chunk = cutter.addLine({ start, end, headingLevel, fragment, heading, overleaf, isInLinkList, codeLines: code.get(line) });
+      chunk = cutter.addLine({
+        start,
+        end,
+        headingLevel,
+        fragment,
+        heading,
+        overleaf,
+        isInLinkList,
+        codeLines: code.get(line),
+      });
     }
     for (; definition < definitions.length && definitions[definition][0] === line; definition++)
       chunk?.definitions.push(definitions[definition][1]);
