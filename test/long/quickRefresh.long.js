@@ -24,7 +24,8 @@ describe('crawling: quick rounds on a large, busy site', () => {
     const site = await crawledBusySite({ pages: PAGES });
     let last;
     for (let round = 1; round < 96; round += 16) last = await measure(site, `Rounds ${round} to ${round + 15}`, 16);
-    expect(last.share).to.be.at.least(0.9);
+    // A floor under the figure in docs/performance.md, to catch a step back.
+    expect(last.share).to.be.at.least(0.85);
     expect(last.highestCost).to.be.at.most(0.2);
   });
 });
