@@ -29,7 +29,7 @@ export class McpServlet implements Servlet {
     const headers = Object.entries(http.headers).filter(([name]) => /^(?:accept|content-type|mcp-.*)$/.test(name));
     const request = new Request(links.absolute(this.path), {
       method: 'POST',
-      headers: headers.map(([name, value]) => [name, String(value)]),
+      headers: headers.map(([name, value]): [string, string] => [name, String(value)]),
     });
     let refusal: HttpError | undefined;
     const { answerOverHttp } = await import('../../assistants/mcpServer.js');
