@@ -36,7 +36,11 @@ export class SiteTemplates {
   /** Takes a page that is at hand. One that is new during a refresh may be an error page, and is left out. */
   offer(key: string, parsed: Uint8Array, wasStored = false): void {
     const sample = this.sampleOf(hostOf(key));
-    if (sample.size < SAMPLE_PAGES && !sample.has(key) && (wasStored || !this.store.pending.refresh))
+    if (
+      sample.size < SAMPLE_PAGES &&
+      !sample.has(key) &&
+      (wasStored || !(this.store.pending.refresh ?? this.store.pending.quick))
+    )
       sample.set(key, linesOf(decodeDocument(parsed)));
   }
 

@@ -42,8 +42,19 @@ export class CaseExaminer {
     }
   }
 
+  /** A page that cannot be read is no proof of a move. */
+  async hasMovedTo({ key: oldKey, old }: Case, key: string, page: StoredPage): Promise<boolean> {
+    const [record, shown] = [await this.comparer.recordOf(oldKey, old), await this.comparer.recordOf(key, page)];
+    if (!record || !shown) return false;
+    return (await this.comparer.replacementOf(record, old, shown, page))?.keepsOwnWords ?? true;
+  }
+
   /** What the page at `key` has in place of a case's own content; undefined if it has that content. */
-  async replacementOf({ key: oldKey, old }: Case, key: string, page: StoredPage): Promise<Replacement | undefined> {
+  private async replacementOf(
+    { key: oldKey, old }: Case,
+    key: string,
+    page: StoredPage,
+  ): Promise<Replacement | undefined> {
     const [record, shown] = [await this.comparer.recordOf(oldKey, old), await this.comparer.recordOf(key, page)];
     return record && shown && this.comparer.replacementOf(record, old, shown, page);
   }

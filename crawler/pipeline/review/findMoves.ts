@@ -1,9 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CrawlStore } from '../../state/CrawlStore.js';
 import type { StoredPage } from '../../state/UrlState.js';
 import type { CaseExaminer } from './CaseExaminer.js';
 import type { Case } from './judgeSite.js';
 
 const CANDIDATES_FOR_EACH_NAME = 3;
+const POLL_MS = 100;
+const LONGEST_STALL_MS = 20_000;
+const NAMES_AT_ONCE = 500;
 
 /** A page that moves keeps its title or the end of its address, or both. */
 function namesOf(key: string, { titleChecksum }: StoredPage): (string | number)[] {
@@ -26,13 +30,26 @@ export async function findMoves(store: CrawlStore, examiner: CaseExaminer, gone:
       if (named && named.length < CANDIDATES_FOR_EACH_NAME) named.push([key, page]);
     }
   });
+  await untilStored(store, [...candidates.values()].flat());
   // An error page that lists a little of everything is no new home for more than one page.
   const taken = new Set<string>();
   for (const found of gone) {
     for (const [key, page] of namesOf(found.key, found.old).flatMap((name) => candidates.get(name) ?? [])) {
       if (found.hasMoved || taken.has(key)) continue;
-      found.hasMoved = (await examiner.replacementOf(found, key, page))?.keepsOwnWords ?? true;
+      found.hasMoved = await examiner.hasMovedTo(found, key, page);
       if (found.hasMoved) taken.add(key);
+    }
+  }
+}
+
+/** A cluster's newest pages may still be on their way to its store. */
+async function untilStored({ pages }: CrawlStore, wanted: [key: string, page: StoredPage][]): Promise<void> {
+  for (let start = 0; start < wanted.length; start += NAMES_AT_ONCE) {
+    const names = wanted.slice(start, start + NAMES_AT_ONCE).map(([key, { sequence }]) => ({ key, sequence }));
+    const deadline = performance.now() + LONGEST_STALL_MS;
+    while ((await pages.lacking(names)).size > 0) {
+      if (performance.now() > deadline) return;
+      await sleep(POLL_MS);
     }
   }
 }
