@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { crawlFailure } from '#dist/scripts/cli/crawlText.js';
+import { eventually } from '../support/cli.js';
 import { LOGIN_DEMANDS, serveCompanySite, wordsIn, wordsOn } from '../support/companySite.js';
 import { inlineParsers, TestCrawl } from '../support/crawling.js';
 import { page, redirect, serveSite } from '../support/sites.js';
@@ -73,8 +74,10 @@ describe('crawling: a visitor sees only what the site last showed without a logi
     const crawl = await crawled(site);
     close(site, '403', ['/p/0']);
     const stop = new AbortController();
-    site.routes['/p/2'] = () => stop.abort();
-    await crawl.refresh({ perHost: 1 }, { ...quick, signal: stop.signal });
+    site.routes['/p/2'] = () => undefined;
+    const refreshing = crawl.refresh({ perHost: 4 }, { ...quick, signal: stop.signal });
+    await eventually(async () => (await crawl.why(site.url('/p/0'))).text.includes('403')).finally(() => stop.abort());
+    await refreshing;
     // A cluster's store takes what waits in its queue.
     await crawl.place.change(async () => {});
     expect([crawl.summary.end, Object.keys(wordsIn(crawl, 'visitor'))]).to.eql(['stopped', ['/p/1', '/p/2']]);
