@@ -36,5 +36,7 @@ export default typescript.config(
       '@typescript-eslint/consistent-type-imports': ['error', { disallowTypeAnnotations: false }],
     },
   },
+  // AssemblyScript has types of its own, which its compiler checks.
+  { files: ['**/*.as.ts'], extends: [typescript.configs.disableTypeChecked] },
   ...Object.entries(mayImport).map(([layer, allowed]) => layerRule(layer, allowed)),
 );

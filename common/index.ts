@@ -97,6 +97,7 @@ export * from './pagestore/topic/StorageService.js';
 
 export * from './platform/threads/StagingBuffers.js';
 export * from './platform/threads/ThreadPool.js';
+export * from './platform/kernels/Kernel.js';
 
 export * from './pagestore/topic/LogSubscription.js';
 export * from './pagestore/messageCodec.js';

@@ -73,6 +73,9 @@ async function build() {
   for (const asset of filesIn('interface').filter((file) => !file.endsWith('.ts'))) {
     fs.cpSync(at(asset), at('dist', asset));
   }
+  const { compileKernels } = await import('./kernels.js');
+  const kernels = layers.flatMap(filesIn).filter((file) => file.endsWith('.as.ts'));
+  await compileKernels(root, kernels, at('dist'));
   const { renderManual } = await import('./manual.js');
   renderManual(root, at('dist', 'manual'));
   fs.writeFileSync(buildStamp, JSON.stringify(fingerprint));
