@@ -11,6 +11,7 @@ import {
   selectorsIn,
 } from '../../common/index.js';
 import type { Weighing } from '../opensearch/documents.js';
+import { DocumentBuilder } from '../opensearch/DocumentBuilder.js';
 import { PageIndex } from '../opensearch/PageIndex.js';
 import type { FollowOptions } from '../embedded/updating/Indexer.js';
 import type { IndexProgress, IndexReport, UpdateOptions } from '../embedded/updating/IndexUpdate.js';
@@ -26,6 +27,7 @@ const FOLLOW_POLL_MS = 1000;
 /** Pages that keep coming, or that cannot be indexed, must not keep a run from ending. */
 const MOST_FRUITLESS_ROUNDS = 3;
 const MOST_ROUNDS = 10;
+const LEAST_BACKLOG = 500;
 
 /** One indexer of a cluster. Any number share the queues, and one at a time runs the ranking job. */
 export class ClusterIndexer {
@@ -40,7 +42,14 @@ export class ClusterIndexer {
     weighing: Weighing,
     notify?: RetryOptions['notify'],
   ) {
-    this.setting = { cluster, index: new PageIndex(cluster), selectors, weighing, notify };
+    this.setting = {
+      cluster,
+      index: new PageIndex(cluster),
+      builder: new DocumentBuilder(),
+      selectors,
+      weighing,
+      notify,
+    };
     this.storage = new StorageService(cluster, notify);
     this.indexing = new IndexingService(this.setting, () => this.ensureIndex());
   }
@@ -64,14 +73,18 @@ export class ClusterIndexer {
     const progress: IndexProgress = { step: 'reading', done: 0, total: 0 };
     const report = (changes: Partial<IndexProgress>): void => onProgress?.({ ...Object.assign(progress, changes) });
     const feed = async (): Promise<void> => {
-      const { rabbit } = this.setting.cluster;
+      const { index, cluster } = this.setting;
+      const { rabbit } = cluster;
       const [before, total] = [
         this.indexing.counts.indexed,
         (await rabbit.lag('index')) + (await rabbit.lag('reindex')),
       ];
       this.indexing.onWritten = () =>
         report({ step: 'indexing', total, done: Math.min(total, this.indexing.counts.indexed - before) });
-      await this.indexing.drain(signal);
+      const hasBacklog = total >= LEAST_BACKLOG;
+      if (hasBacklog) await index.setBacklog(true);
+      await this.indexing.drain(signal, hasBacklog && this.pagesBefore + before === 0);
+      if (hasBacklog) await index.setBacklog(false);
       signal?.throwIfAborted();
     };
     let [isRebuildDue, rebuilt] = [rebuild, false];
@@ -183,6 +196,8 @@ export class ClusterIndexer {
   private async takeReport(rebuilt: boolean): Promise<IndexReport> {
     const { index } = this.setting;
     const { counts, problems } = this.indexing;
+    // An indexer may have been killed amid a backlog.
+    await index.setBacklog(false);
     await index.refresh();
     const pages = await index.countPages();
     const removed = Math.max(0, this.pagesBefore + counts.created - pages);

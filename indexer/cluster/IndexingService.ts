@@ -1,3 +1,4 @@
+import PQueue from 'p-queue';
 import {
   allOver,
   BATCH_BYTES,
@@ -14,18 +15,23 @@ import {
   unpackedBytes,
 } from '../../common/index.js';
 import { FIELD_COUNT } from '../embedded/format/fields.js';
-import { DocumentBuilder } from '../opensearch/DocumentBuilder.js';
+import type { DocumentBuilder } from '../opensearch/DocumentBuilder.js';
 import { documentId, type Weighing } from '../opensearch/documents.js';
 import type { IndexedUrl, PageIndex } from '../opensearch/PageIndex.js';
 import { Pacer } from '../support/Pacer.js';
 import { firstIndexConfig, pageStamp, configStamp, readIndexConfig } from './indexConfig.js';
 import { readPageSignals } from './pageSignals.js';
+import { TranslationGuesser } from './TranslationGuesser.js';
 
 const BATCH_RECORDS = 64;
+/** While OpenSearch works on some batches, the next is built. */
+const BATCHES_AT_ONCE = 3;
 
 export interface IndexingSetting {
   cluster: Cluster;
   index: PageIndex;
+  /** One for the whole process, since it analyses each distinct word only once. */
+  builder: DocumentBuilder;
   selectors: ContentSelectors;
   weighing: Weighing;
   notify?: RetryOptions['notify'];
@@ -38,7 +44,8 @@ export class IndexingService {
   /** A line for each page that was skipped or cut short. */
   readonly problems = new Set<string>();
   onWritten: () => void = () => {};
-  private readonly builder = new DocumentBuilder();
+  /** Batches that took turns page by page would all be ready at once, and leave OpenSearch idle until then. */
+  private readonly building = new PQueue({ concurrency: 1 });
   private readonly pacer = new Pacer();
   private readonly topic: RabbitSubscription;
   private readonly reindex: QueueConsumer<Buffer>;
@@ -49,15 +56,25 @@ export class IndexingService {
     private readonly ensureIndex: () => Promise<void>,
   ) {
     const { cluster, notify } = setting;
-    this.topic = new RabbitSubscription(cluster.rabbit, 'index', notify);
-    this.reindex = new QueueConsumer(cluster.rabbit, 'reindex', { decode: decodeReindex, bytesOf: () => 0 }, notify);
+    this.topic = new RabbitSubscription(cluster.rabbit, 'index', notify, BATCHES_AT_ONCE);
+    this.reindex = new QueueConsumer(
+      cluster.rabbit,
+      'reindex',
+      { decode: decodeReindex, bytesOf: () => 0 },
+      notify,
+      BATCHES_AT_ONCE,
+    );
     this.store = new SqlPageStore(cluster.sql);
   }
 
-  /** Indexes what waits now. */
-  async drain(signal?: AbortSignal): Promise<void> {
+  /**
+   * Indexes what waits now. A page that joins a duplicate group would be written twice. So if the index is new, and the
+   * caller will reconcile it next, a likely translation is held back until then.
+   */
+  async drain(signal?: AbortSignal, isFirstFill = false): Promise<void> {
     const patience = { signal, notify: this.setting.notify };
-    await this.topic.drainPatiently((records) => this.write(records), patience);
+    const translations = isFirstFill ? new TranslationGuesser() : undefined;
+    await this.topic.drainPatiently((records) => this.write(records, translations), patience);
     await this.reindex.drainPatiently((ids) => this.writeStored(ids), patience);
   }
 
@@ -81,9 +98,9 @@ export class IndexingService {
     await this.write(batch);
   }
 
-  private async write(records: readonly LogRecord[]): Promise<void> {
+  private async write(records: readonly LogRecord[], translations?: TranslationGuesser): Promise<void> {
     const { index } = this.setting;
-    const urls = await this.documentsOf(records);
+    const urls = await this.documentsOf(records, translations);
     const results = await index.write(urls).catch(async (error: Error) => {
       // The index may have been deleted, and is then filled again from the store.
       if (error instanceof ServiceError) await this.ensureIndex();
@@ -102,33 +119,46 @@ export class IndexingService {
     this.onWritten();
   }
 
-  private async documentsOf(records: readonly LogRecord[]): Promise<(IndexedUrl & { key: string })[]> {
-    const { cluster, selectors, weighing } = this.setting;
+  private async documentsOf(
+    records: readonly LogRecord[],
+    translations?: TranslationGuesser,
+  ): Promise<(IndexedUrl & { key: string })[]> {
+    const { cluster, builder, selectors, weighing } = this.setting;
     const pages = records.filter((record) => record.kind === 'page');
     const config = (await readIndexConfig(cluster.sql)) ?? firstIndexConfig(selectors);
     const models = weighing.models(config.averageLengths, config.averageLengths[FIELD_COUNT]);
     const pageSignals = await readPageSignals(cluster.sql, pages);
     const urls: (IndexedUrl & { key: string })[] = [];
-    for (const record of records) {
+    const build = async (record: LogRecord): Promise<void> => {
       const { key, sequence: version } = record;
-      const add = (document: IndexedUrl['document']): unknown =>
-        urls.push({ key, id: documentId(key), version, document });
+      const add = (document: IndexedUrl['document'], analysed?: Uint8Array): unknown =>
+        urls.push({ key, id: documentId(key), version, document, analysed });
       if (record.kind === 'alias') add({ kind: 'alias', stamp: 0, target: documentId(record.target) });
       if (record.kind === 'deletion') add({ kind: 'none', stamp: 0 });
-      if (record.kind !== 'page') continue;
+      if (record.kind !== 'page') return;
       const signals = pageSignals[pages.indexOf(record)];
       const stamp = pageStamp(configStamp(config, weighing), signals.stamps);
       try {
-        const { fields, isCutShort } = await this.builder.build(record, signals, config.selectors, models);
+        const { fields, analysed, isCutShort } = await builder.build(
+          record,
+          signals,
+          config.selectors,
+          models,
+          translations?.isLikely(record.header.url),
+        );
         if (isCutShort) this.problems.add(`${record.header.url} is very long, so its end is not fully searchable.`);
-        add({ kind: 'page', stamp, ...fields });
+        // No page has the stamp 0, so one that is held back counts as stale.
+        add(analysed ? { kind: 'page', stamp, ...fields } : { kind: 'none', stamp: 0, ...fields }, analysed);
       } catch (error) {
         if (!(error instanceof PageRefusedError)) throw error;
         this.problems.add(`${record.header.url} was skipped, since ${error.message}.`);
         add({ kind: 'none', stamp });
       }
       await this.pacer.pause();
-    }
+    };
+    await this.building.add(async () => {
+      for (const record of records) await build(record);
+    });
     return urls;
   }
 }

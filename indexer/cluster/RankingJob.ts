@@ -85,7 +85,7 @@ export class RankingJob {
   /** Templates, PageRank, link text and average lengths. Resolves to whether an earlier index is to be replaced. */
   async rank(rebuild: boolean): Promise<boolean> {
     const { pacer } = this;
-    const { cluster, index, selectors, weighing } = this.setting;
+    const { cluster, index, selectors, builder } = this.setting;
     const { sql } = cluster;
     const changes = (await readMeta<number>(sql, 'changes')) as number;
     const last = await readMeta<RankingRecord>(sql, 'ranking');
@@ -96,7 +96,7 @@ export class RankingJob {
     const isCurrent = last?.changes === changes && !rebuild;
     if (!isCurrent) await publishRanks(sql, pages, linkPass, pacer);
     const summary = isCurrent ? last : await this.summarise(table, (await linkPass.findings()).ranks);
-    const isReplaced = await reviseIndexConfig(sql, table, { selectors, weighing, rebuild }, pacer);
+    const isReplaced = await reviseIndexConfig(sql, table, { selectors, builder, rebuild }, pacer);
     this.ranked = { pages, linkPass, record: { ...summary, changes, isSettled: false } };
     await writeMeta(sql, 'ranking', this.ranked.record);
     return isReplaced;

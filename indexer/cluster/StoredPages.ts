@@ -12,8 +12,6 @@ const CHUNK_PAGES = 2000;
 /** Each bucket may have a scratch file open. */
 const BUCKETS = { leastPages: 65_536, most: 512 };
 
-type HeadReply = { hits: { hits: { _id: string; fields?: { head: string[] } }[] } };
-
 interface LinkRow {
   source_id: Buffer;
   target_id: Buffer;
@@ -51,14 +49,8 @@ export class StoredPages implements PageSet {
     for (let start = 0; start < this.size; start += CHUNK_PAGES) {
       const count = Math.min(CHUNK_PAGES, this.size - start);
       const ids = Array.from({ length: count }, (_, at) => this.table.idOf(start + at).toString('hex'));
-      const { hits } = await this.index.search<HeadReply>({
-        query: { ids: { values: ids } },
-        size: count,
-        stored_fields: ['head'],
-        sort: '_doc',
-      });
-      for (const { _id: id, fields } of hits.hits)
-        if (fields) yield [this.table.find(Buffer.from(id, 'hex')), readHead(fields.head[0])];
+      for (const [id, { value }] of await this.index.read<string>(ids, 'head_column'))
+        if (value) yield [this.table.find(Buffer.from(id, 'hex')), readHead(Buffer.from(value, 'base64').toString())];
     }
   }
 

@@ -7,7 +7,7 @@ import {
   SCHEMA,
   type SqlSession,
 } from '../../common/index.js';
-import type { Weighing } from '../opensearch/documents.js';
+import { INDEX_FORMAT, type Weighing } from '../opensearch/documents.js';
 
 /** What every indexer of a cluster builds documents by. The ranking job keeps it in the page store, as `recipe`. */
 export interface IndexConfig {
@@ -49,6 +49,7 @@ export interface PageStamps {
 export function configStamp({ selectors, averageLengths, generation }: IndexConfig, { fingerprint }: Weighing): number {
   return hashText(
     JSON.stringify([
+      INDEX_FORMAT,
       ANALYZER_VERSION,
       EXTRACTORS.fingerprint,
       SCHEMA.fingerprint,

@@ -1,5 +1,7 @@
 import {
   type ContentSelectors,
+  type DocumentUnits,
+  type FieldSource,
   flagsOf,
   hashText,
   type PageRecord,
@@ -20,7 +22,7 @@ import { indexedPage } from '../IndexedPage.js';
 import { addLinkTexts } from '../embedded/building/linkTerms.js';
 import type { CreditedText } from '../signals/links/linkText.js';
 import type { SignalValues } from '../signals/siteSignals.js';
-import { addressTerms, type PageHead, pathTerm, type StoredText, type Weighing } from './documents.js';
+import { addressTerms, type PageHead, pathTerm, type StoredText, type ZoneModels } from './documents.js';
 import { schemaValues } from './schemaFields.js';
 import { ZoneWriter } from './ZoneWriter.js';
 
@@ -40,47 +42,52 @@ export interface PageSignals {
 
 export interface BuiltPage {
   fields: Record<string, unknown>;
-  /** The length code of each field, and last that of the link text. */
-  lengthCodes: number[];
+  /** The fields that hold its terms; see `IndexedUrl`. A page that is held back has none. */
+  analysed?: Uint8Array;
   isCutShort: boolean;
 }
 
-/** Analyses pages for OpenSearch, just as for a segment. */
+interface AnalysedPage {
+  source: FieldSource;
+  layout: PageLayout;
+  stemmer: string;
+  sketch: Uint8Array;
+}
+
+/** Analyses pages for OpenSearch, just as for a segment. Its methods throw PageRefusedError for a page that its extractor now refuses. */
 export class DocumentBuilder {
   private readonly bench = new Workbench();
   private readonly sketch = new Sketch();
+  private zones = this.newZoneWriter();
 
-  /** Throws PageRefusedError for a page that its extractor now refuses. */
+  /** The length code of each field, and last that of the link text. */
+  async measure(record: PageRecord, signals: PageSignals, selectors: ContentSelectors): Promise<number[]> {
+    const lengthCodes: number[] = [];
+    const page = await readPage(record, selectors);
+    this.makeRoom();
+    this.analyse(record, page, signals, (_, codes, isLinkText) =>
+      lengthCodes.push(...(isLinkText ? [codes[BODY]] : codes)),
+    );
+    return lengthCodes;
+  }
+
+  /** A page that is held back gets only the fields by which the ranking job finds its duplicate group. */
   async build(
     record: PageRecord,
     signals: PageSignals,
     selectors: ContentSelectors,
-    models: ReturnType<Weighing['models']>,
+    models: ZoneModels,
+    isHeldBack = false,
   ): Promise<BuiltPage> {
-    const { bench, sketch } = this;
     const { header, key, sequence } = record;
     const { url, fetchedAt } = header;
     const page = await readPage(record, selectors);
-    const layout = layOut(page, signals.template);
-    const source = fieldSource(header, page, layout, signals.template);
-    const { title, description, language } = source.document;
-    const { text } = page.blocks;
-    const stemmer = stemmingLanguage(language);
-
-    bench.lexicon.makeRoom();
-    const zones = new ZoneWriter(bench.lexicon, models);
-    const invert = (isLinkText: boolean, fill: (inverter: Inverter) => void): Uint8Array => {
-      const inverter = new Inverter(bench);
-      inverter.startDocument(stemmer);
-      fill(inverter);
-      zones.isCutShort ||= inverter.isCutShort;
-      const codes = inverter.endDocument();
-      zones.add(inverter, codes, isLinkText);
-      return codes;
-    };
-    const textCodes = invert(false, (inverter) => invertPage(inverter, sketch, source, page, layout));
-    const linkCodes = invert(true, (inverter) => addLinkTexts(inverter, signals.linkTexts));
-
+    const zones = this.makeRoom();
+    zones.startDocument();
+    const { source, layout, stemmer, sketch } = this.analyse(record, page, signals, (inverter, codes, isLinkText) => {
+      if (!isHeldBack) zones.add(inverter, codes, models, isLinkText);
+    });
+    const { title, description } = source.document;
     const { adjustedRank: standing, duplicateGroup: fold } = signals;
     const [flags, values] = [flagsOf(header), SCHEMA.valuesOf(source)];
     const head: PageHead = {
@@ -88,10 +95,16 @@ export class DocumentBuilder {
       standing,
       signals: signals.values,
     };
+    const headJson = JSON.stringify(head);
+    const traits = {
+      head_column: Buffer.from(headJson).toString('base64'),
+      sketch: Buffer.from(sketch).toString('base64'),
+    };
+    if (isHeldBack) return { fields: traits, isCutShort: false };
     const fields = {
-      ...zones.fields,
-      head: JSON.stringify(head),
-      stored: JSON.stringify(storedText(text, layout)),
+      ...traits,
+      head: headJson,
+      stored: JSON.stringify(storedText(page.blocks.text, layout)),
       ...schemaValues(flags, values),
       paths: pathsOf(url).map(pathTerm),
       addresses: addressTerms(url),
@@ -99,11 +112,45 @@ export class DocumentBuilder {
       key: hashText(key),
       fold: fold || undefined,
       group: fold || hashText(key),
-      sketch: Buffer.from(sketch.take()).toString('base64'),
       standing,
       signals: signals.values,
     };
-    return { fields, lengthCodes: [...textCodes, linkCodes[BODY]], isCutShort: zones.isCutShort };
+    return { fields, analysed: zones.endDocument(), isCutShort: zones.isCutShort };
+  }
+
+  /** Forgets all words if there are too many. */
+  private makeRoom(): ZoneWriter {
+    if (this.bench.lexicon.makeRoom()) this.zones = this.newZoneWriter();
+    return this.zones;
+  }
+
+  private newZoneWriter(): ZoneWriter {
+    const { lexicon } = this.bench;
+    return new ZoneWriter({
+      termsOf: (word) => Array.from(lexicon.termsOf(word), (term) => lexicon.terms.textOf(term)),
+      hasParts: (word) => lexicon.haveParts.values[word] === 1,
+    });
+  }
+
+  /** `take` gets the tokens of the page's own text, and then those of its link text. */
+  private analyse(
+    { header }: PageRecord,
+    page: DocumentUnits,
+    { template, linkTexts }: PageSignals,
+    take: (inverter: Inverter, lengthCodes: Uint8Array, isLinkText: boolean) => void,
+  ): AnalysedPage {
+    const { bench, sketch } = this;
+    const layout = layOut(page, template);
+    const source = fieldSource(header, page, layout, template);
+    const stemmer = stemmingLanguage(source.document.language);
+    for (const isLinkText of [false, true]) {
+      const inverter = new Inverter(bench);
+      inverter.startDocument(stemmer);
+      if (isLinkText) addLinkTexts(inverter, linkTexts);
+      else invertPage(inverter, sketch, source, page, layout);
+      take(inverter, inverter.endDocument(), isLinkText);
+    }
+    return { source, layout, stemmer, sketch: sketch.take() };
   }
 }
 

@@ -1,110 +1,135 @@
-import { EXACT_MARK, type Lexicon } from '../../common/index.js';
+import { EXACT_MARK } from '../../common/index.js';
 import type { Inverter } from '../embedded/building/Inverter.js';
 import { BODY, FIELD_COUNT, type Zone } from '../embedded/format/fields.js';
-import {
-  escapeTerm,
-  featureField,
-  PARTS_MARK,
-  placedTerm,
-  type Span,
-  SPANS,
-  type Weighing,
-  ZONE_MARKS,
-} from './documents.js';
+import { ByteWriter } from '../support/bytes.js';
+import { type Span, SPANS, TERMS_FIELD, type ZoneModels, ZONE_MARKS } from './documents.js';
+import { frequencyCode } from './frequencyCodes.js';
+import { SparseSums } from './SparseSums.js';
+import { type WordSource, WordSpellings } from './WordSpellings.js';
 
 /** In characters. Together they keep any document well below the 100 MB that OpenSearch takes in one request. */
 const MAX_PLACED_LENGTH = 12_000_000;
 const MAX_TERMS_LENGTH = 3_000_000;
-const NAME_MARK = '#';
+/** Lucene refuses a document whose frequency codes add up to 2^31. The rest is left for the link text. */
+const MAX_CODE_SUM = 2_000_000_000;
+const [SPACE, BAR, QUOTE, COMMA, ZERO, EXACT] = Buffer.from(` |",0${EXACT_MARK}`);
 
-interface Word {
-  terms: string[];
-  /** Empty for a whole name, which has no position. */
-  placed: string;
-}
-
-/** Turns the tokens of one page into the fields of its document that queries read. */
+/** Turns the tokens of pages into the fields of their documents that queries read, as bytes of JSON. */
 export class ZoneWriter {
-  readonly fields = {
-    terms: [] as string[],
-    forms: [] as string[],
-    frequencies: {} as Partial<Record<string, Record<string, number>>>,
-    placed: {} as Partial<Record<Span, string[]>>,
-    units: {} as Partial<Record<Span, number>>,
-  };
+  /** Some of the current document was left out. */
   isCutShort = false;
-  private readonly words = new Map<number, Word>();
+  private readonly spellings: WordSpellings;
+  private readonly wordCounts = new SparseSums();
+  private readonly termCounts = new SparseSums();
+  private readonly frequencies = new SparseSums();
+  private readonly placed = new ByteWriter();
+  private readonly terms = new ByteWriter();
+  private readonly forms = new ByteWriter();
+  private units: Partial<Record<Span, number>> = {};
   private placedLength = 0;
   private termsLength = 0;
+  private codeSum = 0;
 
-  constructor(
-    private readonly lexicon: Lexicon,
-    private readonly models: ReturnType<Weighing['models']>,
-  ) {}
+  constructor(words: WordSource) {
+    this.spellings = new WordSpellings(words);
+  }
+
+  startDocument(): void {
+    this.placed.length = this.terms.length = this.forms.length = 0;
+    this.placedLength = this.termsLength = this.codeSum = 0;
+    this.units = {};
+    this.isCutShort = false;
+  }
 
   /** The inverter holds one document: the content and boilerplate, or the link text as its body. */
-  add(inverter: Inverter, lengthCodes: Uint8Array, isLinkText: boolean): void {
-    const counts = Array.from({ length: FIELD_COUNT + 1 }, () => new Map<number, number>());
-    const blocks = counts.map((): string[] => []);
-    const lastSpots = counts.map(() => -Infinity);
-    inverter.forEachToken((span, spot, number) => {
-      counts[span].set(number, (counts[span].get(number) ?? 0) + 1);
-      const { placed } = this.word(number);
-      if (placed === '') return;
-      if ((this.placedLength += placed.length + 1) > MAX_PLACED_LENGTH && span >= BODY && !isLinkText)
-        return void (this.isCutShort = true);
-      const step = spot - lastSpots[span];
-      if (step > 1) blocks[span].push(placed);
-      else blocks[span][blocks[span].length - 1] += (step === 0 ? '|' : ' ') + placed;
-      lastSpots[span] = spot;
-    });
-    const frequencies = {
-      text: new Map<string, number>(),
-      boilerplate: new Map<string, number>(),
-      links: new Map<string, number>(),
+  add(inverter: Inverter, lengthCodes: Uint8Array, models: ZoneModels, isLinkText: boolean): void {
+    this.isCutShort ||= inverter.isCutShort;
+    const { placed, spellings, wordCounts } = this;
+    const zoneOf = (span: number): Zone => (isLinkText ? 'links' : span === FIELD_COUNT ? 'boilerplate' : 'text');
+    const nameOf = (span: number): Span => (isLinkText ? 'links' : SPANS[span]);
+    let current = -1;
+    let lastSpot = -1;
+    const turnTo = (next: number): void => {
+      if (current >= 0) {
+        const [zone, field] = [zoneOf(current), Math.min(current, BODY)];
+        writeAscii(placed, lastSpot < 0 ? ']' : '"]');
+        this.endSpan(nameOf(current), (count) => models[zone].fieldFrequency(field, count, lengthCodes[field]));
+        if (next < 0 || zoneOf(next) !== zone) this.endZone(zone);
+      }
+      if (next >= 0) writeAscii(placed, `${placed.length > 0 ? ',' : ''}"${nameOf(next)}":[`);
+      [current, lastSpot] = [next, -1];
     };
-    counts.forEach((byWord, span) => {
-      if (byWord.size === 0) return;
-      const zone: Zone = isLinkText ? 'links' : span === FIELD_COUNT ? 'boilerplate' : 'text';
-      const [name, field] = [isLinkText ? 'links' : SPANS[span], Math.min(span, BODY)];
-      const frequencyOf = (count: number): number => this.models[zone].fieldFrequency(field, count, lengthCodes[field]);
-      this.fields.placed[name] = blocks[span];
-      this.fields.units[name] = frequencyOf(1);
-      for (const [term, count] of this.countTerms(byWord))
-        frequencies[zone].set(term, (frequencies[zone].get(term) ?? 0) + frequencyOf(count));
-    });
-    for (const [zone, byTerm] of Object.entries(frequencies)) if (byTerm.size > 0) this.addTerms(zone as Zone, byTerm);
-  }
-
-  private countTerms(byWord: Map<number, number>): Map<string, number> {
-    const byTerm = new Map<string, number>();
-    for (const [word, count] of byWord)
-      for (const term of this.word(word).terms) byTerm.set(term, (byTerm.get(term) ?? 0) + count);
-    return byTerm;
-  }
-
-  private addTerms(zone: Zone, byTerm: Map<string, number>): void {
-    const { terms, forms, frequencies } = this.fields;
-    for (const [term, frequency] of byTerm) {
-      if (zone !== 'links' && (this.termsLength += term.length) > MAX_TERMS_LENGTH)
+    inverter.forEachToken((span, spot, token) => {
+      if (span !== current) turnTo(span);
+      const word = spellings.numberOf(token);
+      wordCounts.add(word, 1);
+      const length = spellings.placed.lengthOf(word);
+      if (length === 0) return;
+      if ((this.placedLength += length + 1) > MAX_PLACED_LENGTH && span >= BODY && !isLinkText)
         return void (this.isCutShort = true);
-      const marked = ZONE_MARKS[zone] + term;
-      // OpenSearch keeps about three digits of a feature, and refuses 0.
-      (frequencies[featureField(marked)] ??= {})[marked] = Math.max(Number(frequency.toPrecision(4)), 1e-9);
-      if (!term.startsWith(NAME_MARK)) terms.push(marked);
-      if (zone === 'text' && term.startsWith(EXACT_MARK)) forms.push(term);
-    }
+      // Each block of text is a string of its own.
+      if (lastSpot < 0) placed.byte(QUOTE);
+      else if (spot - lastSpot > 1) writeAscii(placed, '","');
+      else placed.byte(spot === lastSpot ? BAR : SPACE);
+      spellings.placed.write(word, placed);
+      lastSpot = spot;
+    });
+    turnTo(-1);
   }
 
-  private word(number: number): Word {
-    const { lexicon } = this;
-    let word = this.words.get(number);
-    if (!word) {
-      const terms = Array.from(lexicon.termsOf(number), (term) => lexicon.terms.textOf(term));
-      const placed = terms.filter((term) => !term.startsWith(NAME_MARK)).map(placedTerm);
-      if (lexicon.haveParts.values[number]) placed.push(PARTS_MARK);
-      this.words.set(number, (word = { terms: terms.map(escapeTerm), placed: placed.join('|') }));
-    }
-    return word;
+  /** The document's fields as members of an object of JSON, with a comma after each. */
+  endDocument(): Buffer {
+    const written = ({ buffer, length }: ByteWriter): Uint8Array => buffer.subarray(0, length);
+    return Buffer.concat([
+      Buffer.from('"placed":{'),
+      written(this.placed),
+      Buffer.from(`},"${TERMS_FIELD}":"`),
+      written(this.terms),
+      Buffer.from('","forms":['),
+      written(this.forms),
+      Buffer.from(`],"units":${JSON.stringify(this.units)},`),
+    ]);
   }
+
+  private endSpan(name: Span, frequencyOf: (count: number) => number): void {
+    const { termCounts, frequencies } = this;
+    const [starts, terms] = [this.spellings.wordStarts.values, this.spellings.wordTerms.values];
+    this.units[name] = frequencyOf(1);
+    this.wordCounts.drain((word, count) => {
+      for (let at = starts[word]; at < starts[word + 1]; at++) termCounts.add(terms[at], count);
+    });
+    termCounts.drain((term, count) => frequencies.add(term, frequencyOf(count)));
+  }
+
+  private endZone(zone: Zone): void {
+    const { terms, forms } = this;
+    const { escaped } = this.spellings;
+    const mark = ZONE_MARKS[zone];
+    this.frequencies.drain((term, frequency) => {
+      const code = frequencyCode(frequency);
+      this.termsLength += escaped.lengthOf(term);
+      this.codeSum += code;
+      if (zone !== 'links' && (this.termsLength > MAX_TERMS_LENGTH || this.codeSum > MAX_CODE_SUM))
+        return void (this.isCutShort = true);
+      writeAscii(terms, mark);
+      escaped.write(term, terms);
+      terms.byte(BAR);
+      writeDigits(terms, code);
+      terms.byte(SPACE);
+      if (zone !== 'text' || escaped.markOf(term) !== EXACT) return;
+      if (forms.length > 0) forms.byte(COMMA);
+      forms.byte(QUOTE);
+      escaped.write(term, forms);
+      forms.byte(QUOTE);
+    });
+  }
+}
+
+function writeAscii(writer: ByteWriter, text: string): void {
+  for (let at = 0; at < text.length; at++) writer.byte(text.charCodeAt(at));
+}
+
+function writeDigits(writer: ByteWriter, number: number): void {
+  if (number >= 10) writeDigits(writer, (number / 10) | 0);
+  writer.byte(ZERO + (number % 10));
 }

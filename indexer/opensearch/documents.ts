@@ -1,6 +1,6 @@
 /**
- * What a URL is in OpenSearch. Its text arrives as the terms of Dowser's own analyzer, and each term's BM25F frequency
- * as a rank feature, so that OpenSearch only has to add up what the embedded index would.
+ * What a URL is in OpenSearch. Its text arrives as the terms of Dowser's own analyzer, and each term with its BM25F
+ * frequency, so that OpenSearch only has to add up what the embedded index would.
  */
 import { unescape } from 'node:querystring';
 import { clip, hashText, readStemTerm, rowId } from '../../common/index.js';
@@ -8,9 +8,10 @@ import { BLOCK_GAP, FIELDS, BOILERPLATE_MARK, type Zone } from '../embedded/form
 import type { Passage } from '../embedded/format/storedPage.js';
 import type { SignalValues } from '../signals/siteSignals.js';
 import type { IndexedPage } from '../IndexedPage.js';
+import { FREQUENCY_SIMILARITY } from './frequencyCodes.js';
 import { withSchemaMappings } from './schemaFields.js';
 
-export const INDEX_FORMAT = 2;
+export const INDEX_FORMAT = 3;
 /** Its documents are searched as they are, while the next index run writes each again. */
 export const OLDEST_INDEX_FORMAT = 1;
 
@@ -18,7 +19,9 @@ export const OLDEST_INDEX_FORMAT = 1;
 export const SPANS = [...FIELDS, 'boilerplate', 'links'] as const;
 export type Span = (typeof SPANS)[number];
 
-/** Before a term in `terms` and `frequencies`. */
+/** Has each term of a page once, with the code of its frequency. Queries both filter and score by it. */
+export const TERMS_FIELD = 'weighted_terms';
+/** Before a term in that field. */
 export const ZONE_MARKS: Record<Zone, string> = { text: '', links: '>', boilerplate: BOILERPLATE_MARK };
 /** A term at the position of each identifier that has parts. */
 export const PARTS_MARK = '&';
@@ -44,7 +47,7 @@ export interface StoredText {
 }
 
 export interface UrlDocument {
-  /** A URL that is gone keeps a document, so that a late message cannot bring its page back. */
+  /** A URL that is gone keeps a document, so that a late message cannot bring its page back. So does a page that is held back. */
   kind: 'page' | 'alias' | 'none';
   /** Stands for all that it was built from. */
   stamp: number;
@@ -55,8 +58,11 @@ export interface UrlDocument {
 
 export const documentId = (key: string): string => rowId(key).toString('hex');
 
-/** Without what parts terms, or the names of features. */
+const NEEDS_NO_ESCAPE = /^[\w=+#:]*$/;
+
+/** Without what parts terms, or a term from its frequency. */
 export function escapeTerm(term: string): string {
+  if (NEEDS_NO_ESCAPE.test(term)) return term;
   return term.toWellFormed().replace(/[\s\p{Cc}|.%]/gu, (character) => `%${character.charCodeAt(0).toString(16)};`);
 }
 
@@ -69,12 +75,6 @@ export function placedTerm(term: string): string {
   const stem = readStemTerm(term)?.stem;
   return escapeTerm(stem === undefined ? term : `+${stem}`);
 }
-
-/** Lucene adds up the features of a field in 32 bits, which hold about 60,000 of them. A long page has more terms. */
-const FEATURE_FIELDS = 16;
-
-/** The field under `frequencies` for an escaped term with its zone's mark. */
-export const featureField = (marked: string): string => `f${hashText(marked) % FEATURE_FIELDS}`;
 
 /** A document lacks it if the signal has its fallback there. */
 export const signalField = (name: string): string => `signals.${name}`;
@@ -105,11 +105,19 @@ const each = (names: readonly string[], mapping: object): object => ({
   properties: Object.fromEntries(names.map((name) => [name, mapping])),
 });
 
-export const ANALYSIS = {
-  tokenizer: { spaces: { type: 'whitespace', max_token_length: 100_000 } },
-  // The terms of one token, joined by bars, share a position.
-  filter: { bars: { type: 'pattern_capture', patterns: ['([^|]+)'], preserve_original: false } },
-  analyzer: { placed: { tokenizer: 'spaces', filter: ['bars'] }, spaced: { tokenizer: 'spaces' } },
+/** These cannot be changed in an index that is open. */
+export const FIXED_SETTINGS = {
+  analysis: {
+    tokenizer: { spaces: { type: 'whitespace', max_token_length: 100_000 } },
+    // The terms of one token, joined by bars, share a position.
+    filter: { bars: { type: 'pattern_capture', patterns: ['([^|]+)'], preserve_original: false } },
+    analyzer: {
+      placed: { tokenizer: 'spaces', filter: ['bars'] },
+      weighted: { tokenizer: 'spaces', filter: ['delimited_term_freq'] },
+      spaced: { tokenizer: 'spaces' },
+    },
+  },
+  similarity: { frequency: FREQUENCY_SIMILARITY },
 };
 
 export const MAPPINGS = {
@@ -120,9 +128,13 @@ export const MAPPINGS = {
   dynamic_templates: [{ signals: { path_match: signalField('*'), mapping: { type: 'double' } } }],
   properties: withSchemaMappings({
     kind: { type: 'keyword' },
+    /** The same as `_id`, which is a stored field. To read one of those is to unpack the whole document. */
+    id_column: valuesOnly('keyword'),
     stamp: valuesOnly('long'),
     target: STORED,
     head: STORED,
+    /** For the ranking job, which reads the heads of all pages. */
+    head_column: { type: 'binary', doc_values: true },
     stored: STORED,
     paths: FILTER,
     addresses: FILTER,
@@ -137,12 +149,15 @@ export const MAPPINGS = {
     /** The adjusted PageRank. */
     standing: { type: 'rank_feature' },
     signals: { type: 'object', dynamic: true },
-    terms: FILTER,
+    [TERMS_FIELD]: {
+      type: 'text',
+      analyzer: 'weighted',
+      search_analyzer: 'spaced',
+      similarity: 'frequency',
+      index_options: 'freqs',
+      norms: false,
+    },
     forms: valuesOnly('keyword'),
-    frequencies: each(
-      Array.from({ length: FEATURE_FIELDS }, (_, number) => `f${number}`),
-      { type: 'rank_features' },
-    ),
     placed: each(SPANS, PLACED),
     /** What one occurrence counts in each span, at its length. */
     units: each(SPANS, valuesOnly('float')),
@@ -153,10 +168,12 @@ interface FrequencyModel {
   fieldFrequency(field: number, count: number, lengthCode: number): number;
 }
 
+export type ZoneModels = Record<Zone, FrequencyModel>;
+
 /** The part of ranking that is worked out as a page is indexed. */
 export interface Weighing {
   /** Changes with the weights. */
   fingerprint: string;
   /** From the average length of each field, and of a page's incoming link text. */
-  models(textLengths: number[], linkLength: number): Record<Zone, FrequencyModel>;
+  models(textLengths: number[], linkLength: number): ZoneModels;
 }

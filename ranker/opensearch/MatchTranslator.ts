@@ -2,7 +2,6 @@ import { exactTerm, filterTerm, foldWord } from '../../common/index.js';
 import {
   documentId,
   escapeTerm,
-  type FieldName,
   filterField,
   type PageIndex,
   PARTS_MARK,
@@ -10,7 +9,6 @@ import {
   placedTerm,
   type Span,
   type Zone,
-  ZONE_MARKS,
 } from '../../indexer/index.js';
 import type { Match } from '../retrieval/SearchIndex.js';
 import { GROUP_FIELD } from './countMatches.js';
@@ -36,10 +34,6 @@ const PHRASE_SPANS: Span[] = ['title', 'description', 'headings', 'body'];
 /** More words than this that stand side by side are taken to be in order, which spares many clauses. */
 const MOST_ORDERED_WORDS = 4;
 
-export const anyTerm = (terms: readonly string[], zones: readonly Zone[]): Query => ({
-  terms: { terms: zones.flatMap((zone) => terms.map((term) => ZONE_MARKS[zone] + escapeTerm(term))) },
-});
-
 /** Turns a query tree into a filter of OpenSearch. It finds the same pages as the embedded MatchCompiler. */
 export class MatchTranslator {
   constructor(
@@ -55,11 +49,14 @@ export class MatchTranslator {
     const everywhere: Zone[] = isNegated ? own : [...own, 'links'];
     const spans = (...others: Span[]): Span[] =>
       field ? [field] : [...PHRASE_SPANS, ...others, ...own.filter((zone) => zone === 'boilerplate')];
+    const { termFields } = this.statistics;
     switch (match.kind) {
       case 'word':
-        return anyTerm(this.statistics.looseTerms(match.word), everywhere);
-      case 'prefix':
-        return prefix(escapeTerm(exactTerm(match.form)), everywhere, field);
+        return termFields.anyTerm(this.statistics.looseTerms(match.word), everywhere);
+      case 'prefix': {
+        const start = exactTerm(match.form);
+        return field ? { prefix: { [`placed.${field}`]: escapeTerm(start) } } : termFields.prefix(start, everywhere);
+      }
       case 'phrase': {
         const text = match.forms.map((form) => placedTerm(exactTerm(form))).join(' ');
         return some(spans().map((span) => ({ match_phrase: { [`placed.${span}`]: text } })));
@@ -86,7 +83,7 @@ export class MatchTranslator {
       case 'all':
         return every(...(await this.translateEach(match.of, isNegated)));
       case 'any':
-        return someOf(await this.translateEach(match.of, isNegated));
+        return termFields.someOf(await this.translateEach(match.of, isNegated));
       case 'not':
         return none(await this.translate(match.of, true));
     }
@@ -99,7 +96,7 @@ export class MatchTranslator {
   private sequence(words: string[], zones: Zone[], spans: Span[], isNegated: boolean): Query {
     const groups = words.map((word) => this.statistics.looseTerms(word));
     // Positions know no languages, so each word must also be there in the page's own.
-    const eachWord = groups.map((terms) => anyTerm(terms, zones));
+    const eachWord = groups.map((terms) => this.statistics.termFields.anyTerm(terms, zones));
     const rules = groups.map(wordRule);
     const inSpan = (span: Span): Query =>
       isNegated
@@ -129,12 +126,6 @@ function addressWildcard(pattern: string): string {
   return `${text.startsWith('/') ? '*://*' : '*'}${text.endsWith('$') ? text.slice(0, -1) : `${text}*`}`;
 }
 
-function prefix(start: string, zones: Zone[], field?: FieldName): Query {
-  return field
-    ? { prefix: { [`placed.${field}`]: start } }
-    : some(zones.map((zone) => ({ prefix: { terms: ZONE_MARKS[zone] + start } })));
-}
-
 /** Each word follows the one before, or shares its position, as the parts of an identifier do. All must hold. */
 function sharingRules(rules: Rule[]): Rule[] {
   if (rules.length === 1) return rules;
@@ -151,11 +142,4 @@ function wholeWordsRule(words: string[], rules: Rule[]): Rule {
     anyRule([wordRule([exactTerm(foldWord(words[at]))]), filteredRule(rule, 'not_overlapping', termRule(PARTS_MARK))]),
   );
   return wholes.length === 1 ? wholes[0] : sequenceRule(wholes);
-}
-
-/** Plain words become one clause, however many they are. */
-function someOf(parts: Query[]): Query {
-  const termsOf = (part: Query): string[] | undefined => (part.terms as { terms?: string[] } | undefined)?.terms;
-  const terms = parts.flatMap((part) => termsOf(part) ?? []);
-  return some([...(terms.length > 0 ? [{ terms: { terms } }] : []), ...parts.filter((part) => !termsOf(part))]);
 }

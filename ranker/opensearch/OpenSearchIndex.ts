@@ -12,7 +12,7 @@ import type {
   RetrievalRequest,
   SearchIndex,
 } from '../retrieval/SearchIndex.js';
-import { anyTerm, MatchTranslator } from './MatchTranslator.js';
+import { MatchTranslator } from './MatchTranslator.js';
 import { OpenSearchRetrieval } from './OpenSearchRetrieval.js';
 import { type OpenSearchSession, valueOf } from './OpenSearchSession.js';
 import { planScore } from './planScore.js';
@@ -100,7 +100,7 @@ export class OpenSearchIndex implements SearchIndex {
   }
 
   pagesWith(words: string[], access: Access): Promise<number[]> {
-    const filters = words.map((word) => anyTerm(this.statistics.looseTerms(word), ['text']));
+    const filters = words.map((word) => this.statistics.termFields.anyTerm(this.statistics.looseTerms(word), ['text']));
     return this.statistics.countPages(this.openSession(access), filters);
   }
 
@@ -119,10 +119,11 @@ export class OpenSearchIndex implements SearchIndex {
   async countPages(matches: Match[], access: Access): Promise<number[]> {
     const session = this.openSession(access);
     const translator = new MatchTranslator(session.index, this.statistics, false);
+    const { termFields } = this.statistics;
     const filterOf = async (match: Match): Promise<Query> => {
-      if (match.kind === 'word') return anyTerm(this.statistics.looseTerms(match.word), ['text']);
+      if (match.kind === 'word') return termFields.anyTerm(this.statistics.looseTerms(match.word), ['text']);
       const isForm = match.kind === 'phrase' && match.forms.length === 1 && !match.field;
-      return isForm ? anyTerm([exactTerm(match.forms[0])], ['text']) : translator.translate(match);
+      return isForm ? termFields.anyTerm([exactTerm(match.forms[0])], ['text']) : translator.translate(match);
     };
     return this.statistics.countPages(session, await Promise.all(matches.map(filterOf)));
   }
@@ -132,7 +133,8 @@ export class OpenSearchIndex implements SearchIndex {
   }
 
   private async scoreQuery(session: OpenSearchSession, query: IndexQuery, filter: Query): Promise<ScoreQuery> {
-    const score = new ScoreQuery(await planScore(session, this.statistics, query), MOST_LEAVES - countLeaves(filter));
+    const plan = await planScore(session, this.statistics, query);
+    const score = new ScoreQuery(plan, this.statistics.termFields, MOST_LEAVES - countLeaves(filter));
     this.scoreQueries.set(query, score);
     return score;
   }

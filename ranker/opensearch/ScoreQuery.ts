@@ -1,19 +1,23 @@
-import {
-  escapeTerm,
-  featureField,
-  type FieldName,
-  FIELDS,
-  type Span,
-  type Zone,
-  ZONE_MARKS,
-} from '../../indexer/index.js';
+import { type FieldName, FIELDS, type Span, type Zone } from '../../indexer/index.js';
 import type { PairClause, ScoringPlan, WordClause } from '../scoring/ScoringPlan.js';
 import type { ClauseScores } from '../retrieval/FetchedPage.js';
 import type { Omission } from '../retrieval/SearchIndex.js';
 import { WEIGHTS } from '../scoring/weights.js';
 import type { OpenSearchSession } from './OpenSearchSession.js';
 import type { Group } from './planScore.js';
-import { countLeaves, filteredRule, intervals, type Query, sequenceRule, type Rule, wordRule } from './queries.js';
+import {
+  countLeaves,
+  feature,
+  filteredRule,
+  intervals,
+  type Query,
+  saturated,
+  scripted,
+  sequenceRule,
+  type Rule,
+  wordRule,
+} from './queries.js';
+import type { TermFields } from './TermFields.js';
 
 /** Only this many of a prefix's words count for proximity. */
 const PLACED_TERMS = 16;
@@ -22,28 +26,13 @@ const UNCAPPED = 1e9;
 /** An `intervals` query scores f / (f + 1) for f matches. This gives what those count in their field. */
 const FIELD_FREQUENCY = `double matches = _score / Math.max(1 - _score, 1e-6);
   return Math.min(params.share * matches * doc[params.unit].value, params.cap);`;
-const SATURATION = 'params.weight * _score / (_score + params.midpoint)';
 
-const scripted = (query: Query, source: string, params: object): Query => ({
-  script_score: { query, script: { source, params } },
-});
 const spansOf = (zone: Zone): readonly Span[] => (zone === 'text' ? FIELDS : [zone]);
 
 function fieldFrequency(span: Span, rule: Rule, share = 1): Query {
   const field = span === 'links' || span === 'boilerplate' ? undefined : WEIGHTS.fields[span];
   const cap = field ? field.weight * field.maxCount : UNCAPPED;
   return scripted(intervals(span, rule), FIELD_FREQUENCY, { unit: `units.${span}`, share, cap });
-}
-
-function feature(field: string, weight: number, pivot: number): Query {
-  return { rank_feature: { field, boost: weight, saturation: { pivot } } };
-}
-
-function wordQuery({ group, zone, weight, k1 }: WordClause<Group>): Query {
-  const queries = group.terms
-    .map((term) => ZONE_MARKS[zone] + escapeTerm(term))
-    .map((marked) => feature(`frequencies.${featureField(marked)}.${marked}`, weight, k1));
-  return queries.length === 1 ? queries[0] : { dis_max: { queries } };
 }
 
 function pairQuery({ first, second, distance, zone, weight }: PairClause<Group>): Query {
@@ -57,7 +46,7 @@ function pairQuery({ first, second, distance, zone, weight }: PairClause<Group>)
   const should = spansOf(zone).flatMap((span) =>
     cooccurrences.map(([rule, share]) => fieldFrequency(span, rule, share)),
   );
-  return scripted({ bool: { should } }, SATURATION, { weight, midpoint: k1 });
+  return saturated({ bool: { should } }, weight, k1);
 }
 
 const named = (name: string, query: Query): Query => ({ bool: { must: query, _name: name } });
@@ -70,7 +59,7 @@ export class ScoreQuery {
   private readonly pairs: Query[];
   private readonly rank: Query;
 
-  constructor(plan: ScoringPlan<Group>, mostLeaves: number) {
+  constructor(plan: ScoringPlan<Group>, termFields: TermFields, mostLeaves: number) {
     this.idfs = plan.idfs;
     let leaves = 1;
     const fits = (query: Query): boolean => (leaves += countLeaves(query)) <= mostLeaves;
@@ -78,7 +67,7 @@ export class ScoreQuery {
     this.rank = feature('standing', plan.rankWeight, WEIGHTS.pageRank.midpoint);
     this.words = plan.words
       .filter(({ group }) => hasTerms(group))
-      .map((clause) => ({ clause, query: wordQuery(clause) }))
+      .map((clause) => ({ clause, query: termFields.score(clause.group.terms, clause) }))
       .filter(({ query }) => fits(query));
     const scored = new Set(this.words.map(({ clause }) => clause.word));
     const unscored = plan.words.flatMap(({ word, group }) =>

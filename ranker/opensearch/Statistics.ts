@@ -1,6 +1,8 @@
 import QuickLRU from 'quick-lru';
 import { foldCase, looseTerms } from '../../common/index.js';
+import { TERMS_FIELD } from '../../indexer/index.js';
 import type { OpenSearchSession, Buckets } from './OpenSearchSession.js';
+import { OLD_TERMS_FIELD, TermFields } from './TermFields.js';
 import { countLeaves, type Query, visiblePages } from './queries.js';
 
 const REMEMBERED_COUNTS = 20_000;
@@ -20,6 +22,7 @@ export class Statistics {
     private readonly latinLanguages: string[],
     /** Of its pages, without subtags. */
     readonly languages: string[],
+    readonly termFields: TermFields,
   ) {}
 
   static async read(session: OpenSearchSession): Promise<Statistics> {
@@ -32,18 +35,20 @@ export class Statistics {
       open: size(false),
       stemmers: { terms: { field: 'stemmer', size: 100 } },
       languages: { terms: { field: 'language', size: 200 } },
+      old: { filter: { exists: { field: OLD_TERMS_FIELD } } },
+      current: { filter: { exists: { field: TERMS_FIELD } } },
     };
-    const { all, open, stemmers, languages } = (
-      await session.send<{ all: SizeReply; open: SizeReply; stemmers: Buckets<string>; languages: Buckets<string> }>({
-        aggs,
-      })
-    ).aggregations;
+    type Found = Record<'all' | 'open', SizeReply> &
+      Record<'stemmers' | 'languages', Buckets<string>> &
+      Record<'old' | 'current', { doc_count: number }>;
+    const { all, open, stemmers, languages, old, current } = (await session.send<Found>({ aggs })).aggregations;
     const sizeOf = (reply: SizeReply): Size => ({ pages: reply.doc_count, hosts: reply.hosts.value });
     return new Statistics(
       sizeOf(all),
       sizeOf(open),
       [...new Set(['en', ...stemmers.buckets.map(({ key }) => key)])].sort(),
       languages.buckets.map(({ key }) => key),
+      new TermFields(old.doc_count > 0, current.doc_count > 0),
     );
   }
 

@@ -1,10 +1,9 @@
 import { exactTerm, foldWord } from '../../common/index.js';
-import { escapeTerm, type Zone } from '../../indexer/index.js';
+import type { Zone } from '../../indexer/index.js';
 import { ScoringPlan } from '../scoring/ScoringPlan.js';
 import type { IndexQuery } from '../retrieval/SearchIndex.js';
 import { WEIGHTS } from '../scoring/weights.js';
 import type { OpenSearchSession } from './OpenSearchSession.js';
-import { anyTerm } from './MatchTranslator.js';
 import type { Statistics } from './Statistics.js';
 import { wordsStartingWith } from './vocabulary.js';
 
@@ -24,6 +23,7 @@ export async function planScore(
   statistics: Statistics,
   query: IndexQuery,
 ): Promise<ScoringPlan<Group>> {
+  const { termFields } = statistics;
   const groups = new Map<string, Group>();
   const groupOf = (terms: string[]): Group => {
     const name = terms.join('\n');
@@ -35,8 +35,8 @@ export async function planScore(
   // Most of a word's stems in other languages are in no page, and each would take a clause.
   const doubtful = words.flatMap(({ terms }) => (terms.length > 1 ? terms : []));
   const counts = await statistics.countPages(session, [
-    ...words.map(({ terms }) => anyTerm(terms, ['text'])),
-    ...doubtful.map((term) => anyTerm([term], ALL_ZONES)),
+    ...words.map(({ terms }) => termFields.anyTerm(terms, ['text'])),
+    ...doubtful.map((term) => termFields.anyTerm([term], ALL_ZONES)),
   ]);
   const present = new Set(doubtful.filter((_, at) => counts[words.length + at] > 0));
   words.forEach((group, at) => {
@@ -48,7 +48,7 @@ export async function planScore(
   for (const { word } of query.words.filter(({ kind }) => kind === 'prefix')) {
     const form = foldWord(word);
     const known = await wordsStartingWith(session, statistics, form, SCORED_EXPANSIONS);
-    const [pages] = await statistics.countPages(session, [{ prefix: { terms: escapeTerm(exactTerm(form)) } }]);
+    const [pages] = await statistics.countPages(session, [termFields.prefix(exactTerm(form), ['text'])]);
     prefixes.set(form, { terms: known.map((each) => exactTerm(each.form)), pages });
   }
   return new ScoringPlan(query, WEIGHTS, {

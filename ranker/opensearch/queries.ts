@@ -28,6 +28,22 @@ export function some(parts: Query[]): Query {
   return parts.length > 1 ? { bool: { should: parts, minimum_should_match: 1 } } : (parts[0] ?? NOTHING);
 }
 
+/** Scores as the best of the parts that match. */
+export const best = (queries: Query[]): Query => (queries.length === 1 ? queries[0] : { dis_max: { queries } });
+
+export const scripted = (query: Query, source: string, params: object): Query => ({
+  script_score: { query, script: { source, params } },
+});
+
+/** Its score rises with that of `query` towards `weight`, and reaches a half of it at `midpoint`. */
+export const saturated = (query: Query, weight: number, midpoint: number): Query =>
+  scripted(query, 'params.weight * _score / (_score + params.midpoint)', { weight, midpoint });
+
+/** The same for the value of a rank feature. */
+export const feature = (field: string, weight: number, midpoint: number): Query => ({
+  rank_feature: { field, boost: weight, saturation: { pivot: midpoint } },
+});
+
 export function visiblePages(seesPrivate: boolean): Query {
   return seesPrivate ? { term: { kind: 'page' } } : { term: { private: false } };
 }

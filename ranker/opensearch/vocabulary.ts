@@ -21,7 +21,7 @@ export function wordsStartingWith(
 ): Promise<KnownWord[]> {
   const start = escapeTerm(exactTerm(prefix));
   const include = `${start.replace(/[^\p{L}\p{N}]/gu, '\\$&')}.*`;
-  return sampledWords(session, statistics, { prefix: { terms: start } }, include, limit);
+  return sampledWords(session, statistics, statistics.termFields.prefix(exactTerm(prefix), ['text']), include, limit);
 }
 
 /** `part` has only the letters a to z. */
@@ -32,7 +32,7 @@ export async function wordsContaining(
   limit: number,
 ): Promise<KnownWord[]> {
   const include = `\\${EXACT_MARK}[a-z]*${part}[a-z]*`;
-  const words = await sampledWords(session, statistics, { regexp: { terms: include } }, include, limit);
+  const words = await sampledWords(session, statistics, statistics.termFields.regexp(include), include, limit);
   return words.filter(({ form }) => form.length >= 7);
 }
 
@@ -63,17 +63,19 @@ export async function wordsNear(
 ): Promise<KnownWord[]> {
   if (edits === 0) return counted(session, statistics, [form], limit);
   const term = {
-    field: 'terms',
     suggest_mode: 'always',
     max_edits: Math.min(edits, 2),
     size: NEAR_CANDIDATES,
     sort: 'frequency',
   };
   const relaxation = { prefix_length: EXACT_MARK.length, min_word_length: 1, max_term_freq: 2 ** 30, accuracy: 0.01 };
-  const { suggest } = await session.search({
-    suggest: { near: { text: escapeTerm(exactTerm(form)), term: { ...term, ...relaxation } } },
+  const text = escapeTerm(exactTerm(form));
+  const { suggest = {} } = await session.search({
+    suggest: Object.fromEntries(
+      statistics.termFields.filled.map((field) => [field, { text, term: { field, ...term, ...relaxation } }]),
+    ),
   });
-  const near = suggest?.near[0]?.options.map(({ text }) => formOf(text)) ?? [];
+  const near = Object.values(suggest).flatMap((found) => found[0]?.options.map((each) => formOf(each.text)) ?? []);
   return counted(session, statistics, [...new Set([form, ...near])], limit);
 }
 
@@ -85,7 +87,7 @@ async function counted(
 ): Promise<KnownWord[]> {
   const counts = await statistics.countPages(
     session,
-    forms.map((form) => ({ term: { terms: escapeTerm(exactTerm(form)) } })),
+    forms.map((form) => statistics.termFields.term(exactTerm(form))),
   );
   const words = forms.map((form, at) => ({ form, pages: counts[at] })).filter(({ pages }) => pages > 0);
   return words.sort((a, b) => b.pages - a.pages || compareText(a.form, b.form)).slice(0, limit);

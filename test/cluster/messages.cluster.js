@@ -168,10 +168,11 @@ describe('messages', () => {
 });
 
 describe('a consumer of a queue', () => {
-  function openQueue() {
+  function openQueue(batchesAtOnce) {
     const { rabbit } = newCluster();
     const name = rabbit.queue('reindex');
-    const consumer = new QueueConsumer(rabbit, 'reindex', { decode: (body) => [body], bytesOf: () => 0 });
+    const format = { decode: (body) => [body], bytesOf: () => 0 };
+    const consumer = new QueueConsumer(rabbit, 'reindex', format, undefined, batchesAtOnce);
     const fill = (count) => rabbit.send('', Array(count).fill([name, Buffer.from('message')]));
     const drain = async (onBatch) => {
       let handled = 0;
@@ -199,6 +200,31 @@ describe('a consumer of a queue', () => {
       expect(await drain()).to.equal(60);
     }
     expect(await drain()).to.equal(0);
+  });
+
+  it('loses no batch that fails while a later one is handled beside it, and sets a bad message aside', async () => {
+    const { rabbit, name, consumer } = openQueue(3);
+    const all = Array.from({ length: 300 }, (_, number) => String(number));
+    await rabbit.send(
+      '',
+      all.map((text) => [name, Buffer.from(text)]),
+    );
+    const handled = new Set();
+    let isDown = true;
+    const handle = async (bodies) => {
+      const texts = bodies.map(String);
+      if (texts.includes('0') && isDown) {
+        await eventually(() => handled.size > 0);
+        isDown = false;
+        throw new ServiceError('down');
+      }
+      if (texts.includes('299')) throw new Error('bad');
+      for (const text of texts) handled.add(text);
+    };
+    expect(await consumer.drain(handle).catch((error) => error)).to.be.an.instanceOf(ServiceError);
+    await eventually(() => consumer.drain(handle).then(async () => (await rabbit.lag('dead')) === 1));
+    expect([...handled]).to.have.members(all.slice(0, -1));
+    expect(await consumer.lag()).to.equal(0);
   });
 
   it('does not take the count of a queue with no leader for "all done"', async () => {

@@ -1,5 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
+import { readMeta, retry } from '#dist/common/index.js';
+import { ClusterIndexer, PageIndex } from '#dist/indexer/index.js';
+import { WEIGHING } from '#dist/ranker/index.js';
 import { ALL, INDEXED, serveFixtureWeb, STORED } from '../fixtures/release-0.1/web.js';
 import { dowserJson, startDowser } from '../support/cli.js';
 import {
@@ -25,6 +28,19 @@ describe('a cluster that release 0.1 wrote', () => {
   }
 
   it('is served with no step by hand, and its private pages stay private', () => expectServed(INDEXED, options));
+
+  it('is served while its index has documents of both formats', async () => {
+    const index = new PageIndex(cluster);
+    const { id } = await readMeta(cluster.sql, 'identity');
+    // Two indexers may set about the upgrade at once.
+    await Promise.all([1, 2].map(() => retry(() => index.ensure(id), {})));
+    const { storage, indexing } = await ClusterIndexer.open(cluster, {}, WEIGHING);
+    await storage.drain();
+    await indexing.drain();
+    await index.refresh();
+    expect(indexing.counts.indexed).to.be.within(1, STORED.length - 1);
+    await expectServed(STORED, options);
+  });
 
   it('opens whole, with the messages that were waiting', async () => {
     await expectStored(INDEXED, options);

@@ -5,9 +5,9 @@ import { errorMessage, ServiceError } from '../../platform/errors.js';
 import type { LogRecord } from '../records.js';
 import { BATCH_BYTES, decodeMessage, unpackedBytes } from '../messageCodec.js';
 import type { Subscription } from '../PageTopic.js';
+import { BatchesInHand } from './BatchesInHand.js';
 
 const BATCH_MESSAGES = 64;
-const PREFETCH = BATCH_MESSAGES * 2;
 const FOLLOW_PAUSE_MS = 100;
 const ARRIVAL_WAIT_MS = 20;
 /** A queue counts as empty when it has sent its last message, which may not have arrived yet. */
@@ -27,11 +27,13 @@ interface Delivery<Item> {
 
 /** One worker's share of a queue. A message that cannot be read, or whose handling fails by itself, is a dead letter. */
 export class QueueConsumer<Item> {
+  /** It handles up to `batchesAtOnce` batches side by side, and acknowledges them in order. */
   constructor(
     private readonly rabbit: RabbitClient,
     private readonly queue: QueueName,
     private readonly format: MessageFormat<Item>,
     private readonly notify?: (notice: string) => void,
+    private readonly batchesAtOnce = 1,
   ) {}
 
   lag(): Promise<number> {
@@ -81,22 +83,29 @@ export class QueueConsumer<Item> {
     const arrived: ConsumeMessage[] = [];
     let received = 0;
     let isCancelled = false;
-    await channel.prefetch(PREFETCH);
+    await channel.prefetch(BATCH_MESSAGES * (this.batchesAtOnce + 1));
     const { consumerTag } = await channel.consume(queue, (message) => {
       // RabbitMQ has cancelled the consumer, as it does when the queue is deleted.
       if (!message) return void (isCancelled = true);
       received++;
       arrived.push(message);
     });
-    for (let idleWaits = 0; received < waiting && !signal?.aborted;) {
-      if (arrived.length < BATCH_MESSAGES) await pause(ARRIVAL_WAIT_MS);
-      if (isCancelled) throw new Error(`it has cancelled the consumer of ${queue}`);
-      idleWaits = arrived.length > 0 ? 0 : idleWaits + 1;
-      if (idleWaits === 0) await this.settle(channel, this.takeBatch(channel, arrived), handle);
-      else if (idleWaits >= IDLE_WAITS && (await isEmpty(channel, queue))) break;
+    const inHand = new BatchesInHand(channel, this.batchesAtOnce);
+    const takeOn = (): Promise<void> => inHand.add(this.settle(channel, this.takeBatch(channel, arrived), handle));
+    try {
+      for (let idleWaits = 0; received < waiting && !signal?.aborted; inHand.throwIfFailed()) {
+        if (arrived.length < BATCH_MESSAGES) await pause(ARRIVAL_WAIT_MS);
+        if (isCancelled) throw new Error(`it has cancelled the consumer of ${queue}`);
+        idleWaits = arrived.length > 0 ? 0 : idleWaits + 1;
+        if (idleWaits === 0) await takeOn();
+        else if (idleWaits >= IDLE_WAITS && (await isEmpty(channel, queue))) break;
+      }
+      await channel.cancel(consumerTag);
+      while (arrived.length > 0 && !signal?.aborted) await takeOn();
+    } finally {
+      await inHand.finish();
     }
-    await channel.cancel(consumerTag);
-    while (arrived.length > 0 && !signal?.aborted) await this.settle(channel, this.takeBatch(channel, arrived), handle);
+    inHand.throwIfFailed();
   }
 
   private takeBatch(channel: Channel, arrived: ConsumeMessage[]): Delivery<Item>[] {
@@ -114,23 +123,23 @@ export class QueueConsumer<Item> {
     return batch;
   }
 
+  /** Resolves to the last of its messages that was handled, and not set aside. */
   private async settle(
     channel: Channel,
     batch: Delivery<Item>[],
     handle: (items: Item[]) => Promise<void>,
-  ): Promise<void> {
-    if (batch.length === 0) return;
+  ): Promise<ConsumeMessage | undefined> {
+    if (batch.length === 0) return undefined;
     try {
       await handle(batch.flatMap(({ items }) => items));
+      return batch[batch.length - 1].message;
     } catch (error) {
       if (error instanceof ServiceError) throw error;
-      if (batch.length === 1) return this.setAside(channel, batch[0].message, error);
-      for (const delivery of batch) await this.settle(channel, [delivery], handle);
-      return;
+      let last: ConsumeMessage | undefined;
+      if (batch.length === 1) this.setAside(channel, batch[0].message, error);
+      else for (const delivery of batch) last = (await this.settle(channel, [delivery], handle)) ?? last;
+      return last;
     }
-    // One acknowledgement covers all messages up to this one. Of many single ones, a quorum queue holds back all but
-    // the first 32 or so, and forgets them if the channel closes then.
-    channel.ack(batch[batch.length - 1].message, true);
   }
 
   private setAside(channel: Channel, message: ConsumeMessage, error: unknown): void {
@@ -147,7 +156,12 @@ async function isEmpty(channel: Channel, queue: string): Promise<boolean> {
 
 /** A subscription to the page topic in RabbitMQ. */
 export class RabbitSubscription extends QueueConsumer<LogRecord> implements Subscription {
-  constructor(rabbit: RabbitClient, queue: 'store' | 'index', notify?: (notice: string) => void) {
-    super(rabbit, queue, { decode: decodeMessage, bytesOf: unpackedBytes }, notify);
+  constructor(
+    rabbit: RabbitClient,
+    queue: 'store' | 'index',
+    notify?: (notice: string) => void,
+    batchesAtOnce?: number,
+  ) {
+    super(rabbit, queue, { decode: decodeMessage, bytesOf: unpackedBytes }, notify, batchesAtOnce);
   }
 }

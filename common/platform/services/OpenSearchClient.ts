@@ -15,8 +15,8 @@ interface ServerInfo {
 
 export interface OpenSearchCall {
   method?: Dispatcher.HttpMethod;
-  /** An object is sent as JSON, and a string as lines of JSON. */
-  body?: object | string;
+  /** An object is sent as JSON, and a string or bytes as lines of JSON. */
+  body?: object | string | Buffer;
   timeoutMs?: number;
 }
 
@@ -81,17 +81,18 @@ export class OpenSearchClient {
     ignored: readonly number[] = [],
   ): Promise<Reply> {
     const { username, password, path: prefix } = this.address;
+    const isLines = typeof body === 'string' || Buffer.isBuffer(body);
     try {
       const response = await (this.pool ??= this.open()).request({
         method,
         path: `/${prefix === '' ? '' : `${encodeURI(prefix).replace(/\/$/, '')}/`}${path}`,
         headers: {
-          'content-type': typeof body === 'string' ? 'application/x-ndjson' : 'application/json',
+          'content-type': isLines ? 'application/x-ndjson' : 'application/json',
           ...(username !== '' && {
             authorization: `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`,
           }),
         },
-        body: typeof body === 'object' ? JSON.stringify(body) : body,
+        body: isLines ? body : body && JSON.stringify(body),
         signal: AbortSignal.timeout(timeoutMs),
       });
       const { statusCode: status, headers } = response;
