@@ -37,6 +37,10 @@ export default typescript.config(
     },
   },
   // AssemblyScript has types of its own, which its compiler checks.
-  { files: ['**/*.as.ts'], extends: [typescript.configs.disableTypeChecked] },
+  {
+    files: ['**/*.as.ts', '**/*.as/**/*.ts'],
+    extends: [typescript.configs.disableTypeChecked],
+    rules: { '@typescript-eslint/consistent-type-imports': 'off' },
+  },
   ...Object.entries(mayImport).map(([layer, allowed]) => layerRule(layer, allowed)),
 );

@@ -2,9 +2,7 @@ import { clip, tidy } from '../../document/whitespace.js';
 import { type FieldSelector, SelectorMatcher } from '../../platform/ContentSelectors.js';
 import { customValue } from '../../schema/fields/custom.js';
 import type { Attributes } from './Attributes.js';
-import type { ElementVisitor } from './ElementWalker.js';
-import type { Tag } from './tags.js';
-import type { TextRun } from './TextRun.js';
+import type { ElementVisitor, Tag } from './ElementVisitor.js';
 
 const MAX_VALUES = 20;
 const MAX_VALUE_LENGTH = 200;
@@ -49,8 +47,8 @@ export class FieldCollector implements ElementVisitor {
     }
   }
 
-  text(run: TextRun): void {
-    for (const { reading } of this.fields) if (reading) reading.text += run.toString();
+  text(text: string): void {
+    for (const { reading } of this.fields) if (reading) reading.text += text;
   }
 
   /** As the schema's `custom` field holds them. */

@@ -1,6 +1,6 @@
 import type { Attributes } from './Attributes.js';
 import { ROBOT_NAME } from '../robotsDirectives.js';
-import type { Tag } from './tags.js';
+import type { Tag } from './ElementVisitor.js';
 
 const MAX_FEEDS = 8;
 const FEED_TYPE = /^application\/(?:rss|atom|rdf)\+xml/;

@@ -1,3 +1,4 @@
+import { BOILERPLATE } from '../../document/blockColumns.js';
 import { clip, tidy } from '../../document/whitespace.js';
 import type { Attributes } from './Attributes.js';
 
@@ -24,30 +25,29 @@ export class PictureCollector {
   /** `setAside` takes the texts of icons, logos and links. */
   constructor(private readonly setAside: Set<string>) {}
 
-  /** A picture in a link to another page tells of that page, which has it as link text. */
-  add(attributes: Attributes, href?: string): void {
+  /** A picture in a link to another page tells of that page, which has it as link text. True if it waits. */
+  add(attributes: Attributes, href?: string): boolean {
     const text = clip(tidy(attributes.get('alt') ?? ''), MAX_TEXT_LENGTH);
-    if (text === '' || this.seen.has(text) || SAYS_NOTHING.test(text)) return;
+    if (text === '' || this.seen.has(text) || SAYS_NOTHING.test(text)) return false;
     this.seen.add(text);
     const isIcon = Number(attributes.get('width') || NaN) <= MAX_ICON_PIXELS || OF_THE_SITE.test(text);
-    if (isIcon || (href !== undefined && !PICTURE_FILE.test(href))) this.setAside.add(text);
-    else this.waiting.push(text);
+    const waits = !isIcon && (href === undefined || PICTURE_FILE.test(href));
+    if (waits) this.waiting.push(text);
+    else this.setAside.add(text);
+    return waits;
   }
 
   /** The lines with no word that the rest of the content lacks, as where one repeats a caption or the title. */
-  repeats(text: string, boilerplate: readonly number[]): number[] {
+  repeats(text: string, codes: Uint8Array): number[] {
     if (this.lines.size === 0) return [];
     const texts = text.toLowerCase().split('\n');
-    const aside = new Set(boilerplate);
-    const content = texts.filter((_, line) => !aside.has(line) && !this.lines.has(line)).join('\n');
+    const isContent = (line: number): boolean => (codes[line] & BOILERPLATE) === 0;
+    const content = texts.filter((_, line) => isContent(line) && !this.lines.has(line)).join('\n');
     const isRepeat = (line: number): boolean => {
       const words = texts[line].match(WORD) ?? [];
       return words.length <= MAX_COMPARED_WORDS && words.every((word) => hasWord(content, word));
     };
-    return [...this.lines]
-      .filter((line) => !aside.has(line))
-      .slice(0, MAX_COMPARED_PICTURES)
-      .filter(isRepeat);
+    return [...this.lines].filter(isContent).slice(0, MAX_COMPARED_PICTURES).filter(isRepeat);
   }
 }
 

@@ -3,50 +3,55 @@ import type { PageOrigin } from '../../document/Page.js';
 import { LinkResolver } from '../../platform/urls/LinkResolver.js';
 import { toSourceUrl } from '../../platform/urls/Mirror.js';
 import { parseWebUrl } from '../../platform/urls/normalise.js';
+import { isRouteLink } from '../../platform/urls/routes.js';
 import type { ExtractedDocument } from '../Extractor.js';
-import type { Attributes } from './Attributes.js';
 import { type ContentSelectors, selectorsFor } from '../../platform/ContentSelectors.js';
-import { DateMarkup } from './dates/DateMarkup.js';
 import { pageDates } from './dates/pageDates.js';
-import { type ElementVisitor, walkElements } from './ElementWalker.js';
-import { decodeText } from './encoding.js';
-import { FieldCollector } from './FieldCollector.js';
-import { LinkCollector } from './LinkCollector.js';
-import { MetadataCollector } from './MetadataCollector.js';
+import { HtmlReader } from './HtmlReader.js';
+import { resolveLinks } from './links.js';
+import { PageCollector } from './PageCollector.js';
 import { readRobotsDirectives } from '../robotsDirectives.js';
-import type { Tag } from './tags.js';
-import { TextCollector } from './TextCollector.js';
-import type { TextRun } from './TextRun.js';
 import { tidy } from '../../document/whitespace.js';
 import { showsSignInForm } from './signInForm.js';
+import { Output } from './vocabulary.js';
 
 /** With a longer wait than this, a page that refreshes to another is meant to be read. */
 export const MAX_REDIRECT_SECONDS = 5;
-const NOWHERE = -1;
 
 /** Throws PageRefusedError for a page that nests too deeply. */
 export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: ContentSelectors): ExtractedDocument {
   const own = selectors && selectorsFor(selectors, origin.url);
-  const page = new PageVisitor(new TextCollector(own), own?.fields && new FieldCollector(own.fields));
-  const html = decodeText(bytes, origin.encoding);
-  walkElements(html, page);
-  const { metadata, body } = page;
+  return HtmlReader.over(bytes, origin.encoding, (reader) => readPage(reader, bytes.length, origin, own));
+}
+
+function readPage(
+  reader: HtmlReader,
+  size: number,
+  origin: PageOrigin,
+  selectors?: ContentSelectors,
+): ExtractedDocument {
+  const page = new PageCollector(reader, selectors);
+  const blocks = page.collect();
+  const { metadata } = page;
 
   const fetchedUrl = toSourceUrl(origin.url, origin.mirror);
   const base = parseWebUrl(metadata.base ?? '', fetchedUrl) ?? new URL(fetchedUrl);
   const resolver = new LinkResolver(base, origin.encoding, origin.mirror);
   const refreshUrl = metadata.refresh && resolver.resolve(metadata.refresh.href);
   const redirects = refreshUrl !== origin.url && (metadata.refresh?.seconds ?? Infinity) <= MAX_REDIRECT_SECONDS;
-  page.links.add(metadata.refresh?.href);
-  const { followed, unfollowed, hasMore } = page.links.resolve(resolver, origin.url, bytes.length);
+  // The last line of the texts is empty, and serves for the refresh.
+  const anchors = { hrefs: reader.notes(Output.hrefs), texts: reader.text(Output.linkTexts).split('\n') };
+  if (metadata.refresh && (!metadata.refresh.href.startsWith('#') || isRouteLink(metadata.refresh.href)))
+    anchors.hrefs.push([0, metadata.refresh.href]);
+  const { followed, unfollowed, hasMore } = resolveLinks(anchors, resolver, origin.url, size);
   const robots = readRobotsDirectives(metadata.robots);
   const followsLinks = (!robots.nofollow || origin.ignoresNofollow) && !origin.nofollow;
-  const blocks = body.finish();
+  const titleParts = reader.notes(Output.titles).map(([, text]) => text);
   const canonical = metadata.canonical === undefined ? undefined : resolver.resolve(metadata.canonical);
   const translations = metadata.translations.flatMap((href) => resolver.resolve(href) ?? []);
   const described = tidyMetadata({
     type: 'html',
-    title: tidy(page.title ?? '') || blocks.mainHeading(),
+    title: tidy(titleParts.join('')) || blocks.mainHeading(),
     description: metadata.description || metadata.socialDescription,
     language: metadata.language,
     keywords: {
@@ -61,12 +66,12 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
 
   const { date, modified } = pageDates({
     url: origin.url,
-    html,
+    head: reader.head,
     title,
     language,
     blocks,
     markup: page.dates,
-    pictureLines: body.pictureLines,
+    pictureLines: page.pictures.lines,
   });
 
   return Object.assign(described, {
@@ -82,68 +87,6 @@ export function extractPage(bytes: Uint8Array, origin: PageOrigin, selectors?: C
     redirect: redirects ? refreshUrl : undefined,
     hasScript: metadata.hasScript,
     hasPasswordField: metadata.hasPasswordField,
-    showsSignInForm: metadata.hasPasswordField && showsSignInForm(html),
+    showsSignInForm: metadata.hasPasswordField && showsSignInForm(reader),
   });
-}
-
-/** Hands each collector the part of the page that a browser shows, and keeps the title. */
-class PageVisitor implements ElementVisitor {
-  readonly metadata = new MetadataCollector();
-  readonly links = new LinkCollector();
-  readonly dates = new DateMarkup();
-  title?: string;
-  private unshownDepth = NOWHERE;
-  private inTitle = false;
-  private inLinkedData = false;
-  private noscripts = 0;
-  private drawings = 0;
-
-  constructor(
-    readonly body: TextCollector,
-    readonly fields?: FieldCollector,
-  ) {}
-
-  open(tag: Tag, attributes: Attributes, depth: number): void {
-    if (this.unshownDepth !== NOWHERE) return;
-    if (!attributes.isEmpty) this.dates.open(tag, attributes, this.body.lineCount);
-    if (!tag.isUnshown) this.fields?.open(tag, attributes, depth);
-    if (tag.isPlainInline) return this.body.open(tag, attributes, depth);
-    this.metadata.open(tag, attributes, this.noscripts > 0);
-    this.links.open(tag, attributes);
-    if (tag.isUnshown) {
-      this.unshownDepth = depth;
-      this.inTitle = tag.name === 'title' && this.title === undefined && this.drawings === 0;
-      this.inLinkedData = tag.name === 'script' && attributes.keyword('type') === 'application/ld+json';
-      return;
-    }
-    if (tag.name === 'noscript') this.noscripts++;
-    if (tag.isForeign) this.drawings++;
-    this.body.open(tag, attributes, depth);
-    if (tag.name === 'img') this.body.picture(attributes, this.links.href);
-  }
-
-  close(tag: Tag, depth: number): void {
-    if (this.unshownDepth !== NOWHERE) {
-      if (depth === this.unshownDepth) this.unshownDepth = NOWHERE;
-      return;
-    }
-    if (tag.name === 'noscript') this.noscripts--;
-    if (tag.isForeign) this.drawings--;
-    this.fields?.close(tag, depth);
-    this.links.close(tag);
-    const decoration = this.body.close(tag, depth);
-    if (decoration !== undefined) this.links.retract(decoration);
-  }
-
-  text(run: TextRun): void {
-    if (this.unshownDepth === NOWHERE) {
-      this.fields?.text(run);
-      this.links.text(run);
-      this.body.text(run);
-    } else if (this.inTitle) {
-      this.title = (this.title ?? '') + run.toString();
-    } else if (this.inLinkedData) {
-      this.dates.linkedData.push(run.toString());
-    }
-  }
 }

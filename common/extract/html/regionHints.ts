@@ -1,22 +1,10 @@
-import { AttributeMemo } from './AttributeMemo.js';
-import type { Attributes } from './Attributes.js';
-import type { Tag } from './tags.js';
-
-/** What the markup of a block suggests that it holds. A `header` is a banner only outside the content. */
-export type RegionHint = 'none' | 'main' | 'article' | 'header' | 'boilerplate';
-
-const BY_TAG = new Map<string, RegionHint>([
-  ['main', 'main'],
-  ['article', 'article'],
-  ['header', 'header'],
-  ...['aside', 'footer', 'dialog', 'button', 'select', 'noscript'].map((name) => [name, 'boilerplate'] as const),
-]);
+import { RegionHint } from './vocabulary.js';
 
 const BY_ROLE = new Map<string, RegionHint>([
-  ['main', 'main'],
-  ...['note', 'doc-footnote', 'doc-endnote'].map((role) => [role, 'none'] as const),
+  ['main', RegionHint.main],
+  ...['note', 'doc-footnote', 'doc-endnote'].map((role) => [role, RegionHint.none] as const),
   ...['banner', 'contentinfo', 'complementary', 'search', 'dialog', 'alertdialog', 'menu', 'menubar'].map(
-    (role) => [role, 'boilerplate'] as const,
+    (role) => [role, RegionHint.boilerplate] as const,
   ),
 ]);
 
@@ -29,23 +17,14 @@ const BOILERPLATE_NAME = new RegExp(
 );
 /** Such blocks get their ids from their own headings, so a chapter on cookies would pass for a cookie banner. */
 const CONTENT_NAME = /(?:^|\s)(?:sect(?:ion|\d)|chapter|refsect\d|admonition|footnote\S*)(?:\s|$)/;
-const NAMED_BLOCKS = new Set(['div', 'section', 'ul', 'ol', 'form', 'table', 'p']);
 const MAX_NAME_LENGTH = 300;
 
-const namingClasses = new AttributeMemo('class', namesBoilerplate);
-const namingIds = new AttributeMemo('id', namesBoilerplate);
+export const hintOfRole = (role: string): RegionHint => BY_ROLE.get(role) ?? RegionHint.unknown;
 
-export function regionHint(tag: Tag, attributes: Attributes): RegionHint {
-  const byTag = BY_TAG.get(tag.name);
-  if (attributes.isEmpty || (!byTag && !NAMED_BLOCKS.has(tag.name))) return byTag ?? 'none';
-  const hint = (attributes.has('role') ? BY_ROLE.get(attributes.keyword('role')) : undefined) ?? byTag;
-  if (hint) return hint;
-  if (namingClasses.of(attributes)) return 'boilerplate';
-  const hasNamingId = tag.name !== 'section' && tag.name !== 'p' && namingIds.of(attributes);
-  return hasNamingId && !CONTENT_NAME.test(attributes.get('class') ?? '') ? 'boilerplate' : 'none';
-}
+export const namesContent = (classes: string): boolean => CONTENT_NAME.test(classes);
 
-function namesBoilerplate(name: string): boolean {
+/** Whether a class or an id does. */
+export function namesBoilerplate(name: string): boolean {
   return (
     name.length <= MAX_NAME_LENGTH && BOILERPLATE_NAME.test(name.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase())
   );

@@ -1,6 +1,6 @@
 import type { Attributes } from './Attributes.js';
-import { type ElementVisitor, walkElements } from './ElementWalker.js';
-import type { Tag } from './tags.js';
+import type { ElementVisitor, Tag } from './ElementVisitor.js';
+import type { HtmlReader } from './HtmlReader.js';
 
 const ASIDE_TAGS = new Set(['header', 'nav', 'aside', 'footer', 'dialog', 'template']);
 const ASIDE_ROLES = new Set(['banner', 'navigation', 'complementary', 'contentinfo', 'dialog', 'menu']);
@@ -13,9 +13,9 @@ const NOWHERE = -1;
  * Whether a page puts a sign-in form before its reader, and not just in its header or a closed dialog. A form with
  * several password fields changes a password.
  */
-export function showsSignInForm(html: string): boolean {
+export function showsSignInForm(reader: HtmlReader): boolean {
   const finder = new PasswordFieldFinder();
-  walkElements(html, finder);
+  reader.walk(finder);
   return finder.isFound || finder.fieldsInForm === 1;
 }
 

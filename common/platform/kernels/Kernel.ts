@@ -14,10 +14,11 @@ export class Kernel<Functions> {
   private readonly memory = new WebAssembly.Memory({ initial: 1 });
   private size = PAGE_BYTES;
 
-  constructor(file: URL) {
+  /** `host` has the functions that the kernel declares in a file named `host.ts`. */
+  constructor(file: URL, host: WebAssembly.ModuleImports = {}) {
     const module = modules.get(file.href) ?? new WebAssembly.Module(readFileSync(file));
     modules.set(file.href, module);
-    this.functions = new WebAssembly.Instance(module, { env: { memory: this.memory } }).exports as Functions;
+    this.functions = new WebAssembly.Instance(module, { env: { memory: this.memory }, host }).exports as Functions;
   }
 
   get buffer(): ArrayBuffer {

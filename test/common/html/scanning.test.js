@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { walkElements } from '#dist/common/extract/html/ElementWalker.js';
+import { HtmlReader } from '#dist/common/extract/html/HtmlReader.js';
 import { extractPage } from '#dist/common/index.js';
 import { agreesWithJsdom, readBothWays } from '../../support/tagSoup.js';
 
@@ -47,7 +47,7 @@ describe('scanning HTML as a browser does', () => {
     ]) {
       let work = 0;
       const open = (_, attributes) => (work += 1 + (attributes.get('href')?.length ?? 0));
-      walkElements(html, { open, close() {}, text() {} });
+      HtmlReader.over(Buffer.from(html), 'UTF-8', (reader) => reader.walk({ open, close() {}, text() {} }));
       expect(work).to.be.below(3 * html.length);
     }
   });

@@ -1,5 +1,5 @@
 import type { Attributes } from '../Attributes.js';
-import type { Tag } from '../tags.js';
+import type { Tag } from '../ElementVisitor.js';
 
 export type DateRole = 'published' | 'modified';
 

@@ -7,7 +7,8 @@ import { linkedDates } from './linkedData.js';
 
 export interface DatedPage {
   url: string;
-  html: string;
+  /** The start of its markup. */
+  head: string;
   title: string;
   language: string;
   blocks: Blocks;
@@ -27,7 +28,6 @@ const MAX_ZONE_MS = DAY_MS / 2;
 const DAY_IN_PATH = /(?<![\da-z])((?:19|20)\d\d)([-/_]?)(\d\d)\2(\d\d)(?![\da-z])/i;
 const MONTH_IN_PATH = /\/((?:19|20)\d\d)\/(\d\d)\/(?!page\/|index\.)[^/]/;
 const BUILD_NOTE = /<!--[^>]{0,80}?\b(?:generated|built|created)\b([^>]{0,120})/i;
-const HEAD_LENGTH = 2000;
 
 /** When a page was published and changed, by the best evidence that it has. With none that is good, it has no date. */
 export function pageDates(page: DatedPage): Pick<DocumentMetadata, 'date' | 'modified'> {
@@ -49,7 +49,7 @@ export function pageDates(page: DatedPage): Pick<DocumentMetadata, 'date' | 'mod
     onShownDay(firstOf(markup.declared.published, linked.published), shown) ??
     addressed ??
     byTitle.find(({ role }) => role === 'published')?.time ??
-    unlessBuildTime(firstOf(markup.declared.plain), page.html) ??
+    unlessBuildTime(firstOf(markup.declared.plain), page.head) ??
     byTitle.find(({ role }) => !role)?.time ??
     onlyDay(datelines.filter(({ role, line }) => role === 'published' && !blocks.isBoilerplate(line)));
   const modified =
@@ -147,8 +147,8 @@ function byAddress(url: string, byTitle: Dateline[], datelines: Dateline[]): num
 }
 
 /** Generators put the day of a build into a meta tag, and say so in a comment. */
-function unlessBuildTime(time: number | undefined, html: string): number | undefined {
-  const note = time === undefined ? undefined : BUILD_NOTE.exec(html.slice(0, HEAD_LENGTH))?.[1];
+function unlessBuildTime(time: number | undefined, head: string): number | undefined {
+  const note = time === undefined ? undefined : BUILD_NOTE.exec(head)?.[1];
   if (time === undefined || note === undefined) return time;
   const built = findDates(note).at(0);
   return built && !isSameDay(built.time, time) ? time : undefined;
