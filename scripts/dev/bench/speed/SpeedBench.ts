@@ -1,4 +1,4 @@
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { DataFolder } from '../../../../common/index.js';
 import { figure, median, mediansOf, percentile, printRow } from '../harness/figures.js';
@@ -10,6 +10,7 @@ import type { Peers } from './Peers.js';
 import { QUERY_KINDS, type TimedQuery, typed } from './queries.js';
 
 const TIMER = fileURLToPath(new URL('./timeQueries.js', import.meta.url));
+const MAIN_THREAD_PROBE = new URL('./mainThreadProbe.js', import.meta.url).href;
 const CRAWLED_SITES = ['cpp', 'linux'];
 const ADDED_PAGES = 100;
 const QUERY_ROUNDS = 20;
@@ -47,6 +48,9 @@ export class SpeedBench {
       const [own, crawlee] = await mediansOf(this.rounds, [dowser, () => this.peers.crawleePagesPerSecond(seed)]);
       compare(`Crawl of ${site}, pages/s`, own, 'Crawlee', crawlee);
     }
+    await this.crawlAll();
+    const seconds = Number(readFileSync(this.workspace.path('main-thread'), 'utf8'));
+    printRow('Crawl of all sites: main thread, µs a page', (seconds * 1e6) / this.pages, '', '');
   }
 
   async index(): Promise<void> {
@@ -128,13 +132,15 @@ export class SpeedBench {
     folder: string,
     maxPages: number,
     seeds = [...this.seeds.values()],
+    probe?: Parameters<Workspace['dowser']>[1],
   ): ReturnType<Workspace['dowser']> {
-    return this.workspace.dowser(['crawl', ...seeds, '--max-pages', maxPages, '--data', folder]);
+    return this.workspace.dowser(['crawl', ...seeds, '--max-pages', maxPages, '--data', folder], probe);
   }
 
   private async crawlAll(): Promise<void> {
     if (this.pages > 0) return;
-    this.pages = (await this.crawlInto(this.data.root, 0)).pages;
+    const probe = { module: MAIN_THREAD_PROBE, env: { PROBE_FILE: this.workspace.path('main-thread') } };
+    this.pages = (await this.crawlInto(this.data.root, 0, undefined, probe)).pages;
     const sampled = await writeTexts(this.data, this.texts);
     this.queries ??= sampled;
   }
