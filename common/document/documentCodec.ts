@@ -21,6 +21,8 @@ const FORMAT = 2;
 const FRAME_BYTES = 13;
 const FIRST_FORMAT_START = '{'.charCodeAt(0);
 
+const scratch = Buffer.allocUnsafe(1 << 18);
+
 /** A document as the indexer reads it, with no string for each line or link. */
 export interface DocumentUnits {
   metadata: DocumentMetadata;
@@ -45,7 +47,13 @@ export function encodeDocument(document: ParsedDocument): Uint8Array {
   const frame = Buffer.allocUnsafe(FRAME_BYTES);
   frame[0] = FORMAT;
   [head, codes, verbatim].forEach(({ length }, number) => frame.writeUInt32LE(length, 1 + number * 4));
-  return Buffer.concat([frame, head, codes, levels, verbatim, Buffer.from(`${text}\0${linkList}`)]);
+  // Measuring a text takes as long as writing it.
+  const most = 3 * (text.length + linkList.length) + 1;
+  const tail = most <= scratch.length ? scratch : Buffer.allocUnsafe(Buffer.byteLength(text + linkList) + 1);
+  let end = tail.write(text);
+  tail[end++] = 0;
+  end += tail.write(linkList, end);
+  return Buffer.concat([frame, head, codes, levels, verbatim, tail.subarray(0, end)]);
 }
 
 /** The bytes of the text in an encoded document. */

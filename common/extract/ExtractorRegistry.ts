@@ -38,11 +38,13 @@ export class ExtractorRegistry {
 
   /** What a response holds, as far as its head tells: `any` if only the bytes can, and undefined if nothing reads it. */
   expected({ mediaType, fileName = '' }: DeclaredType): Extractor | 'any' | undefined {
+    const isGeneric = mediaType === undefined || GENERIC_TYPE.test(mediaType);
+    if (!isGeneric && mediaType !== PLAIN_TEXT) return this.forMediaType(mediaType);
     const named = this.forFile(fileName);
     const document = named?.group === 'html' ? undefined : named;
     if (mediaType === undefined) return document ?? 'any';
-    if (GENERIC_TYPE.test(mediaType)) return document ?? (OTHER_FILE.test(fileName) ? undefined : 'any');
-    return (mediaType === PLAIN_TEXT ? document : undefined) ?? this.forMediaType(mediaType);
+    if (isGeneric) return document ?? (OTHER_FILE.test(fileName) ? undefined : 'any');
+    return document ?? this.forMediaType(mediaType);
   }
 
   /** A format's signature counts first, then the media type and, where that is generic, the name and the text. */

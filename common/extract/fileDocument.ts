@@ -44,7 +44,11 @@ export function fileDocument(origin: PageOrigin, { heading, links = [], ...parts
 
 /** The name that a browser would save it under. */
 export function fileNameOf({ url, fileName }: Pick<PageOrigin, 'url' | 'fileName'>): string {
-  return fileName ?? unescape(url.split(/[?#]/, 1)[0].split('/').findLast(Boolean) ?? '');
+  if (fileName !== undefined) return fileName;
+  let end = url.search(/[?#]|$/);
+  while (url[end - 1] === '/') end--;
+  const name = url.slice(url.lastIndexOf('/', end - 1) + 1, end);
+  return name.includes('%') ? unescape(name) : name;
 }
 
 /** The web addresses that are written out in a text, without the punctuation of the sentence around them. */

@@ -63,14 +63,16 @@ export function headerValue({ headers }: ResponseHead, name: string): string | u
 }
 
 export function headerValues({ headers }: ResponseHead, name: string): string[] {
-  return [headers[name] ?? []].flat();
+  const value = headers[name];
+  return typeof value === 'string' ? [value] : (value ?? []);
 }
 
 export const isSuccess = ({ status }: ResponseHead): boolean => status >= 200 && status < 300;
 
 /** Where a redirect or a Refresh header leads, as written. */
 export function redirectLocation(head: ResponseHead): string | undefined {
-  const refresh = head.status === 200 ? parseRefresh(headerValue(head, 'refresh') ?? '') : undefined;
+  const refresh =
+    head.status === 200 && head.headers.refresh ? parseRefresh(headerValue(head, 'refresh') ?? '') : undefined;
   const refreshed = refresh && refresh.seconds <= MAX_REDIRECT_SECONDS ? refresh.href : undefined;
   const location = [301, 302, 303, 307, 308].includes(head.status) ? headerValue(head, 'location') : refreshed;
   // Header values arrive as one character for each byte.

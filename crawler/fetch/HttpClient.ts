@@ -20,7 +20,8 @@ export class HttpClient {
   private readonly sloppyOrigins = new QuickLRU<string, true>({ maxSize: MAX_SLOPPY_ORIGINS });
 
   constructor(private readonly connector: Connector) {
-    const { Agent } = loadLate<typeof import('undici')>('undici');
+    // The whole library takes three times as long to load.
+    const Agent = loadLate<typeof import('undici').Agent>('undici/lib/dispatcher/agent.js');
     this.sessions = new Http2Sessions(connector);
     this.pool = new Agent({
       // The deadline for the whole request covers these.

@@ -51,7 +51,8 @@ export class HttpFetcher implements Fetcher {
   async fetch(request: FetchRequest): Promise<FetchResponse> {
     const url = new URL(request.url);
     const proxy = this.proxies.proxyFor(url);
-    await this.judgeBeforehand(withoutBrackets(url.hostname), request.mayBePrivate, proxy !== undefined);
+    if (proxy ?? !request.mayBePrivate)
+      await this.judgeBeforehand(withoutBrackets(url.hostname), request.mayBePrivate, proxy !== undefined);
     const reader = new ResponseReader(request, this.bodyBudget);
     const { timeoutMs } = this.options;
     const deadline = setTimeout(

@@ -38,12 +38,8 @@ export class Sources {
     const get: Source['get'] = (url, wanted) => {
       const host = hostOf(url);
       const gateHost = host === hostOf(sourceUrl) ? hostOf(listedUrl) : host;
-      return this.downloader.download({
-        ...wanted,
-        url,
-        gateHost,
-        mayBePrivate: wanted.mayBePrivate === true || this.mayBePrivate(host),
-      });
+      const mayBePrivate = wanted.mayBePrivate === true || this.mayBePrivate(host);
+      return this.downloader.download(Object.assign({}, wanted, { url, gateHost, mayBePrivate }));
     };
     return { url: sourceUrl, mirror: seed?.mirror, isFolder: false, get };
   }

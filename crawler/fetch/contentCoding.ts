@@ -14,6 +14,7 @@ export const describeSizeLimit = (limit: number): string =>
 
 /** Undoes a Content-Encoding. Throws PageRefusedError as soon as the result passes `limit` bytes. */
 export function decodeContent(body: Uint8Array, contentEncoding: string, limit: number): Uint8Array {
+  if (contentEncoding === '') return body;
   const codings = contentEncoding
     .toLowerCase()
     .split(',')

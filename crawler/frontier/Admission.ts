@@ -49,11 +49,15 @@ export class Admission {
   ) {}
 
   isKnown(url: string, depth: number): boolean {
+    return this.unknownAmong([url], depth).length === 0;
+  }
+
+  unknownAmong(urls: readonly string[], depth: number): string[] {
     if (this.rulesOfRecent !== rulesOf(this.store)) {
       this.recent.clear();
       this.rulesOfRecent = rulesOf(this.store);
     }
-    return (this.recent.get(url) ?? Infinity) <= depth;
+    return urls.filter((url) => (this.recent.get(url) ?? Infinity) > depth);
   }
 
   admit(foundUrl: string, sighting: Sighting): void {
@@ -128,17 +132,16 @@ export class Admission {
       return this.bringCloser(key, isVouchedFor ? urls.save(key, { ...known, doubt, from }) : known, depth, from);
     }
 
-    const state: UrlState = {
-      ...known,
+    const state: UrlState = Object.assign({}, known, {
       url,
-      status: 'queued',
+      status: 'queued' as const,
       detail: undefined,
       depth: Math.min(depth, known?.depth ?? depth),
       from,
       hops,
       doubt,
       feedDate: known?.feedDate ?? sighting.feedDate,
-    };
+    });
     if (isOfStoppedFamily(known?.detail) && this.families.staysStopped(state)) return;
     const verdict = this.objection(state) ?? withheld;
     if (!verdict) urls.enqueue(key, state, priorityOf(state) + lateness);

@@ -65,7 +65,8 @@ export class PageReader {
     )
       return { ...fetched, outcome: { kind: 'deferred' } };
     if (outcome.kind !== 'body') return { ...fetched, outcome };
-    const job = { ...outcome.job, overrides: parts.rules().overridesFor(url) };
+    const { job } = outcome;
+    job.overrides = parts.rules().overridesFor(url);
     // The parsers count the job before the scheduler asks them for room.
     const parsing = parts.parsers.parse(job);
     const mode = parts.rules().renderMode(url);

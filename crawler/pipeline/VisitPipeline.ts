@@ -3,7 +3,7 @@ import type { FamilyGate } from '../frontier/families/FamilyGate.js';
 import { rulesOf } from '../frontier/scope/ScopeRules.js';
 import type { CrawlStore } from '../state/CrawlStore.js';
 import type { FrontierEntry } from '../state/HostQueues.js';
-import { isSitemapKey, type UrlState } from '../state/UrlState.js';
+import { changed, isSitemapKey, type UrlState } from '../state/UrlState.js';
 import type { ContentComparer } from './judge/ContentComparer.js';
 import { decide } from './judge/decide.js';
 import { withFeedDate } from './judge/feedDate.js';
@@ -106,15 +106,14 @@ export class VisitPipeline {
       const overrides = rulesOf(store).overridesFor(finding.url);
       recorder.apply(
         key,
-        {
-          ...state,
+        changed(state, {
           lineage: trace.lineage,
           sample: trace.sample,
           doubt: undefined,
           isPutLast: undefined,
           cameCloser: undefined,
           overrides,
-        },
+        }),
         action,
       );
       const queuedBefore = store.tallies.total.queued;
@@ -139,6 +138,6 @@ export class VisitPipeline {
     const known = this.store.urls.get(key);
     if (!known) return { url, status: 'queued', depth, from };
     const hops = kind === 'redirect' || isSitemapKey(key) ? known.hops : undefined;
-    return { ...known, depth: Math.min(known.depth, depth), hops };
+    return changed(known, { depth: Math.min(known.depth, depth), hops });
   }
 }

@@ -19,8 +19,8 @@ export class CrawlDatabase {
   }
 
   get<Value>(key: string): Value | undefined {
-    const layer = this.changes.has(key) ? this.changes : this.committing;
-    return layer.has(key) ? (layer.get(key) as Value | undefined) : this.getCommitted(key);
+    if (this.changes.has(key)) return this.changes.get(key) as Value | undefined;
+    return this.committing.has(key) ? (this.committing.get(key) as Value | undefined) : this.getCommitted(key);
   }
 
   getCommitted<Value>(key: string): Value | undefined {

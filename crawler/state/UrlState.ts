@@ -127,6 +127,11 @@ export interface UrlState {
   readonly outcomeSequence?: number;
 }
 
+/** A copy with changes. A spread would give each copy a shape of its own, which slows down all that reads states. */
+export function changed<Changes extends Partial<UrlState>>(state: UrlState, changes: Changes): UrlState & Changes {
+  return Object.assign({}, state, changes);
+}
+
 /** Begins the detail of a URL that failed without even being asked for. */
 export const HOST_IS_DOWN = 'host is down';
 

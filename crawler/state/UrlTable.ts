@@ -3,7 +3,9 @@ import type { StateStore } from './StateStore.js';
 import type { CrawlDatabase } from './CrawlDatabase.js';
 import type { HostQueues } from './HostQueues.js';
 import type { Tallies } from './Tallies.js';
-import type { StoredPage, UrlState } from './UrlState.js';
+import { changed, type StoredPage, type UrlState } from './UrlState.js';
+
+const REMEMBERED_KEYS = 1000;
 
 export const STATE_PREFIX = 'url:';
 /** Marks the URLs that the next run tries again. */
@@ -24,6 +26,7 @@ const isRetried = (state?: UrlState): boolean => state?.status === 'failed' || s
 export class UrlTable {
   /** Told of each URL that gets a status, also when it had the same one before. */
   onSettled: (state: UrlState) => void = () => {};
+  private readonly stateKeys = new Map<string, string>();
 
   constructor(
     private readonly database: CrawlDatabase,
@@ -33,7 +36,7 @@ export class UrlTable {
   ) {}
 
   get(key: string): UrlState | undefined {
-    return this.database.get<UrlState>(STATE_PREFIX + key);
+    return this.database.get<UrlState>(this.stateKey(key));
   }
 
   /** The other URL that this content is stored under. */
@@ -62,7 +65,7 @@ export class UrlTable {
     if (previous?.queued && previous.queued !== state.queued) this.queues.remove(previous.queued);
     if (isRetried(state)) this.database.put(RETRY_PREFIX + key, true);
     else if (isRetried(previous)) this.database.delete(RETRY_PREFIX + key);
-    this.database.put(STATE_PREFIX + key, state);
+    this.database.put(this.stateKey(key), state);
     return state;
   }
 
@@ -71,19 +74,28 @@ export class UrlTable {
     // Neither takes up room, so no limit on pages holds it back.
     const isRevisit = state.page !== undefined || state.status === 'sitemap';
     const queued = this.queues.add(hostOf(state.url), key, priority, isRevisit);
-    this.save(key, this.withOutcome(key, { ...state, queued }));
+    this.save(key, this.withOutcome(key, changed(state, { queued })));
   }
 
   /** Takes a URL out of the queue with the given status. */
   settle(key: string, state: UrlState, status: UrlStatus, detail?: string): UrlState {
-    const settled = this.save(key, this.withOutcome(key, { ...state, status, detail, queued: undefined }));
+    const settled = this.save(key, this.withOutcome(key, changed(state, { status, detail, queued: undefined })));
     this.onSettled(settled);
     return settled;
   }
 
   /** Logs a page, alias or deletion, and gives the state that knows of it. The caller settles that state. */
   withEntry(state: UrlState, entry: LogEntry): UrlState & { entrySequence: number } {
-    return { ...state, entrySequence: this.log.append(entry), outcomeSequence: undefined };
+    return changed(state, { entrySequence: this.log.append(entry), outcomeSequence: undefined });
+  }
+
+  /** A visit needs its key a dozen times, and a string that is joined anew has to be hashed anew. */
+  private stateKey(key: string): string {
+    let stateKey = this.stateKeys.get(key);
+    if (stateKey !== undefined) return stateKey;
+    if (this.stateKeys.size >= REMEMBERED_KEYS) this.stateKeys.clear();
+    this.stateKeys.set(key, (stateKey = STATE_PREFIX + key));
+    return stateKey;
   }
 
   /** The log hears only of changes, so that it does not grow when nothing happens. */
@@ -93,9 +105,8 @@ export class UrlTable {
     const isTold =
       outcomeSequence === undefined ? status === 'stored' : previous?.status === status && previous.detail === detail;
     if (isTold) return state;
-    return {
-      ...state,
+    return changed(state, {
       outcomeSequence: this.log.append({ kind: 'outcome', key, status, detail, from, at: Date.now() }),
-    };
+    });
   }
 }

@@ -15,7 +15,7 @@ export const pdfExtractor: Extractor = {
   version: 1,
   mediaTypes: ['application/pdf', 'application/x-pdf'],
   fileExtensions: ['.pdf'],
-  hasSignature: (bytes) => SIGNATURE.test(String.fromCharCode(...bytes.subarray(0, 32))),
+  hasSignature: (bytes) => SIGNATURE.test(Buffer.from(bytes.subarray(0, 32)).toString('latin1')),
 
   async extract(bytes, origin) {
     const { pages, ...metadata } = await withPdfium((library) => {

@@ -13,9 +13,10 @@ export class StagingBuffers {
     const total = arrays.reduce((sum, { length }) => sum + length, 0);
     const isKept = total <= KEPT_BYTES;
     const buffer = isKept ? (this.free.pop() ?? new SharedArrayBuffer(KEPT_BYTES)) : new ArrayBuffer(total);
-    const joined = new Uint8Array(buffer, 0, total);
+    const joined = Buffer.from(buffer, 0, total);
     let end = 0;
-    for (const array of arrays) joined.set(array, (end += array.length) - array.length);
+    // `set` copies to shared memory a few bytes at a time, and `fill` does not.
+    for (const array of arrays) if (array.length > 0) joined.fill(array, end, (end += array.length));
     const result = await use(joined);
     // After a failure, a thread that is being ended may still read it.
     if (isKept) this.free.push(buffer as SharedArrayBuffer);

@@ -32,6 +32,10 @@ export class ThreadPool<Job, Result> {
     this.watchNewThreads();
   }
 
+  get threadIds(): number[] {
+    return this.pool.threads.map(({ threadId }) => threadId);
+  }
+
   async run(job: Job, { name, timeoutMs, transferList }: RunOptions = {}): Promise<Result> {
     const limit = timeoutMs === undefined ? undefined : new AbortController();
     const result = this.pool.run(job, { name, transferList, signal: limit?.signal });

@@ -1,6 +1,6 @@
 import { percentEncodeAfterEncoding } from '../whatwgEncoding.js';
 import { type Mirror, toListedUrl } from './Mirror.js';
-import { cleanPageUrl, cleanUrl, parseWebUrl } from './normalise.js';
+import { cleanPageUrl, parseWebUrl, withoutSessionId } from './normalise.js';
 import { routeOf } from './routes.js';
 
 const NON_ASCII = /[\u0080-\uffff]/;
@@ -22,7 +22,8 @@ export class LinkResolver {
     private readonly mirror?: Mirror,
   ) {
     this.origin = base.origin;
-    this.folder = cleanUrl(new URL('.', base));
+    const { pathname } = base;
+    this.folder = this.origin + withoutSessionId(pathname.slice(0, pathname.lastIndexOf('/') + 1));
   }
 
   resolve(href: string): string | undefined {

@@ -20,10 +20,12 @@ export function parseWebUrl(text: string, base?: string): URL | undefined {
  * Everything else stays as written, since servers can be strict about spelling.
  */
 export function cleanUrl(url: URL): string {
-  const path = url.pathname.replace(SESSION_IN_PATH, '');
+  const path = withoutSessionId(url.pathname);
   const kept = url.search === '' ? '' : url.search.slice(1).split('&').filter(isMeaningful).join('&');
   return kept === '' ? url.origin + path : `${url.origin}${path}?${kept}`;
 }
+
+export const withoutSessionId = (path: string): string => path.replace(SESSION_IN_PATH, '');
 
 /** A clean URL that keeps its route, if it has one. */
 export function cleanPageUrl(url: URL): string {

@@ -32,7 +32,8 @@ export function familyOf(url: string): Readonly<Family> {
 
 function readFamily(url: string): Family {
   const { segments, parameters } = partsOf(url);
-  const names = [...new Set(parameters.map(([name]) => name.replace(/\d+/g, '*')))].sort();
+  const names =
+    parameters.length === 0 ? [] : [...new Set(parameters.map(([name]) => name.replace(/\d+/g, '*')))].sort();
   const opaqueAt = segments.findIndex(isOpaque);
   const hasOpaqueValue = parameters.some(([, value]) => isOpaque(value));
   const isNumbered = segments.some((segment) => /\d/.test(segment));

@@ -21,7 +21,8 @@ export class SeenText {
     let hasNewName = false;
     for (const name of names) hasNewName = this.note(name) || hasNewName;
     const hasNewTitle = this.noteBoth(title, bareTitle);
-    let [words, newWords] = [0, 0];
+    let words = 0;
+    let newWords = 0;
     for (let at = 0; at < passages.length; at += 3) {
       const count = passages[at + 2];
       const isNew = this.noteBoth(passages[at], passages[at + 1]);

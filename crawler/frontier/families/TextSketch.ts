@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
-import { hostOf, type ParsedDocument, targetOf, versionOf } from '../../../common/index.js';
-import { calendarWords, hashesOf, mixIn, blankTokens, WordScanner } from './words.js';
+import { hostOf, type ParsedDocument, targetOf, type UrlVersion } from '../../../common/index.js';
+import { calendarWords, hashesOf, mixIn, blankTokens, WordHasher } from './words.js';
 
 /** A page with a plain path is read only so far, as most pages are such and few of them are judged by their text. */
 const PLAIN_TEXT_LENGTH = 4000;
@@ -24,10 +24,13 @@ export interface TextSketch {
   passages: Int32Array;
 }
 
-/** It runs in the parser threads. */
-export function sketchText({ title, description, language, blocks, links }: ParsedDocument, url: string): TextSketch {
+/** It runs in the parser threads. `version` is that of the URL. */
+export function sketchText(
+  { title, description, language, blocks, links }: ParsedDocument,
+  url: string,
+  version?: UrlVersion,
+): TextSketch {
   const target = unescape(targetOf(url));
-  const version = versionOf(url);
   const isPlain = !/[\d?]/.test(targetOf(version?.plainUrl ?? url));
   // Each site, and each version of a manual, is new to itself.
   const scope = hostOf(url) + (version && (version.isFirm || !version.isFront) ? ` ${version.name}` : '');
@@ -38,12 +41,13 @@ export function sketchText({ title, description, language, blocks, links }: Pars
   const [fullTitle, bareTitle] = sketcher.addTitle(
     blankTokens(title, (token) => !/\d/.test(token) || !target.includes(token)),
   );
-  sketcher.addPassages(new WordScanner(description));
+  sketcher.addPassages(hashesOf(description));
 
-  const scanner = new WordScanner(text);
   // A row of links is a new line in each order, so its links count one by one.
   const linkWords =
     isShort || target.includes('?') ? new Set(hashesOf(links.map((link) => link.text).join(' '))) : undefined;
+  const hasher = WordHasher.over(text);
+  const { hashes } = hasher;
   let hasRows = false;
   let room = isPlain ? PLAIN_TEXT_LENGTH : SERIES_TEXT_LENGTH;
   for (let line = 0, start = 0; start < text.length && room > 0; line++) {
@@ -51,28 +55,31 @@ export function sketchText({ title, description, language, blocks, links }: Pars
     if (!blocks.isBoilerplate(line)) {
       const end = Math.min(lineEnd, start + room);
       room -= end - start;
-      if ((blocks.headingLevel(line) || Infinity) <= MAX_HEADING_LEVEL) sketcher.addHeading(scanner.over(start, end));
-      if (linkWords && hasOnly(scanner.over(start, end), linkWords)) hasRows = true;
-      else sketcher.addPassages(scanner.over(start, end));
+      const count = hasher.hash(start, end);
+      if ((blocks.headingLevel(line) || Infinity) <= MAX_HEADING_LEVEL) sketcher.addHeading(hashes, count);
+      if (linkWords && hasOnly(hashes, count, linkWords)) hasRows = true;
+      else sketcher.addPassages(hashes, count);
     }
     start = lineEnd;
   }
   if (hasRows)
-    for (const link of links.slice(0, MAX_LINKS)) sketcher.addPassages(new WordScanner(blankTokens(link.text)), -1);
+    for (const link of links.slice(0, MAX_LINKS)) sketcher.addPassages(hashesOf(blankTokens(link.text)), undefined, -1);
   const { names, passages } = sketcher;
   const shape = passages.reduce(mixIn, fullTitle);
   return { shape, title: fullTitle, bareTitle, names, passages: new Int32Array(passages) };
 }
 
-function hasOnly(scanner: WordScanner, words: ReadonlySet<number>): boolean {
-  while (scanner.next()) if (!words.has(scanner.hash)) return false;
+function hasOnly(hashes: Int32Array, count: number, words: ReadonlySet<number>): boolean {
+  for (let at = 0; at < count; at++) if (!words.has(hashes[at])) return false;
   return true;
 }
 
 class Sketcher {
   readonly names: number[] = [];
   readonly passages: number[] = [];
-  private readonly echoes: number[];
+  private readonly echoes: Int32Array;
+  /** A bit for each, by which most words are known at once to be none. */
+  private readonly echoBits: number;
   private readonly salt: number;
 
   constructor(
@@ -81,6 +88,7 @@ class Sketcher {
     private readonly calendar: ReadonlySet<number> | undefined,
   ) {
     this.echoes = hashesOf(target).slice(0, 64);
+    this.echoBits = this.echoes.reduce((bits, hash) => bits | (1 << hash), 0);
     this.salt = Buffer.from(scope).reduce(mixIn, 0);
   }
 
@@ -88,35 +96,41 @@ class Sketcher {
   addTitle(title: string): [number, number] {
     let full = mixIn(this.salt, TITLE);
     let bare = full;
-    for (const scanner = new WordScanner(title); scanner.next();) {
-      const { hash } = scanner;
+    for (const hash of hashesOf(title)) {
       if (!this.counts(hash)) continue;
       this.names.push(mixIn(this.salt + TITLE, hash));
       full = mixIn(full, hash);
-      if (!this.echoes.includes(hash)) bare = mixIn(bare, hash);
+      if (!this.isEcho(hash)) bare = mixIn(bare, hash);
     }
     return [full, bare];
   }
 
-  addHeading(scanner: WordScanner): void {
-    while (scanner.next()) if (this.counts(scanner.hash)) this.names.push(mixIn(this.salt + HEADING, scanner.hash));
+  addHeading(hashes: Int32Array, count: number): void {
+    for (let at = 0; at < count; at++)
+      if (this.counts(hashes[at])) this.names.push(mixIn(this.salt + HEADING, hashes[at]));
   }
 
   /** A long line is cut where its words say, so that an edit changes only the passage around it. */
-  addPassages(scanner: WordScanner, sign = 1): void {
+  addPassages(hashes: Int32Array, count = hashes.length, sign = 1): void {
     const empty = mixIn(this.salt, BODY);
-    let [full, bare, words] = [empty, empty, 0];
-    while (scanner.next()) {
-      const { hash } = scanner;
+    let full = empty;
+    let bare = empty;
+    let words = 0;
+    for (let at = 0; at < count; at++) {
+      const hash = hashes[at];
       if (!this.counts(hash)) continue;
       full = mixIn(full, hash);
-      if (!this.echoes.includes(hash)) bare = mixIn(bare, hash);
+      if (!this.isEcho(hash)) bare = mixIn(bare, hash);
       if (++words < LEAST_PASSAGE_WORDS || (hash & 0x700) !== 0) continue;
       this.passages.push(full, bare, sign * words);
       full = bare = empty;
       words = 0;
     }
     if (words > 0) this.passages.push(full, bare, sign * words);
+  }
+
+  private isEcho(hash: number): boolean {
+    return (this.echoBits & (1 << hash)) !== 0 && this.echoes.includes(hash);
   }
 
   private counts(hash: number): boolean {

@@ -1,9 +1,8 @@
+import { Kernel } from '../../../common/index.js';
+
 const FNV_PRIME = 0x01000193;
-/** Class 1 is the small ASCII letters. */
-const [SEPARATOR, UPPER, DIGIT, OTHER_LETTER, IDEOGRAPH] = [0, 2, 3, 4, 5];
-const ASCII_CLASSES = Uint8Array.from({ length: 0x80 }, (_, code) =>
-  [/[^a-z\d]/i, /[a-z]/, /[A-Z]/, /\d/].findIndex((pattern) => pattern.test(String.fromCharCode(code))),
-);
+/** A kernel's memory never shrinks, so a longer text gets one of its own. */
+const MAX_SHARED_LENGTH = 1 << 18;
 const LONG_WORD = /[\w+=-]{6,}/g;
 const TOKEN = /^(?=.*\d)(?:[\da-f-]+|.{16,})$|\d\D+\d|[b-df-hj-np-tv-xz]{6}/i;
 const MIXED_CASE = /(?:[a-z]{1,2}[^a-z]+){3}|[a-z][A-Z]{2,}[a-z]/;
@@ -18,59 +17,45 @@ export const blankTokens = (text: string, isWanted?: (token: string) => boolean)
 
 export const mixIn = (hash: number, value: number): number => Math.imul(hash ^ value ^ (hash >>> 15), FNV_PRIME);
 
-function classOf(code: number): number {
-  if (code < 0x80) return ASCII_CLASSES[code];
-  if (code < 0xc0 || (code >= 0x2000 && code < 0x2c00) || (code >= 0x3000 && code < 0x3040)) return SEPARATOR;
-  if (code >= 0xff00 && code < 0xff21) return SEPARATOR;
-  return code < 0x2e80 ? OTHER_LETTER : IDEOGRAPH;
-}
+/** Gives the words of one text at a time as hashes, past its numbers. */
+export class WordHasher {
+  private static shared?: WordHasher;
+  private readonly kernel = new Kernel<{ hashWords(start: number, end: number, hashes: number): number }>(
+    new URL('./words.wasm', import.meta.url),
+  );
+  private bytes = Buffer.alloc(0);
+  /** The hashes that `hash` has given last. */
+  hashes = new Int32Array(0);
+  private textAddress = 0;
 
-/** Steps through the words of a text as hashes, past its numbers. It is far cheaper than the index's tokenizer. */
-export class WordScanner {
-  hash = 0;
-  private at = 0;
-  private end = 0;
-
-  constructor(private readonly text: string) {
-    this.end = text.length;
+  /** It is valid until the next call. */
+  static over(text: string): WordHasher {
+    const hasher = text.length > MAX_SHARED_LENGTH ? new WordHasher() : (WordHasher.shared ??= new WordHasher());
+    hasher.load(text);
+    return hasher;
   }
 
-  over(start: number, end: number): this {
-    this.at = start;
-    this.end = end;
-    return this;
+  /** Gives the count of the words in a part of the text. */
+  hash(start: number, end: number): number {
+    const { kernel, textAddress } = this;
+    return kernel.functions.hashWords(textAddress + 2 * start, textAddress + 2 * end, kernel.base);
   }
 
-  next(): boolean {
-    const { text, end } = this;
-    let { at } = this;
-    while (at < end) {
-      const first = classOf(text.charCodeAt(at));
-      if (first === SEPARATOR) {
-        at++;
-        continue;
-      }
-      const start = at;
-      let hash = 0x2f0b4c47;
-      for (let kind = first; kind !== SEPARATOR && (kind !== IDEOGRAPH || at === start);) {
-        hash = Math.imul(hash ^ (text.charCodeAt(at) | (kind === UPPER ? 0x20 : 0)), FNV_PRIME);
-        kind = ++at < end && kind !== IDEOGRAPH ? classOf(text.charCodeAt(at)) : SEPARATOR;
-      }
-      if (first === DIGIT) continue;
-      // A small integer needs no allocation.
-      this.hash = hash >> 1;
-      this.at = at;
-      return true;
+  private load(text: string): void {
+    const { kernel } = this;
+    this.textAddress = kernel.base + 4 * text.length;
+    if (kernel.reserve(this.textAddress + 2 * text.length + 1)) {
+      this.bytes = Buffer.from(kernel.buffer);
+      this.hashes = new Int32Array(kernel.buffer, kernel.base);
     }
-    this.at = at;
-    return false;
+    this.bytes.write(text, this.textAddress, 'utf16le');
   }
 }
 
-export function hashesOf(text: string): number[] {
-  const hashes = [];
-  for (const scanner = new WordScanner(text); scanner.next();) hashes.push(scanner.hash);
-  return hashes;
+/** The hashes of all words. They are valid until the next text is hashed. */
+export function hashesOf(text: string): Int32Array {
+  const hasher = WordHasher.over(text);
+  return hasher.hashes.subarray(0, hasher.hash(0, text.length));
 }
 
 const calendars = new Map<string, ReadonlySet<number>>();

@@ -1,7 +1,7 @@
-import PQueue from 'p-queue';
 import TinyQueue from 'tinyqueue';
 import type { Turn } from '../../state/StateStore.js';
 import { type HostThrottle, now } from './HostThrottle.js';
+import { Slots } from './Slots.js';
 
 /** Node's timers cannot wait longer than 24 days. */
 const MAX_TIMER_MS = 3600_000;
@@ -39,7 +39,7 @@ export class HostGates {
   waiting = 0;
   private readonly gates = new Map<string, Gate>();
   private readonly resting = new TinyQueue<{ gate: Gate; until: number }>([], (a, b) => a.until - b.until);
-  private readonly slots: PQueue;
+  private readonly slots: Slots;
   private timer?: NodeJS.Timeout;
   private closedBy?: Error;
 
@@ -49,7 +49,7 @@ export class HostGates {
     /** Waits until no other crawler is within the host's delay, and any pause that it asked of one is over. */
     private readonly awaitTurn?: (host: string, throttle: HostThrottle) => Promise<Turn | undefined>,
   ) {
-    this.slots = new PQueue({ concurrency });
+    this.slots = new Slots(concurrency);
   }
 
   throttle(host: string): HostThrottle {
@@ -77,6 +77,7 @@ export class HostGates {
       this.admitWaiters(gate);
     });
     const { throttle } = gate;
+    let hasSlot = false;
     let turn: Turn | undefined;
     let sentAt: number | undefined;
     const endTurn = (): void => {
@@ -92,8 +93,12 @@ export class HostGates {
     };
     try {
       if (this.awaitTurn) turn = await this.awaitTurn(host, throttle);
-      return await this.slots.add(() => (this.closedBy ? Promise.reject(this.closedBy) : send(onSent)));
+      if (!this.slots.tryTake()) await this.slots.take();
+      hasSlot = true;
+      if (this.closedBy) return await Promise.reject(this.closedBy);
+      return await send(onSent);
     } finally {
+      if (hasSlot) this.slots.release();
       gate.inFlight--;
       // An attempt to connect is a request too.
       if (sentAt === undefined) onSent();

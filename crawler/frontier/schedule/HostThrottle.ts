@@ -8,8 +8,10 @@ const MAX_WAIT_MS = 120_000;
 const MAX_RETRY_AFTER_MS = 24 * 3600_000;
 const CLOCK_SKEW_MS = 60_000;
 
+const TIME_ORIGIN = performance.timeOrigin;
+
 /** Milliseconds since 1970, but never jumping when the system's clock is set. */
-export const now = (): number => performance.timeOrigin + performance.now();
+export const now = (): number => TIME_ORIGIN + performance.now();
 
 /** A pause that ends later than any that Dowser grants was noted by a clock that was wrong, and says nothing. */
 export const plausiblePause = (notBefore: number): number =>

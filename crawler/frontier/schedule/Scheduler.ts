@@ -166,8 +166,7 @@ export class Scheduler {
     this.adding -= adds;
     load.visits--;
     this.visits--;
-    for (const heldHost of this.held) this.turns.add(heldHost);
-    this.held.clear();
+    for (let heldHost; (heldHost = takeFirst(this.held)) !== undefined;) this.turns.add(heldHost);
     this.wake(host);
   }
 
@@ -185,7 +184,8 @@ export class Scheduler {
 }
 
 function takeFirst(hosts: Set<string>): string | undefined {
-  const [first] = hosts;
+  if (hosts.size === 0) return undefined;
+  const first = hosts.values().next().value as string;
   hosts.delete(first);
   return first;
 }

@@ -79,6 +79,7 @@ const rootOf = (seed: Seed): string => seed.mirror?.listedAs ?? folderOf(seed.ur
 function isBelow(url: string, seed: Seed): boolean {
   // Under its other scheme, the URL of a mirrored page would be fetched from the public site.
   if (isMirrored(seed)) return url.startsWith(rootOf(seed));
+  if (!url.includes('%') && !seed.url.includes('%') && url.startsWith(rootOf(seed))) return true;
   const path = normaliseEscapes(targetOf(url).split('?', 1)[0]);
   return `${path}/`.startsWith(normaliseEscapes(targetOf(rootOf(seed))));
 }

@@ -60,8 +60,10 @@ const pathDepth = (url: string): number => segmentsOf(url).length;
 
 /** Numbers repeat in honest paths, such as dates and map tiles, so they may do so more often. */
 function repeatsSegments(url: string): boolean {
+  const segments = segmentsOf(url);
+  if (segments.length <= MAX_SEGMENT_REPEATS) return false;
   const counts = new Map<string, number>();
-  return segmentsOf(url).some((segment) => {
+  return segments.some((segment) => {
     const count = (counts.get(segment) ?? 0) + 1;
     counts.set(segment, count);
     return count > MAX_SEGMENT_REPEATS * (/^\d*$/.test(segment) ? 3 : 1);

@@ -8,12 +8,17 @@ export const isOpaque = (value: string): boolean =>
 /** Wikis write the spaces of a name in several ways. */
 export const spell = (part: string): string => unescape(part).replace(/[+_]/g, ' ').toLowerCase();
 
+const segmentsOf = (path: string): string[] => path.split('/').filter(Boolean);
+
 /** The segments of a URL's path, and its parameters. */
 export function partsOf(url: string): { segments: string[]; parameters: [name: string, value: string][] } {
-  const [path, query = ''] = targetOf(url).split(/\?(.*)/s);
+  const target = targetOf(url);
+  const queryStart = target.indexOf('?');
+  if (queryStart < 0) return { segments: segmentsOf(target), parameters: [] };
   return {
-    segments: path.split('/').filter(Boolean),
-    parameters: query
+    segments: segmentsOf(target.slice(0, queryStart)),
+    parameters: target
+      .slice(queryStart + 1)
       .split(/[&;]/)
       .filter(Boolean)
       .map((parameter) => [parameter.split('=', 1)[0], parameter.slice(parameter.indexOf('=') + 1)]),

@@ -61,7 +61,7 @@ export function findingsOf(result: FetchResult, context: FindingContext): Findin
 function findingAtEnd(place: Place, outcome: Outcome): Finding {
   return outcome.kind === 'rejection' && outcome.denial
     ? { ...place, kind: 'denied', verdict: outcome.verdict, mayBeBlock: outcome.denial === 'block' }
-    : { ...place, ...outcome };
+    : Object.assign({}, place, outcome);
 }
 
 const asRejection = (outcome: Outcome): Rejection =>

@@ -1,11 +1,12 @@
 import { errorMessage, JobTimeoutError, StagingBuffers, ThreadPool } from '../../../common/index.js';
+import { LinkDictionaries } from './LinkDictionary.js';
 import { type ParseResult, type ParseJob, rejection, SAME_AS_BODY } from './parseResult.js';
 import { declaredIn, isDocument } from './wantedTypes.js';
 
 const MAX_WAITING_BYTES = 32 << 20;
 const MAX_WAITING_JOBS_PER_THREAD = 16;
 /** A message to a thread costs about a third of what a page does, so pages that wait go together. */
-const MAX_BATCH_JOBS = 12;
+const MAX_BATCH_JOBS = 16;
 const MAX_BATCHED_BYTES = 256 << 10;
 /** A manual of thousands of pages takes longer than any web page. */
 const DOCUMENT_TIME_FACTOR = 4;
@@ -30,6 +31,7 @@ export interface Parsers {
 interface Waiting {
   job: ParseJob;
   goesAlone: boolean;
+  timeoutMs: number;
   resolve: (result: ParseResult) => void;
 }
 
@@ -39,6 +41,8 @@ export class ParserPool implements Parsers {
   /** Jobs wait here and not in the pool, so that their time limit starts when a thread takes them. */
   private readonly waiting: Waiting[] = [];
   private readonly staging = new StagingBuffers();
+  private readonly dictionaries = new LinkDictionaries();
+  private nextDispatch?: NodeJS.Immediate;
   private heldBytes = 0;
   private busyThreads = 0;
 
@@ -57,20 +61,18 @@ export class ParserPool implements Parsers {
     );
   }
 
-  async parse(job: ParseJob): Promise<ParseResult> {
+  parse(job: ParseJob): Promise<ParseResult> {
     this.heldBytes += job.body.length;
-    const result = await new Promise<ParseResult>((resolve) => {
-      this.waiting.push({
-        job,
-        goesAlone: job.body.length > MAX_BATCHED_BYTES || isDocument(declaredIn(job)),
-        resolve,
-      });
+    const isFile = isDocument(declaredIn(job));
+    const timeoutMs = this.options.timeoutMs * (isFile ? DOCUMENT_TIME_FACTOR : 1);
+    // The answers that have come in together go together.
+    this.nextDispatch ??= setImmediate(() => {
+      this.nextDispatch = undefined;
       this.dispatch();
     });
-    this.heldBytes -= job.body.length;
-    if (result.kind === 'page' && result.version.entry.raw.length === SAME_AS_BODY.length)
-      result.version.entry.raw = job.body;
-    return result;
+    return new Promise((resolve) =>
+      this.waiting.push({ job, goesAlone: isFile || job.body.length > MAX_BATCHED_BYTES, timeoutMs, resolve }),
+    );
   }
 
   close(): Promise<void> {
@@ -87,7 +89,7 @@ export class ParserPool implements Parsers {
   }
 
   private async run(batch: Waiting[]): Promise<void> {
-    const timeoutMs = this.options.timeoutMs * (isDocument(declaredIn(batch[0].job)) ? DOCUMENT_TIME_FACTOR : 1);
+    const { timeoutMs } = batch[0];
     this.busyThreads++;
     try {
       const bodies = batch.map(({ job }) => job.body);
@@ -96,14 +98,25 @@ export class ParserPool implements Parsers {
         const jobs = batch.map(({ job }) => ({ ...job, body: joined.subarray(end, (end += job.body.length)) }));
         return this.threads.run(jobs, { timeoutMs });
       });
-      results.forEach((result, index) => batch[index].resolve(result));
+      results.forEach((result, index) => this.finish(batch[index], result));
       this.waiting.unshift(...batch.slice(results.length));
     } catch (error) {
+      this.dictionaries.keepOnly(this.threads.threadIds);
       const reason = error instanceof JobTimeoutError ? `not done after ${timeoutMs / 1000} s` : errorMessage(error);
-      if (batch.length === 1) batch[0].resolve(rejection('failed', `parser failed: ${reason}`));
+      if (batch.length === 1) this.finish(batch[0], rejection('failed', `parser failed: ${reason}`));
       else this.waiting.unshift(...batch.map((each) => ({ ...each, goesAlone: true })));
     }
     this.busyThreads--;
     this.dispatch();
+  }
+
+  private finish({ job, resolve }: Waiting, result: ParseResult): void {
+    this.heldBytes -= job.body.length;
+    if (result.kind === 'page') {
+      const { version, numberedLinks } = result;
+      if (version.entry.raw.length === SAME_AS_BODY.length) version.entry.raw = job.body;
+      if (numberedLinks) [result.links, result.numberedLinks] = [this.dictionaries.decode(numberedLinks), undefined];
+    }
+    resolve(result);
   }
 }

@@ -11,7 +11,8 @@ export function linksToFollow(
   { url, ignoresNofollow }: PageOrigin,
 ): Pick<PageResult, 'links' | 'unfollowed' | 'feeds'> {
   // A feed is often linked twice, and need not be fetched as a page too.
-  const links = followed.map((link) => link.url).filter((link) => !feeds?.includes(link));
+  const all = followed.map((link) => link.url);
+  const links = feeds?.length ? all.filter((link) => !feeds.includes(link)) : all;
   if (!ignoresNofollow) return { links, unfollowed, feeds };
   const isInside = (link: string): boolean => hostOf(link) === hostOf(url);
   const marksAll = !links.some(isInside);

@@ -2,18 +2,23 @@ import { headerValue, headerValues, type ResponseHead } from '../../fetch/Fetche
 import { dispositionName } from './contentType.js';
 import type { ParseJob } from './parseResult.js';
 
+const VALIDATOR = /^[\x20-\x7e]{1,200}$/;
+
+function validator(head: ResponseHead, name: string): string | undefined {
+  const value = headerValue(head, name);
+  return value !== undefined && VALIDATOR.test(value) ? value : undefined;
+}
+
 /** The part of a job that a response's headers give. No other header is kept. */
 export function jobFromHeaders(
   head: ResponseHead,
 ): Pick<ParseJob, 'contentEncoding' | 'contentType' | 'fileName' | 'robotsTags' | 'etag' | 'lastModified'> {
-  const validator = (name: string): string | undefined =>
-    /^[\x20-\x7e]{1,200}$/.exec(headerValue(head, name) ?? '')?.[0];
   return {
     contentEncoding: headerValues(head, 'content-encoding').join(),
     contentType: headerValue(head, 'content-type'),
     fileName: dispositionName(headerValue(head, 'content-disposition')),
     robotsTags: headerValues(head, 'x-robots-tag'),
-    etag: validator('etag'),
-    lastModified: validator('last-modified'),
+    etag: validator(head, 'etag'),
+    lastModified: validator(head, 'last-modified'),
   };
 }

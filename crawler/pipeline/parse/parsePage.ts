@@ -24,7 +24,7 @@ import { blankSecrets, documentWithoutSecrets, showsSecret, withoutSecrets } fro
 import { declaredIn, passedOver } from './wantedTypes.js';
 
 export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageResult | Rejection> {
-  const found = EXTRACTORS.identify(body, { ...declaredIn(job), defaultEncoding: job.defaultEncoding });
+  const found = EXTRACTORS.identify(body, declaredIn(job));
   if ('mismatch' in found) return rejection('not-html', found.mismatch);
   const { extractor, encoding } = found;
   if (!job.limits.types.includes(extractor.group)) return passedOver(extractor.mediaTypes[0], extractor.group);
@@ -47,15 +47,14 @@ export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageRe
   // A secret cannot be cut out of a binary file, so only the text of such a file is kept.
   const rawIsText = !isHtml && showsSecret(bytes, extracted, secrets);
   const page = rawIsText ? documentWithoutSecrets(extracted, secrets) : extracted;
-  const header: PageHeader = {
-    ...origin,
+  const header: PageHeader = Object.assign({}, origin, {
     fetchedAt: job.fetchedAt,
     type: extractor.type,
     extractor: extractor.version,
     rawIsText: rawIsText || undefined,
     private: job.secrets && true,
     noarchive: tags.noarchive || page.robots.noarchive || undefined,
-  };
+  });
   const { title, description } = page;
   const { text } = page.blocks;
   const parsed = encodeDocument(page);
@@ -64,8 +63,10 @@ export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageRe
   const heads = isHtml ? `${title}\n${description}` : extractor.type;
   const textHash = shortHash(text === '' ? bytes : `${heads}\n${shortHash(encodedText(parsed))}`);
   // Each version of a manual keeps its own page, changed or not, since a search may ask for any one of them.
-  const version = versionOf(job.url)?.name;
-  const contentHash = version === undefined ? textHash : shortHash(`${version} ${textHash}`);
+  const version = versionOf(job.url);
+  const contentHash = version === undefined ? textHash : shortHash(`${version.name} ${textHash}`);
+  const { saysSignIn, isBrief } = signInFacts(page, header.private === true);
+  const { links, unfollowed, feeds } = linksToFollow(page, origin);
   return {
     kind: 'page',
     version: {
@@ -84,13 +85,16 @@ export async function parsePage(body: Uint8Array, job: ParseJob): Promise<PageRe
         hasPasswordField: page.showsSignInForm || undefined,
         hasHiddenPasswordField: (page.hasPasswordField && !page.showsSignInForm) || undefined,
         isHollow: isHollow(page, bytes, encoding) || undefined,
-        ...signInFacts(page, header.private === true),
+        saysSignIn,
+        isBrief,
       },
     },
     objection: objectionTo(page, tags.noindex, index),
-    sketch: sketchText(page, job.url),
+    sketch: sketchText(page, job.url, version),
     canonical: page.canonical,
-    ...linksToFollow(page, origin),
+    links,
+    unfollowed,
+    feeds,
     actions: job.secrets && actionLinks(page.links),
     hasMoreLinks: page.hasMoreLinks,
     redirect: page.redirect,

@@ -1,6 +1,7 @@
 import type { Mirror, PageEntry, TypeGroup } from '../../../common/index.js';
 import type { TextSketch } from '../../frontier/families/TextSketch.js';
 import type { PageFacts, RobotsOverrides, Verdict } from '../../state/UrlState.js';
+import type { NumberedLinks } from './LinkDictionary.js';
 
 export interface ParseLimits {
   pageBytes: number;
@@ -47,6 +48,8 @@ export interface PageResult {
   sketch: TextSketch;
   canonical?: string;
   links: string[];
+  /** Stands for `links` on the way from a thread. */
+  numberedLinks?: NumberedLinks;
   /** On a page fetched with a login, the links whose words say that they sign out or change something. */
   actions?: string[];
   unfollowed: string[];

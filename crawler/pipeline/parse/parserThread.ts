@@ -1,6 +1,7 @@
 import { EncryptedError, PageRefusedError, UnreadableError } from '../../../common/index.js';
 import { CorruptBodyError, decodeContent } from '../../fetch/contentCoding.js';
 import { parseContentType } from './contentType.js';
+import { LinkDictionary } from './LinkDictionary.js';
 import { type ParseResult, type ParseJob, rejection, SAME_AS_BODY } from './parseResult.js';
 import { parseFeed } from './parseFeed.js';
 import { parsePage } from './parsePage.js';
@@ -9,6 +10,8 @@ import { declaredIn, describeOversize, sizeLimit, unwanted } from './wantedTypes
 
 /** A few compressed bytes can hold a huge page, so a batch ends once it has unpacked this much. */
 const MAX_UNPACKED_BYTES = 8 << 20;
+
+const dictionary = new LinkDictionary();
 
 /** What a parser thread does. It may leave the last jobs undone. */
 export default async function parseAll(jobs: ParseJob[]): Promise<ParseResult[]> {
@@ -22,6 +25,9 @@ export default async function parseAll(jobs: ParseJob[]): Promise<ParseResult[]>
     if (entry.raw === job.body) entry.raw = SAME_AS_BODY;
     unpacked += entry.raw.length;
   }
+  // Only now is it sure that the results are sent.
+  for (const result of results)
+    if (result.kind === 'page') [result.numberedLinks, result.links] = [dictionary.encode(result.links), []];
   return results;
 }
 

@@ -11,12 +11,18 @@ export type Wanted = Pick<ParseLimits, 'pageBytes' | 'documentBytes' | 'types'>;
 const NAMED_FLAG = /; --types (\w+) would store it$/;
 const UNTOLD = '; --types all would look at its bytes';
 
-function declaredType(url: string, contentType?: string, fileName?: string): DeclaredType {
+function declaredType(url: string, contentType?: string, fileName?: string, defaultEncoding?: string): DeclaredType {
   const { isUnknown, essence, charset } = parseContentType(contentType);
-  return { mediaType: isUnknown ? undefined : essence, charset, fileName: fileNameOf({ url, fileName }) };
+  return {
+    mediaType: isUnknown ? undefined : essence,
+    charset,
+    fileName: fileNameOf({ url, fileName }),
+    defaultEncoding,
+  };
 }
 
-export const declaredIn = (job: ParseJob): DeclaredType => declaredType(job.url, job.contentType, job.fileName);
+export const declaredIn = (job: ParseJob): DeclaredType =>
+  declaredType(job.url, job.contentType, job.fileName, job.defaultEncoding);
 
 export const declaredBy = (head: ResponseHead, url: string): DeclaredType =>
   declaredType(url, headerValue(head, 'content-type'), dispositionName(headerValue(head, 'content-disposition')));

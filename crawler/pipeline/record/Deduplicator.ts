@@ -1,6 +1,6 @@
 import { compareText, hostOf, urlKey } from '../../../common/index.js';
 import type { CrawlStore } from '../../state/CrawlStore.js';
-import type { PageFacts, StoredPage, UrlState, Verdict } from '../../state/UrlState.js';
+import { changed, type PageFacts, type StoredPage, type UrlState, type Verdict } from '../../state/UrlState.js';
 import { copiesPrefix, type Owner, ownerKey } from '../../state/UrlTable.js';
 import type { PageVersion } from '../parse/parseResult.js';
 import { removesPage } from '../../state/Proposal.js';
@@ -46,8 +46,8 @@ export class Deduplicator {
     if (old?.digest !== facts.digest || state.needsBody) next = urls.withEntry(next, { kind: 'page', key, ...entry });
     if (old && next.entrySequence !== old.sequence) this.store.setPending({ reclaim: true });
     database.put(ownerKey(facts.hash), key);
-    const page = { ...facts, sequence: next.entrySequence as number };
-    urls.settle(key, { ...next, url: entry.header.url, page, needsBody: undefined }, 'stored');
+    const page = Object.assign({}, facts, { sequence: next.entrySequence as number });
+    urls.settle(key, changed(next, { url: entry.header.url, page, needsBody: undefined }), 'stored');
   }
 
   /** A stored page is known to be unchanged. Meanwhile another URL may have come to have its content. */
@@ -119,7 +119,7 @@ export class Deduplicator {
       database.delete(ownerKey(state.page.hash));
       database.put(ORPHAN_PREFIX + state.page.hash, 'left' satisfies Orphaning);
     }
-    return { ...state, page: undefined, target: undefined, copyOf: undefined, needsBody: undefined };
+    return changed(state, { page: undefined, target: undefined, copyOf: undefined, needsBody: undefined });
   }
 }
 

@@ -85,7 +85,7 @@ export class LinkFollower {
     const unsafe = new Set(actions);
     for (const link of unsafe) admission.admit(link, { depth, from, withheld: ACTION });
     const { owner } = rulesOf(this.store);
-    const fresh = links.filter((link) => !admission.isKnown(link, depth) && !unsafe.has(link));
+    const fresh = admission.unknownAmong(links, depth).filter((link) => !unsafe.has(link));
     const doubts = this.families.doubtsAbout(fresh, from, sample);
     for (const [at, link] of fresh.entries()) {
       const trap = trapOf(link);

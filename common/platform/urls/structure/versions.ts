@@ -20,7 +20,11 @@ export interface UrlVersion {
 
 /** The most current first. Where a site has both, `latest` is the work in progress. */
 const CURRENT_NAMES = ['stable', 'current', 'latest', 'lts'];
-const PREVIEW_NAME = /^(?:dev|devel|development|nightly|next|main|master|trunk|unstable|edge|beta|canary|snapshot)$/;
+const PREVIEW_NAMES = 'dev devel development nightly next main master trunk unstable edge beta canary snapshot'.split(
+  ' ',
+);
+/** Most addresses have neither a query nor a folder with a digit or one of these names. */
+const MAY_HAVE_VERSION = new RegExp(`[?&]|\\d[^/\\d]*/|/(?:${[...CURRENT_NAMES, ...PREVIEW_NAMES].join('|')})/`, 'i');
 const NUMBERED =
   /^(?:(?<product>[a-z][a-z_-]*?)[-_])??(?<mark>v|version[-_]?)?(?<number>\d{1,4}(?:[._](?:\d{1,3}|x)){0,2})(?<preview>[-.]?(?:alpha|beta|rc|pre|preview|dev|snapshot|a|b)[-.]?\d*)?$/;
 /** A bare number is taken for a version only at the start of a path, or under a folder like these. */
@@ -37,6 +41,7 @@ type Label = Pick<UrlVersion, 'name' | 'rank' | 'isRelease' | 'isFirm'> & { prod
 
 export function versionOf(url: string): UrlVersion | undefined {
   const target = targetOf(url);
+  if (!MAY_HAVE_VERSION.test(target)) return undefined;
   const folders = target.split(/[?#]/, 1)[0].split('/').slice(0, -1);
   const labels = folders.map((folder, at) => readLabel(folder.toLowerCase(), folders[at - 1]?.toLowerCase()));
   const firm = labels.findIndex((label) => label?.isFirm);
@@ -58,7 +63,7 @@ function inParameter(url: string): UrlVersion | undefined {
 function readLabel(name: string, parent = ''): Label | undefined {
   const current = CURRENT_NAMES.indexOf(name);
   if (current >= 0) return { name, rank: 1 + current, isRelease: false, isFirm: true };
-  if (PREVIEW_NAME.test(name)) return { name, rank: 3 * RANKS_IN_CLASS, isRelease: false, isFirm: false };
+  if (PREVIEW_NAMES.includes(name)) return { name, rank: 3 * RANKS_IN_CLASS, isRelease: false, isFirm: false };
   const parts: Partial<Record<string, string>> = NUMBERED.exec(name)?.groups ?? {};
   const { product, mark, number, preview = '' } = parts;
   if (number === undefined || NUMBERED_PART.test(product ?? parent)) return undefined;
