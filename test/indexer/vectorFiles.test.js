@@ -10,8 +10,8 @@ import {
   FolderVectorStore,
   VectorIndexer,
 } from '#dist/indexer/index.js';
-import { nearestBySign } from '#dist/indexer/vectors/folder/hamming.js';
 import { bestBySignProduct } from '#dist/indexer/vectors/folder/signProducts.js';
+import { SignTable } from '#dist/indexer/vectors/folder/SignTable.js';
 import { FaultyFileSystem } from '../support/FaultyFileSystem.js';
 import { temporaryFolder } from '../support/folders.js';
 import { appendToLog, deletionEntry } from '../support/pageLog.js';
@@ -91,28 +91,31 @@ describe('the vectors of a data folder', () => {
 
   it('are scanned for the same distances as a plain count of bits gives', () => {
     const bitsOf = (word) => (word >>> 0).toString(2).replaceAll('0', '').length;
-    const table = fc
-      .integer({ min: 1, max: 13 })
-      .chain((words) =>
-        fc.array(fc.int32Array({ minLength: words, maxLength: words }), { minLength: 2, maxLength: 60 }),
+    const tables = fc.integer({ min: 1, max: 40 }).chain((words) => {
+      const vector = fc.oneof(
+        fc.int32Array({ minLength: words, maxLength: words }),
+        fc.constantFrom(0, -1).map((word) => new Int32Array(words).fill(word)),
       );
+      return fc.array(vector, { minLength: 2, maxLength: 60, size: 'max' });
+    });
+    // Passages may share a row, and may be more than the kernel takes at once.
+    const passageLists = fc.oneof(fc.uint8Array({ maxLength: 80 }), fc.uint8Array({ maxLength: 3000, size: 'max' }));
+    const counts = fc.oneof(fc.integer({ min: 1, max: 20 }), fc.integer({ min: 1, max: 3000 }));
     fc.assert(
-      fc.property(table, fc.integer({ min: 1, max: 20 }), ([query, ...vectors], count) => {
-        const distanceOf = (row) => vectors[row].reduce((sum, word, at) => sum + bitsOf(word ^ query[at]), 0);
-        const rows = Uint32Array.from(vectors.keys());
-        const found = nearestBySign(
-          query,
-          Int32Array.from(vectors.flatMap((vector) => [...vector])),
-          rows,
-          [[0, rows.length]],
-          count,
-        );
+      fc.property(tables, passageLists, counts, fc.nat(3), ([query, ...vectors], passages, count, margin) => {
+        const table = new SignTable(vectors.length, 32 * query.length);
+        vectors.forEach((vector, row) => table.bits.set(vector, row * query.length));
+        const rows = Uint32Array.from(passages, (number) => number % vectors.length);
+        const distances = vectors.map((vector) => vector.reduce((sum, word, at) => sum + bitsOf(word ^ query[at]), 0));
+        const inRange = (passage) => passage >= margin && passage < rows.length - margin;
+        const found = table.nearest(query, rows, margin, rows.length - margin, count);
         const best = (some) =>
           some
-            .map(distanceOf)
+            .map((passage) => distances[rows[passage]])
             .sort((a, b) => a - b)
             .slice(0, count);
-        expect(best(found)).to.eql(best([...rows]));
+        expect(best(found)).to.eql(best([...rows.keys()].filter(inRange)));
+        expect([...new Set(found)].filter(inRange)).to.have.length(found.length);
       }),
       { seed: 2, numRuns: 200 },
     );

@@ -1,9 +1,9 @@
 import { cosine, DamagedDataError, type DataFolder, type ModelPin, signBits } from '../../../common/index.js';
 import type { Neighbour, VectorIndex, VectorSource } from '../VectorStore.js';
-import { nearestBySign } from './hamming.js';
 import { PageRows } from './PageRows.js';
 import { bytesOf, CheckedFile, RowFile, vectorManifest, type VectorSpace } from './vectorFiles.js';
 import { bestBySignProduct } from './signProducts.js';
+import { SignTable } from './SignTable.js';
 
 const CHECK_INTERVAL_MS = 250;
 /** Sign bits only roughly tell a vector, and a page has several passages, so this many are read for each page wanted. */
@@ -18,7 +18,7 @@ class FolderVectorIndex implements VectorIndex {
   holders = 1;
   private readonly files: RowFile[] = [];
   private readonly pages: PageRows;
-  private readonly bits: Int32Array;
+  private readonly signTable: SignTable;
 
   constructor(data: DataFolder, { pin, files, pages }: VectorSpace) {
     this.pin = pin;
@@ -26,10 +26,11 @@ class FolderVectorIndex implements VectorIndex {
     try {
       this.pages = new PageRows(table.read(0));
       for (const name of files) this.files.push(new RowFile(data, name, pin.dimensions));
-      this.bits = new Int32Array((this.files.reduce((sum, { rows }) => sum + rows, 0) * pin.dimensions) / 32);
+      const rowCount = this.files.reduce((sum, { rows }) => sum + rows, 0);
+      this.signTable = new SignTable(rowCount, pin.dimensions);
       let offset = 0;
       for (const file of this.files) {
-        bytesOf(this.bits).set(file.readSignBits(), offset);
+        bytesOf(this.signTable.bits).set(file.readSignBits(), offset);
         offset += (file.rows * pin.dimensions) / 8;
       }
     } catch (error) {
@@ -41,18 +42,18 @@ class FolderVectorIndex implements VectorIndex {
   }
 
   nearest(query: Float32Array, limit: number, keys?: readonly string[]): Promise<Neighbour[]> {
-    const { pages } = this;
+    const { pages, signTable } = this;
     const { starts } = pages;
     const signs = signBits(query);
-    const among = (ranges: [number, number][], count: number): number[] =>
-      nearestBySign(signs, this.bits, pages.rows, ranges, count);
+    const among = (first: number, end: number, count: number): number[] =>
+      signTable.nearest(signs, pages.rows, first, end, count);
     const count = Math.max(RESCORED_PASSAGES, limit * PASSAGES_A_PAGE);
     const shortlisted = Math.max(3 * count, SHORTLISTED_SHARE * pages.rows.length);
     const passages = keys
       ? keys
           .map((key) => pages.find(key))
-          .flatMap((page) => (page < 0 ? [] : among([[starts[page], starts[page + 1]]], PASSAGES_A_PAGE)))
-      : bestBySignProduct(query, this.bits, pages.rows, among([[0, pages.rows.length]], shortlisted), count);
+          .flatMap((page) => (page < 0 ? [] : among(starts[page], starts[page + 1], PASSAGES_A_PAGE)))
+      : bestBySignProduct(query, signTable.bits, pages.rows, among(0, pages.rows.length, shortlisted), count);
     const best = new Map<number, { passage: number; similarity: number }>();
     for (const passage of passages) {
       const [page, similarity] = [pages.pageOf(passage), cosine(query, this.vectorOf(pages.rows[passage]))];

@@ -62,8 +62,9 @@ export async function compareScan(workspace: Workspace, peer: Peer): Promise<voi
 async function heldBytes(): Promise<number> {
   // Buffers are freed a little after they are collected.
   for (let round = 0; round < 3; round++) await new Promise((resolve) => setTimeout(resolve, 100, globalThis.gc?.()));
-  const { heapUsed, arrayBuffers } = process.memoryUsage();
-  return heapUsed + arrayBuffers;
+  // Unlike `arrayBuffers`, `external` includes the memory of kernels.
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
 }
 
 async function writeVectors(data: DataFolder, all: Int8Array): Promise<void> {

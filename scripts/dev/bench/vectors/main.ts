@@ -13,7 +13,7 @@ const NAMES = Object.keys(PARTS) as (keyof typeof PARTS)[];
 
 const command = new Command('npm run bench:vectors --')
   .addArgument(new Argument('[PART...]', 'what to measure').choices(NAMES).default(NAMES))
-  .option('--python <PROGRAM>', 'a Python that has sentence-transformers and faiss', 'python3')
+  .option('--python <PROGRAM>', 'a Python that has sentence-transformers for model, and faiss for scan', 'python3')
   .parse();
 
 await runBenchmark(async () => {
