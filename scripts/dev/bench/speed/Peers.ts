@@ -1,13 +1,12 @@
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { run, type Running, start } from '../harness/processes.js';
 import { NO_PROXY, type Workspace } from '../harness/Workspace.js';
 
-const SOURCES = fileURLToPath(new URL('../../../../../scripts/dev/bench/peers', import.meta.url));
-const JARS = '/usr/share/java';
+export const PEER_SOURCES = fileURLToPath(new URL('../../../../../scripts/dev/bench/peers', import.meta.url));
 
-/** Runs Crawlee, Lucene and SQLite FTS5. Each times its own work, so its start-up is not counted. */
+/** Runs Crawlee and SQLite FTS5. Each times its own work, so its start-up is not counted. */
 export class Peers {
   private constructor(
     private readonly workspace: Workspace,
@@ -17,7 +16,7 @@ export class Peers {
   /** They are installed in the cache, never beside Dowser. */
   static async install(workspace: Workspace): Promise<Peers> {
     const home = join(workspace.cache, 'peers');
-    cpSync(SOURCES, home, { recursive: true });
+    cpSync(PEER_SOURCES, home, { recursive: true });
     if (!existsSync(join(home, 'node_modules', '.package-lock.json'))) {
       console.error('Installing the peers...');
       await run('npm', ['install', '--prefix', home, '--no-audit', '--no-fund'], { cwd: home });
@@ -29,15 +28,6 @@ export class Peers {
     const cwd = this.workspace.emptyFolder('crawlee');
     const { stdout } = await run(process.execPath, [join(this.home, 'crawlee.js'), seed], { cwd, env: NO_PROXY });
     return Number(stdout);
-  }
-
-  async luceneIndexSeconds(texts: string): Promise<number> {
-    return Number(await this.lucene('index', this.workspace.emptyFolder('lucene'), texts));
-  }
-
-  /** On the index that was built last. Gives the microseconds of each query in the last round. */
-  async luceneQueryTimes(queries: string, rounds: number): Promise<number[]> {
-    return (await this.lucene('search', this.workspace.path('lucene'), queries, rounds)).trim().split('\n').map(Number);
   }
 
   async fts5IndexSeconds(texts: string): Promise<number> {
@@ -52,11 +42,5 @@ export class Peers {
       join(this.workspace.path('fts5'), 'pages.db'),
       port,
     ]);
-  }
-
-  private async lucene(...args: (string | number)[]): Promise<string> {
-    const jars = readdirSync(JARS).filter((name) => /^lucene-(?:core|analyzers-common)-8/.test(name));
-    const classPath = jars.map((name) => join(JARS, name)).join(':');
-    return (await run('java', ['-cp', classPath, join(this.home, 'LucenePeer.java'), ...args])).stdout;
   }
 }

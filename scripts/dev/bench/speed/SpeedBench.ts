@@ -8,6 +8,7 @@ import { bytesIn, type Workspace } from '../harness/Workspace.js';
 import { writeTexts } from './corpus.js';
 import type { Peers } from './Peers.js';
 import { QUERY_KINDS, type TimedQuery, typed } from './queries.js';
+import type { SearchPeer } from './SearchPeer.js';
 
 const TIMER = fileURLToPath(new URL('./timeQueries.js', import.meta.url));
 const MAIN_THREAD_PROBE = new URL('./mainThreadProbe.js', import.meta.url).href;
@@ -30,6 +31,7 @@ export class SpeedBench {
   constructor(
     private readonly workspace: Workspace,
     private readonly peers: Peers,
+    private readonly searchPeers: readonly SearchPeer[],
     private readonly seeds: Map<string, string>,
     private readonly rounds: number,
     private queries?: TimedQuery[],
@@ -55,15 +57,15 @@ export class SpeedBench {
 
   async index(): Promise<void> {
     await this.crawlAll();
-    const { peers, texts, workspace } = this;
+    const { peers, searchPeers, texts, workspace } = this;
     const contenders = [
       () => this.indexAnew(),
-      () => peers.luceneIndexSeconds(texts),
       () => peers.fts5IndexSeconds(texts),
+      ...searchPeers.map((peer) => () => peer.indexSeconds(texts)),
     ];
-    const [own, lucene, fts5] = await mediansOf(this.rounds, contenders);
+    const [own, fts5, ...others] = await mediansOf(this.rounds, contenders);
     const work = `Index of ${this.pages.toLocaleString('en-US')} pages, s`;
-    compare(work, own, 'Lucene', lucene);
+    searchPeers.forEach(({ name }, at) => compare(work, own, name, others[at]));
     compare(work, own, 'SQLite FTS5', fts5);
 
     const growing = new DataFolder(workspace.emptyFolder('growing'));
@@ -85,11 +87,12 @@ export class SpeedBench {
     const queries = await this.indexedQueries();
     const file = this.workspace.path('queries.tsv');
     writeFileSync(file, queries.map(({ kind, words }) => `${kind}\t${words}\n`).join(''));
-    await this.peers.luceneIndexSeconds(this.texts);
-    const [own, lucene]: number[][][] = [[], []];
+    for (const peer of this.searchPeers) await peer.indexSeconds(this.texts);
+    const own: number[][] = [];
+    const others = this.searchPeers.map((): number[][] => []);
     for (let round = 0; round < this.rounds; round++) {
       own.push(await this.queryTimes(file));
-      lucene.push(await this.peers.luceneQueryTimes(file, QUERY_ROUNDS));
+      for (const [at, peer] of this.searchPeers.entries()) others[at].push(await peer.queryTimes(file, QUERY_ROUNDS));
     }
     for (const kind of QUERY_KINDS) {
       for (const [name, share] of [
@@ -105,7 +108,8 @@ export class SpeedBench {
               ),
             ),
           );
-        compare(`Top ten, ${kind}, ${name}, µs`, summary(own), 'Lucene', summary(lucene));
+        for (const [at, peer] of this.searchPeers.entries())
+          compare(`Top ten, ${kind}, ${name}, µs`, summary(own), peer.name, summary(others[at]));
       }
     }
   }
