@@ -79,15 +79,19 @@ export class QuickRound {
     const byHost = new Map<string, Candidate[]>();
     const now = Date.now();
     await store.forEachUrl((key, state) => {
-      const { pickedIn, pickedAs, announcementWas, checkedAt = 0 } = state.freshness ?? {};
+      const { pickedIn, pickedAs, announcementWas, checkedAt = 0, changes = 0, watchedMs = 0 } = state.freshness ?? {};
       const isPicked = pickedIn === round;
       const listedAs = listingOf(state, round);
       // Pages that were held back wait for a full refresh, which alone can tell whether their site is mended.
       const isSpared = state.queued || proposed.has(key) || Math.max(checkedAt, state.page?.fetchedAt ?? 0) > round;
       if (!isPicked && (isSpared || isSitemapKey(key) || !mayHaveNews(state, listedAs === 'announced'))) return;
+      const lastCheck = lastCheckOf(state);
       const candidate: Candidate = {
         key,
-        urgency: urgencyOf(state, now),
+        depth: state.depth,
+        changes,
+        watchedMs,
+        waitedMs: lastCheck && Math.max(1, now - lastCheck),
         listedAs,
         announcementWas,
         pickedAs: isPicked ? pickedAs : undefined,
@@ -116,12 +120,4 @@ function listingOf(state: UrlState, round: number): Candidate['listedAs'] {
   // A date with no time cannot announce a second change on the same day.
   const sinceMs = (lastCheckOf(state) ?? Infinity) - lastmod;
   return lastmod % DAY_MS === 0 && sinceMs > -ZONE_MS && sinceMs < DAY_MS + ZONE_MS ? undefined : 'unchanged';
-}
-
-/** Its rate of change times the time since its last visit. With nothing observed, shallow pages lead. */
-function urgencyOf(state: UrlState, now: number): number {
-  const { changes = 0, watchedMs = 0 } = state.freshness ?? {};
-  const sinceMs = Math.max(1, now - (lastCheckOf(state) ?? 0));
-  const assumedChanges = 0.04 + 0.16 / (state.depth + 1) ** 2;
-  return ((changes + assumedChanges) * sinceMs) / (watchedMs + sinceMs);
 }

@@ -1,8 +1,11 @@
 import type { Freshness, PickReason } from '../../state/Freshness.js';
+import { fitChangeRates, type History } from './changeRates.js';
 
 /** With sitemaps and new pages, a round then takes about a fifth of a full one's requests. */
 const GUESSED_SHARE = 0.18;
 const LEAST_GUESSES = 10;
+/** Of the guesses, for the pages that have waited longest. No page starves, and a wrong estimate is put right. */
+const EXPLORED_SHARE = 1 / 6;
 /** Of the pages that a lastmod vouches for, to notice one that never moves. */
 const SPOT_CHECKED_SHARE = 0.005;
 const PROBES = 20;
@@ -10,10 +13,10 @@ const PROBES = 20;
 const ALARMING_LOSS = 0.2;
 
 /** A URL that a quick round may visit, or has. */
-export interface Candidate extends Pick<Freshness, 'announcementWas' | 'pickedAs'> {
+export interface Candidate extends History, Pick<Freshness, 'announcementWas' | 'pickedAs'> {
   key: string;
-  /** The changes that it is expected to have had since its last visit. */
-  urgency: number;
+  /** Since its last visit, if the time of that is known. */
+  waitedMs?: number;
   /** `announced`: its date has moved, or it has left its sitemap. `unchanged`: its lastmod vouches for it. */
   listedAs?: 'announced' | 'unchanged';
   /** This round has found it gone, or replaced by something else. */
@@ -28,7 +31,7 @@ export interface Picks {
 
 /** Says what a quick round visits next on one host, from what it has found there so far. Nothing, in the end. */
 export function pickRevisits(candidates: Candidate[]): Picks {
-  const open = candidates.filter(({ pickedAs }) => !pickedAs).sort((a, b) => b.urgency - a.urgency);
+  const open = openByUrgency(candidates);
   const pickedAs = (reason: PickReason): Candidate[] => candidates.filter((each) => each.pickedAs === reason);
   const as = (reason: PickReason, picked: Candidate[]): Picks['revisits'] => picked.map(({ key }) => [key, reason]);
   // The review weighs losses against the whole site, so it must not be fed a fifth of them at a time.
@@ -49,13 +52,37 @@ export function pickRevisits(candidates: Candidate[]): Picks {
     const group = candidates.filter(isOfGroup);
     const spent = group.filter((each) => each.pickedAs && each.pickedAs !== 'announced').length;
     const left = Math.max(least, Math.ceil(group.length * share)) - spent;
-    return open.filter((each) => isOfGroup(each) && !believed.has(each)).slice(0, Math.max(0, left));
+    return exploitAndExplore(
+      open.filter((each) => isOfGroup(each) && !believed.has(each)),
+      Math.max(0, left),
+    );
   };
   const guesses = [
     ...guess((each) => !isVouchedFor(each), GUESSED_SHARE, LEAST_GUESSES),
     ...guess(isVouchedFor, SPOT_CHECKED_SHARE, 0),
   ];
   return { revisits: [...as('announced', [...believed]), ...as('guess', guesses)], lie };
+}
+
+/**
+ * A change is worth most when it is found at once. If its worth falls with the square root of its age, a visit is worth
+ * the page's rate of change times the square root of its wait.
+ */
+function openByUrgency(candidates: Candidate[]): Candidate[] {
+  const rateOf = fitChangeRates(candidates);
+  const longestMs = candidates.reduce((longest, { waitedMs = 0 }) => Math.max(longest, waitedMs), 1);
+  return candidates
+    .filter(({ pickedAs }) => !pickedAs)
+    .map((candidate) => ({ candidate, urgency: rateOf(candidate) * Math.sqrt(candidate.waitedMs ?? longestMs) }))
+    .sort((a, b) => b.urgency - a.urgency)
+    .map(({ candidate }) => candidate);
+}
+
+function exploitAndExplore(byUrgency: Candidate[], count: number): Candidate[] {
+  const urgent = count - Math.floor(count * EXPLORED_SHARE);
+  const waitOf = ({ waitedMs = Number.MAX_VALUE }: Candidate): number => waitedMs;
+  const byWait = byUrgency.slice(urgent).sort((a, b) => waitOf(b) - waitOf(a));
+  return [...byUrgency.slice(0, urgent), ...byWait.slice(0, count - urgent)];
 }
 
 const countOf = (candidates: Candidate[], outcome: Candidate['announcementWas']): number =>
