@@ -4,7 +4,7 @@ search FOLDER QUERIES ROUNDS: finds the top ten for each line of kind and words,
 import sys
 import time
 
-from tantivy import Document, Filter, Index, SchemaBuilder, TextAnalyzerBuilder, Tokenizer
+from tantivy import Document, Filter, Index, Query, SchemaBuilder, TextAnalyzerBuilder, Tokenizer
 
 BOOSTS = {"title": 3.0, "headings": 2.0, "text": 1.0}
 FIELDS = list(BOOSTS)
@@ -47,6 +47,16 @@ def query_text(kind, words):
     return " ".join("(%s)" % " ".join(f"+{field}:{word}" for word in words.split()) for field in FIELDS)
 
 
+def parse(index, text):
+    try:
+        return index.parse_query(text, FIELDS, BOOSTS)
+    except ValueError as error:
+        # This is how it refuses a query of stop words alone.
+        if "Only excluding terms" not in str(error):
+            raise
+        return Query.empty_query()
+
+
 def search(index, queries_path, rounds):
     searcher = index.searcher()
     queries = [query_text(*line.rstrip("\n").split("\t")) for line in open(queries_path, encoding="utf-8")]
@@ -55,7 +65,7 @@ def search(index, queries_path, rounds):
         for text in queries:
             started = time.perf_counter_ns()
             # Counting the matches would turn off its pruning.
-            searcher.search(index.parse_query(text, FIELDS, BOOSTS), 10, count=False)
+            searcher.search(parse(index, text), 10, count=False)
             times.append((time.perf_counter_ns() - started) / 1e3)
     print(*times, sep="\n")
 
