@@ -21,6 +21,7 @@ export function indexedPage(
   flags: PageFlags,
   fields: FieldValues,
 ): IndexedPage {
-  const { host: [host] = [''], language: [language] = [''] } = fields.keywords;
-  return { url, title, description, host, language, sequence, fetchedAt, ...flags, fields };
+  const host = fields.keywords.host?.[0] ?? '';
+  const language = fields.keywords.language?.[0] ?? '';
+  return Object.assign({ url, title, description, host, language, sequence, fetchedAt, fields }, flags);
 }

@@ -15,14 +15,11 @@ export * from './embedded/reading/outdatedIndex.js';
 
 // What the ranker's embedded side reads the index with.
 export { urlWords } from '../common/index.js';
-export * from './embedded/format/Arena.js';
-export * from './embedded/format/bitmaps.js';
 export { PRIVATE_FLAG } from './embedded/format/ColumnWriter.js';
 export type { KeywordColumn } from './embedded/format/fieldColumns.js';
 export * from './embedded/format/fields.js';
 export type { IndexFile, NumberColumn } from './embedded/format/IndexFile.js';
-export { bitmapWords, CODE_VALUE, HAS_FIELDS } from './embedded/format/postingLayout.js';
-export { FIELD_COUNTS, PostingList } from './embedded/format/PostingList.js';
+export { bitmapWords, storedBitmapBytes } from './embedded/format/postingLayout.js';
 export { Chunks } from './embedded/format/Chunks.js';
 export type { ChunkStarts, Passage, StoredPage } from './embedded/format/storedPage.js';
 export * from './embedded/format/TermScanner.js';

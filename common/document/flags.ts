@@ -13,7 +13,9 @@ export type FlagName = (typeof FLAGS)[number];
 export type PageFlags = Record<FlagName, boolean>;
 
 function byFlag<Value>(valueOf: (name: FlagName, bit: number) => Value): Record<FlagName, Value> {
-  return Object.fromEntries(FLAGS.map((name, at) => [name, valueOf(name, 1 << at)])) as Record<FlagName, Value>;
+  const values = {} as Record<FlagName, Value>;
+  for (let at = 0; at < FLAGS.length; at++) values[FLAGS[at]] = valueOf(FLAGS[at], 1 << at);
+  return values;
 }
 
 export const FlagBit = byFlag((_, bit) => bit);

@@ -77,10 +77,10 @@ export class SearchContext {
     query: IndexQuery,
     limit: number,
     countUpTo: number,
-    options: Pick<RetrievalRequest, 'groupsByHost' | 'collapses' | 'countBy' | 'sortBy'> = {},
+    options: Pick<RetrievalRequest, 'groupsByHost' | 'collapses' | 'countBy' | 'sortBy' | 'leastScore'> = {},
   ): Promise<Retrieval> {
     const { seesPrivate, budget } = this.access;
-    const { groupsByHost, collapses = this.reading.collapses ?? true, countBy, sortBy } = options;
+    const { groupsByHost, collapses = this.reading.collapses ?? true, countBy, sortBy, leastScore } = options;
     return this.index.retrieve({
       seesPrivate,
       budget,
@@ -91,6 +91,7 @@ export class SearchContext {
       collapses,
       countBy,
       sortBy,
+      leastScore,
     });
   }
 

@@ -1,6 +1,5 @@
 import { stemmingLanguage } from '../../common/index.js';
 import {
-  type Bitmap,
   bitmapWords,
   BODY,
   type DocumentAddress,
@@ -11,22 +10,25 @@ import {
   type Segment,
 } from '../../indexer/index.js';
 import type { Weights } from '../scoring/weights.js';
-import { type FieldModel, fieldModels } from '../scoring/FieldModel.js';
+import { type FieldModels, fieldModels } from '../scoring/FieldModel.js';
+import { Arena } from './Arena.js';
 import { GlobalOrdinals } from './GlobalOrdinals.js';
-import { Scratch } from './Scratch.js';
+import { type GroupsAcrossHosts, groupsAcrossHosts } from './groupsAcrossHosts.js';
+import { PostingCache } from './PostingCache.js';
 
 /** The figures of one snapshot that scores depend on. They count live pages only, so no layout of segments shows. */
 export class Corpus {
   readonly segments: readonly Segment[];
   readonly pages: number;
-  readonly textModel: FieldModel;
-  readonly sentenceModel: FieldModel;
-  readonly linkModel: FieldModel;
-  readonly boilerplateModel: FieldModel;
+  readonly models: FieldModels;
+  postings: PostingCache;
   /** The stemmers that the Latin words of some page went through. */
   readonly latinLanguages: string[];
   readonly highestGroup: number = 0;
-  readonly scratch = new Scratch();
+  /** For counts that last as long as a search. Searches are synchronous, and so can share it. */
+  readonly counters = new Arena();
+  private listedDocs = new Int32Array(0);
+  private acrossHosts?: GroupsAcrossHosts;
   private readonly ordinalsByField = new Map<string, GlobalOrdinals>();
   private readonly marks = new Map<Segment, Marks>();
   private readonly sizes = new Map<boolean, { pages: number; hosts: number }>();
@@ -38,11 +40,10 @@ export class Corpus {
     const { segments } = snapshot;
     this.segments = segments;
     this.pages = snapshot.manifest.pages;
-    const textLengths = averageLengths(segments, 0, (segment) => segment.lengths);
-    const linkLengths = averageLengths(segments, BODY, (segment) => segment.links?.lengths);
-    const models = fieldModels(weights, textLengths, linkLengths[BODY]);
-    [this.textModel, this.sentenceModel] = [models.text, models.sentence];
-    [this.linkModel, this.boilerplateModel] = [models.links, models.boilerplate];
+    const textLengths = averageLengths(segments, 0, (segment) => segment.readLengths());
+    const linkLengths = averageLengths(segments, BODY, (segment) => segment.links?.readLengths());
+    this.models = fieldModels(weights, textLengths, linkLengths[BODY]);
+    this.postings = new PostingCache(segments, this.models);
     const languages = segments.flatMap((segment) => segment.languageNames.map(stemmingLanguage));
     this.latinLanguages = [...new Set(['en', ...languages])].sort();
     for (const segment of segments) {
@@ -50,6 +51,29 @@ export class Corpus {
       for (const group of segment.links?.duplicateGroups ?? [])
         if (group > this.highestGroup) this.highestGroup = group;
     }
+  }
+
+  get groupsAcrossHosts(): GroupsAcrossHosts {
+    return (this.acrossHosts ??= groupsAcrossHosts(this.segments, this.ordinals('host'), this.highestGroup));
+  }
+
+  /** The scratch memory of the search before is used again from now on. */
+  startSearch(isSentence = false): void {
+    if (this.postings.isOvergrown) this.postings = new PostingCache(this.segments, this.models);
+    this.postings.startSearch(isSentence);
+    this.counters.reset();
+  }
+
+  /** Room for a list of documents. Each call gives the same memory. */
+  docList(count: number): Int32Array {
+    if (count > this.listedDocs.length) this.listedDocs = new Int32Array(count * 2);
+    return this.listedDocs.subarray(0, count);
+  }
+
+  /** As it counts in a score. */
+  pageRankOf(segment: Segment, doc: number): number {
+    const { postings } = this;
+    return postings.memory.floatAt(postings.columnsOf(segment).pageRanks + doc * 4);
   }
 
   /** Of a keyword field of the schema. */
@@ -69,13 +93,13 @@ export class Corpus {
   }
 
   /** The live pages that may be seen. */
-  visible(segment: Segment, seesPrivate: boolean): Readonly<Bitmap> {
+  visible(segment: Segment, seesPrivate: boolean): Int32Array {
     const { live, open } = this.marks.get(segment) as Marks;
     return seesPrivate ? live : open;
   }
 
   /** The pages that are in a duplicate group. */
-  duplicates(segment: Segment): Readonly<Bitmap> {
+  duplicates(segment: Segment): Int32Array {
     return (this.marks.get(segment) as Marks).duplicates;
   }
 
@@ -105,10 +129,10 @@ export class Corpus {
 }
 
 interface Marks {
-  live: Bitmap;
+  live: Int32Array;
   /** The same array, unless some of those are private. */
-  open: Bitmap;
-  duplicates: Bitmap;
+  open: Int32Array;
+  duplicates: Int32Array;
 }
 
 function marksOf({ size, deleted, flags, links }: Segment): Marks {

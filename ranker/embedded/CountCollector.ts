@@ -1,7 +1,8 @@
-import { type Bitmap, listDocs, type Segment } from '../../indexer/index.js';
+import type { Segment } from '../../indexer/index.js';
 import type { RetrievalRequest } from '../retrieval/SearchIndex.js';
 import type { Corpus } from './Corpus.js';
 import { FacetCollector } from './FacetCollector.js';
+import type { Bitmap, SegmentTerms } from './SegmentTerms.js';
 
 /** Counts the matches of one search. Those of a duplicate group make one result. */
 export class CountCollector {
@@ -19,10 +20,13 @@ export class CountCollector {
     { groupsByHost, collapses = true, countBy = [], countUpTo }: RetrievalRequest,
   ) {
     this.collapses = collapses;
-    const arena = corpus.scratch.lasting;
+    const arena = corpus.counters;
     this.groupMatches = arena.zeros(corpus.highestGroup + 1);
     for (const field of groupsByHost ? ['host', ...countBy] : countBy)
-      if (!this.facets.has(field)) this.facets.set(field, new FacetCollector(corpus.ordinals(field), arena));
+      if (!this.facets.has(field)) {
+        const isShared = field === 'host' && groupsByHost ? corpus.groupsAcrossHosts.has : undefined;
+        this.facets.set(field, new FacetCollector(corpus.ordinals(field), arena, isShared));
+      }
     this.hosts = this.facets.get('host');
     this.countUpTo = this.facets.size > 0 ? Infinity : countUpTo;
   }
@@ -38,18 +42,14 @@ export class CountCollector {
   }
 
   /** Unless values are counted, only the pages of duplicate groups are looked at one by one. */
-  collectAll(segment: Segment, matches: Bitmap, count: number): void {
-    const { numbers } = this.corpus.scratch;
-    let visited = matches;
-    if (this.facets.size === 0) {
-      const duplicates = this.corpus.duplicates(segment);
-      visited = numbers.take(matches.length);
-      for (let at = 0; at < matches.length; at++) visited[at] = matches[at] & duplicates[at];
-    }
-    const docs = numbers.take(count);
-    const listed = listDocs(visited, docs);
-    this.results += count - listed;
-    this.collect(segment, docs.subarray(0, listed));
+  collectAll(terms: SegmentTerms, matches: Bitmap, count: number): void {
+    const { segment } = terms;
+    const visited = this.facets.size > 0 ? matches : terms.among(matches, this.corpus.duplicates(segment));
+    this.results += count;
+    if (!visited) return;
+    const docs = terms.list(visited);
+    this.results -= docs.length;
+    this.collect(segment, docs);
   }
 
   collect(segment: Segment, docs: Int32Array): void {

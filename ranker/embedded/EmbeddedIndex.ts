@@ -57,14 +57,13 @@ export class EmbeddedIndex implements SearchIndex {
     const searches: SegmentSearch[] = [];
     for (const segment of corpus.segments) {
       if (budget.left <= 0 || (limit === 0 && !counts.isCounting)) break;
-      corpus.scratch.startStep();
       const query = opened.in(segment);
       if (query.matcher === NOTHING) continue;
       const search = new this.searchType(query.terms, query.matcher, request);
       search.count(counts);
       if (limit === 0) continue;
       topHits.enter(segment);
-      search.rank(query.scorer, topHits);
+      search.rank(() => query.scorer, topHits);
       searches.push(search);
     }
     const { isCounting, results, hosts } = counts;
@@ -94,7 +93,7 @@ export class EmbeddedIndex implements SearchIndex {
 
   pagesWith(words: string[], { seesPrivate }: Access): Promise<number[]> {
     this.opened = undefined;
-    this.corpus.scratch.startSearch();
+    this.corpus.startSearch();
     return Promise.resolve(words.map((word) => this.finder.loose(word).pages(seesPrivate)));
   }
 
@@ -125,7 +124,7 @@ export class EmbeddedIndex implements SearchIndex {
   private countByDictionary(match: Match, { seesPrivate }: Access): number | undefined {
     const { corpus, finder } = this;
     this.opened = undefined;
-    corpus.scratch.startSearch();
+    corpus.startSearch();
     if (match.kind === 'word') return finder.loose(match.word).pages(seesPrivate);
     if (match.kind !== 'phrase' || match.forms.length > 1 || match.field) return undefined;
     // Most forms that are asked for are guesses, which would only push real words out of the finder's memory.
@@ -140,7 +139,7 @@ export class EmbeddedIndex implements SearchIndex {
     const languages = corpus.ordinals('language');
     return best.map(({ segment, doc, score, duplicateGroup }) => {
       const host = segment.hosts[doc];
-      const [roles, date] = [segment.keywords('role'), segment.numbers('date')[doc]];
+      const date = segment.numbers('date')[doc];
       return {
         id: corpus.idOf(segment, doc),
         score,
@@ -149,7 +148,7 @@ export class EmbeddedIndex implements SearchIndex {
         host: segment.hostNames[host],
         hostResults: counts.hosts?.countOf(corpus.ordinals('host').of(segment)[host]) ?? 1,
         language: languages.names[languages.of(segment)[segment.languages[doc]]],
-        role: (roles.names[roles.ordinals[doc]] || undefined) as PageRole | undefined,
+        role: (segment.keywords('role').firstOf(doc) || undefined) as PageRole | undefined,
         currency: segment.links?.signal('currency')?.[doc] ?? Currency.unversioned,
         date: Number.isNaN(date) ? undefined : date,
       };
@@ -160,7 +159,7 @@ export class EmbeddedIndex implements SearchIndex {
     const words: KnownWord[] = [];
     for (const form of forms) {
       this.opened = undefined;
-      this.corpus.scratch.startSearch();
+      this.corpus.startSearch();
       const pages = this.finder.term(exactTerm(form)).pages(seesPrivate);
       if (pages > 0 && words.push({ form, pages }) === limit) break;
     }

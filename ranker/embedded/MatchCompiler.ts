@@ -1,26 +1,23 @@
+import { hashText } from '../../common/index.js';
 import { Field, FIELD_COUNT, type FieldName, siteTerm, type Zone } from '../../indexer/index.js';
 import type { Match } from '../retrieval/SearchIndex.js';
 import { docsMatching } from './addressFilters.js';
+import { BitmapMatcher, DocumentMatcher, GroupMatcher, KeywordMatcher, RangeMatcher } from './columnMatchers.js';
 import { ordinalsPassing } from './keywordFilters.js';
 import {
   AllMatcher,
   AnyMatcher,
-  BitmapMatcher,
-  DocumentMatcher,
   EVERYTHING,
-  GroupMatcher,
-  KeywordMatcher,
   type Matcher,
   NOTHING,
   NotMatcher,
   PhraseMatcher,
-  RangeMatcher,
   WordMatcher,
 } from './matchers.js';
 import type { SegmentTerms } from './SegmentTerms.js';
 import type { TermGroup } from './TermFinder.js';
+import type { TermSet } from './TermSet.js';
 import { wholeForms } from './wholeForms.js';
-import { hashText } from '../../common/index.js';
 
 const ALL_FIELDS = (1 << FIELD_COUNT) - 1;
 /** A phrase must be in what the page says, and its URL is not that. */
@@ -88,23 +85,29 @@ export class MatchCompiler {
       case 'any':
         return anyOf(match.of.map((part) => this.compile(part, isNegated)));
       case 'not': {
-        const excluded = this.compile(match.of, true);
+        const excluded = this.compile(match.of, isNegated || !match.isComplement);
         return excluded === NOTHING ? EVERYTHING : new NotMatcher(excluded);
       }
     }
   }
 
-  private word(group: TermGroup, zones: Zone[], field?: FieldName): Matcher {
-    const sets = zones.flatMap((zone) => this.terms.open(group, zone) ?? []);
-    return anyOf(sets.map((set) => new WordMatcher(set, maskOf(field))));
+  private word(group: TermGroup, zones: readonly Zone[], field?: FieldName): Matcher {
+    const { terms } = this;
+    const matchers: Matcher[] = [];
+    for (const zone of zones) {
+      const set = terms.open(group, zone);
+      if (set) matchers.push(new WordMatcher(terms.kernel, set, maskOf(field)));
+    }
+    return anyOf(matchers);
   }
 
-  private phrase(groups: TermGroup[], zones: Zone[], fields: number, leastStep: 0 | 1): Matcher {
+  private phrase(groups: TermGroup[], zones: readonly Zone[], fields: number, leastStep: 0 | 1): Matcher {
+    const { terms } = this;
     return anyOf(
       zones.map((zone) => {
-        if (groups.some((group) => group.foundIn(this.terms.segment, zone).docCount === 0)) return NOTHING;
-        const sets = groups.flatMap((group) => this.terms.open(group, zone) ?? []);
-        const phrase = new PhraseMatcher(sets, fields, leastStep);
+        const sets = groups.map((group) => terms.open(group, zone));
+        if (sets.includes(undefined)) return NOTHING;
+        const phrase = new PhraseMatcher(terms.kernel, sets as TermSet[], fields, leastStep);
         if (zone === 'text') this.phrases.push(phrase);
         return phrase;
       }),

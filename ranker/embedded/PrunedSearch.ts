@@ -1,15 +1,12 @@
-import { type Bitmap, intersect, listDocs, sizeOf } from '../../indexer/index.js';
 import type { Budget, RetrievalRequest } from '../retrieval/SearchIndex.js';
-import { SingleWordMatches } from './SingleWordMatches.js';
+import type { CountCollector } from './CountCollector.js';
 import type { Matcher } from './matchers.js';
 import { type PageScorer, SLACK } from './PageScorer.js';
-import type { TopHitsCollector } from './TopHitsCollector.js';
 import type { SegmentSearch } from './SegmentSearch.js';
-import type { SegmentTerms } from './SegmentTerms.js';
-import type { CountCollector } from './CountCollector.js';
+import type { Bitmap, SegmentTerms } from './SegmentTerms.js';
+import { SingleWordMatches } from './SingleWordMatches.js';
+import type { TopHitsCollector } from './TopHitsCollector.js';
 
-const BUCKETS = 256;
-const END = -1;
 /** Fewer candidates are scored sooner than they are sorted out. */
 const MANY_CANDIDATES = 500;
 
@@ -30,25 +27,31 @@ export class PrunedSearch implements SegmentSearch {
     private readonly matcher: Matcher,
     { seesPrivate, budget }: RetrievalRequest,
   ) {
+    const { corpus, segment } = terms;
+    const visible = corpus.postings.bitmap(corpus.visible(segment, seesPrivate));
     this.budget = budget;
-    this.candidates = terms.copyOf(matcher.candidates(terms));
-    intersect(this.candidates, terms.corpus.visible(terms.segment, seesPrivate));
-    this.size = sizeOf(this.candidates);
+    this.candidates = terms.emptyBitmap();
+    matcher.addCandidates(this.candidates, visible, terms);
+    terms.intersect(this.candidates, visible);
+    this.size = terms.sizeOf(this.candidates);
+    terms.settle();
   }
 
   count(counts: CountCollector): void {
-    const { candidates, matcher, budget, size } = this;
-    const { segment } = this.terms;
+    const { candidates, matcher, budget, size, terms } = this;
     if (!matcher.isExact) return this.check(counts);
     const affordable = Math.max(1, budget.left >> 1);
-    if (size > affordable) this.dropFrom(this.list(candidates)[affordable]);
+    if (size > affordable) this.dropFrom(terms.list(candidates)[affordable]);
     budget.left -= size > affordable ? Math.max(0, budget.left) : size >> 2;
-    this.checkedUpTo = segment.size;
-    counts.collectAll(segment, candidates, Math.min(size, affordable));
+    this.checkedUpTo = terms.segment.size;
+    if (size > 0) counts.collectAll(terms, candidates, Math.min(size, affordable));
   }
 
-  rank(scorer: PageScorer, topHits: TopHitsCollector): void {
-    const { candidates, terms, size } = this;
+  rank(openScorer: () => PageScorer, topHits: TopHitsCollector): void {
+    const { terms, size } = this;
+    if (size === 0) return;
+    const scorer = openScorer();
+    const candidates = this.rankUnprunable(scorer, topHits);
     if (size < MANY_CANDIDATES || !scorer.mayLackWords(size)) return this.rankAmong(candidates, scorer, topHits);
     const singleWords = new SingleWordMatches(terms, scorer, candidates);
     this.rankAmong(singleWords.others, scorer, topHits);
@@ -57,29 +60,30 @@ export class PrunedSearch implements SegmentSearch {
   }
 
   countDuplicates(groups: ReadonlySet<number>, counts: CountCollector): void {
-    const { segment, corpus } = this.terms;
+    const { terms } = this;
+    const { segment, corpus } = terms;
     const column = segment.links?.duplicateGroups;
-    if (!column || this.checkedUpTo === segment.size) return;
-    corpus.scratch.startStep();
-    intersect(this.candidates, corpus.duplicates(segment));
-    for (const doc of this.list(this.candidates)) {
-      if (doc < this.checkedUpTo || !groups.has(column[doc]) || this.budget.left <= 0) continue;
+    const duplicates = this.checkedUpTo < segment.size && terms.among(this.candidates, corpus.duplicates(segment));
+    if (!column || !duplicates) return;
+    for (const doc of terms.list(duplicates)) {
+      if (doc < this.checkedUpTo || !groups.has(column[doc]) || terms.settle() <= 0) continue;
       if (this.matcher.matches(doc)) counts.groupMatches[column[doc]]++;
     }
   }
 
   /** Checks candidates one by one for as long as they must be counted. */
   private check(counts: CountCollector): void {
-    const { candidates, matcher, budget } = this;
-    const { segment } = this.terms;
-    const docs = this.list(candidates);
+    const { candidates, matcher, budget, terms } = this;
+    const { segment, kernel } = terms;
+    const docs = terms.list(candidates);
     let at = 0;
     while (at < docs.length && counts.isCounting && budget.left > 0) {
       let kept = 0;
       for (const { room } = counts; at < docs.length && kept < room && budget.left-- > 0; at++) {
         const doc = docs[at];
         if (matcher.matches(doc)) docs[kept++] = doc;
-        else candidates[doc >> 5] &= ~(1 << doc);
+        else kernel.clearBit(candidates, doc);
+        terms.settle();
       }
       counts.collect(segment, docs.subarray(0, kept));
     }
@@ -87,54 +91,39 @@ export class PrunedSearch implements SegmentSearch {
     if (budget.left <= 0) this.dropFrom(this.checkedUpTo);
   }
 
-  private rankAmong(chosen: Bitmap, scorer: PageScorer, topHits: TopHitsCollector): void {
-    const { budget, matcher } = this;
-    this.terms.corpus.scratch.startStep();
-    const docs = this.list(chosen);
-    if (docs.length === 0) return;
-    const estimates = scorer.estimate(chosen, docs);
-    const width = scorer.highestScore / BUCKETS || 1;
-    const chains = this.bucketByBound(docs, estimates, width, topHits.floor);
-    for (let bucket = BUCKETS - 1; bucket >= 0 && (bucket + 1) * width * SLACK >= topHits.floor; bucket--) {
-      for (let at = chains[docs.length + bucket]; at !== END; at = chains[at]) {
-        const doc = docs[at];
-        const threshold = topHits.thresholdFor(doc);
-        if ((estimates[doc * 2] + estimates[doc * 2 + 1]) * SLACK < threshold) continue;
-        const isChecked = doc < this.checkedUpTo;
-        // With the budget spent, it still fills the page with what is known to match.
-        if (budget.left-- <= 0 && topHits.isFull) return;
-        if (budget.left < 0 && !isChecked) continue;
-        const score = scorer.withProximity(doc, estimates[doc * 2], estimates[doc * 2 + 1], threshold);
-        if (score >= threshold && (isChecked || matcher.matches(doc))) topHits.collect(doc, score);
-      }
-    }
+  /** Ranks the candidates that count however low they score, and gives the others. */
+  private rankUnprunable(scorer: PageScorer, topHits: TopHitsCollector): Bitmap {
+    const { candidates, terms } = this;
+    const unprunable = topHits.unprunable && terms.among(candidates, topHits.unprunable);
+    if (!unprunable) return candidates;
+    this.rankAmong(unprunable, scorer, topHits, false);
+    const others = terms.copyOf(candidates);
+    terms.subtract(others, unprunable);
+    return others;
   }
 
-  /** Sorts into buckets by the most that each can score. Gives the next in the bucket for each, then each bucket's first. */
-  private bucketByBound(docs: Int32Array, estimates: Float64Array, width: number, floor: number): Int32Array {
-    const { length } = docs;
-    const chains = this.terms.corpus.scratch.numbers.take(length + BUCKETS).fill(END, length);
-    const scale = 1 / width;
-    const least = floor / SLACK;
-    for (let at = length - 1; at >= 0; at--) {
-      const most = estimates[docs[at] * 2] + estimates[docs[at] * 2 + 1];
-      if (most < least) continue;
-      const head = length + ((most * scale) | 0);
-      chains[at] = chains[head];
-      chains[head] = at;
+  private rankAmong(chosen: Bitmap, scorer: PageScorer, topHits: TopHitsCollector, hasFloor = true): void {
+    const { budget, matcher, terms } = this;
+    const { kernel } = terms;
+    if (!scorer.estimate(chosen)) return;
+    const least = (): number => (hasFloor ? topHits.floor / SLACK : -Infinity);
+    kernel.sortByBound(scorer.highestScore, least());
+    for (let doc; (doc = kernel.nextCandidate(least())) >= 0; terms.settle()) {
+      const threshold = topHits.thresholdFor(doc);
+      const estimate = kernel.candidateEstimate();
+      const proximityBound = kernel.candidateProximityBound();
+      if ((estimate + proximityBound) * SLACK < threshold) continue;
+      const isChecked = doc < this.checkedUpTo;
+      // With the budget spent, it still fills the page with what is known to match.
+      if (budget.left-- <= 0 && topHits.isFull) return;
+      if (budget.left < 0 && !isChecked) continue;
+      const score = scorer.withProximity(doc, estimate, proximityBound, threshold);
+      if (score >= threshold && (isChecked || matcher.matches(doc))) topHits.collect(doc, score);
     }
-    return chains;
-  }
-
-  private list(bitmap: Bitmap): Int32Array {
-    const docs = this.terms.corpus.scratch.numbers.take(this.size);
-    return docs.subarray(0, listDocs(bitmap, docs));
   }
 
   /** Gives up the candidates from this document on, for which the budget does not suffice. */
   private dropFrom(doc: number): void {
-    const { candidates } = this;
-    if (doc >> 5 < candidates.length) candidates[doc >> 5] &= ~(-1 << doc);
-    candidates.fill(0, (doc >> 5) + 1);
+    this.terms.kernel.clearFrom(this.candidates, this.terms.bitmapBytes, doc);
   }
 }

@@ -1,11 +1,11 @@
-import { DEFAULT_RANK, type Passage, signalValues, type StoredPage } from '../../indexer/index.js';
-import type { FetchedPage, PageText } from '../retrieval/FetchedPage.js';
+import type { FetchedPage } from '../retrieval/FetchedPage.js';
 import type { FetchRequest, IndexQuery } from '../retrieval/SearchIndex.js';
 import type { ScoringPlan } from '../scoring/ScoringPlan.js';
 import { findOccurrences } from './findOccurrences.js';
 import { MatchCompiler } from './MatchCompiler.js';
 import type { Matcher } from './matchers.js';
 import { PageScorer } from './PageScorer.js';
+import { SegmentPage, SegmentText } from './SegmentPage.js';
 import type { SegmentTerms } from './SegmentTerms.js';
 import type { TermGroup } from './TermFinder.js';
 
@@ -31,31 +31,22 @@ export class SegmentQuery {
   }
 
   fetch(doc: number, { wantsText, wantsScores }: FetchRequest): FetchedPage {
-    const { segment } = this.terms;
-    const stored = segment.storedPage(doc);
+    const { segment, corpus } = this.terms;
     this.optional ??= this.query.optional.map(({ label, match }) => ({ label, matcher: this.compiler.compile(match) }));
-    return {
-      page: segment.page(doc, stored),
-      signals: signalValues((name) => segment.links?.signal(name)?.[doc]),
-      pageRank: segment.links?.adjustedRanks[doc] ?? DEFAULT_RANK,
-      missingWords: this.optional.filter(({ matcher }) => !matcher.matches(doc)).map(({ label }) => label),
-      text: wantsText ? this.textOf(doc, stored) : undefined,
-      scores: wantsScores ? this.scorer.clauseScores(doc) : undefined,
-    };
-  }
-
-  private textOf(doc: number, stored: StoredPage): PageText {
-    const { chunks } = stored;
-    const length = chunks.partCount;
-    let last: { number: number; passage: Passage } | undefined;
-    return {
-      length,
-      chunks,
-      idfs: this.plan().idfs,
-      passage: (number) =>
-        (last?.number === number ? last : (last = { number, passage: stored.passage(number) })).passage,
-      boilerplate: () => (stored.passageCount > length ? stored.passage(length) : undefined),
-      occurrences: findOccurrences(doc, stored.starts, this.scorer, this.compiler.phrases),
-    };
+    const missingWords = this.optional.filter(({ matcher }) => !matcher.matches(doc)).map(({ label }) => label);
+    const page = new SegmentPage(segment, doc, corpus.pageRankOf(segment, doc), missingWords);
+    if (wantsText) {
+      const { stored } = page;
+      const occurrences = findOccurrences(
+        doc,
+        stored.starts,
+        this.scorer,
+        this.compiler.phrases,
+        corpus.postings.memory,
+      );
+      page.text = new SegmentText(stored, occurrences, this.plan().idfs);
+    }
+    if (wantsScores) page.scores = this.scorer.clauseScores(doc);
+    return page;
   }
 }

@@ -10,7 +10,7 @@ import type { CountCollector } from './CountCollector.js';
 export interface SegmentSearch {
   count(counts: CountCollector): void;
   /** Follows `count`. */
-  rank(scorer: PageScorer, topHits: TopHitsCollector): void;
+  rank(openScorer: () => PageScorer, topHits: TopHitsCollector): void;
   /** Adds the matches in these duplicate groups that `count` left out. */
   countDuplicates(groups: ReadonlySet<number>, counts: CountCollector): void;
 }
@@ -38,8 +38,8 @@ export class ExhaustiveSearch implements SegmentSearch {
     counts.collect(this.terms.segment, this.docs);
   }
 
-  rank(scorer: PageScorer, topHits: TopHitsCollector): void {
-    for (const doc of this.docs) topHits.collect(doc, scorer.score(doc));
+  rank(openScorer: () => PageScorer, topHits: TopHitsCollector): void {
+    for (const doc of this.docs) topHits.collect(doc, openScorer().score(doc));
   }
 
   countDuplicates(): void {}

@@ -1,6 +1,5 @@
-import { type Bitmap, intersect, unite } from '../../indexer/index.js';
 import type { OpenWord, PageScorer } from './PageScorer.js';
-import type { SegmentTerms } from './SegmentTerms.js';
+import type { Bitmap, SegmentTerms } from './SegmentTerms.js';
 
 /**
  * Where any word will do, most candidates have just one, and no link says it of them. They get no proximity and little
@@ -17,37 +16,37 @@ export class SingleWordMatches {
     scorer: PageScorer,
     candidates: Bitmap,
   ) {
-    const [once, others] = [terms.emptyBitmap(), terms.emptyBitmap()];
-    const byWord = new Map<number, OpenWord[]>();
+    const { kernel, bitmapBytes } = terms;
+    const once = terms.emptyBitmap();
+    const others = terms.emptyBitmap();
+    const byWord: OpenWord[][] = [];
     for (const open of scorer.words) {
       const { word, zone } = open.clause;
-      if (word === undefined || zone === 'links') open.set.addTo(others);
-      else if (!byWord.get(word)?.push(open)) byWord.set(word, [open]);
+      if (word === undefined || zone === 'links') kernel.addDocs(others, open.set.address);
+      else (byWord[word] ??= []).push(open);
     }
-    for (const clauses of byWord.values()) {
+    byWord.forEach((clauses) => {
       const docs = terms.emptyBitmap();
       // Every page with the very form has its stem too, and a word without a stem has one clause for both.
-      for (const { clause, set } of clauses) if (clause.exactShare < 1) set.addTo(docs);
-      for (let at = 0; at < docs.length; at++) {
-        others[at] |= once[at] & docs[at];
-        once[at] |= docs[at];
-      }
+      for (const { clause, set } of clauses) if (clause.exactShare < 1) kernel.addDocs(docs, set.address);
+      kernel.uniteCommon(others, once, docs, bitmapBytes);
+      terms.unite(once, docs);
       this.words.push({ docs, bound: scorer.boundOf(clauses) });
-    }
-    for (let at = 0; at < once.length; at++) {
-      once[at] &= candidates[at] & ~others[at];
-      others[at] = candidates[at] & ~once[at];
-    }
+    });
+    terms.intersect(once, candidates);
+    terms.subtract(once, others);
     this.single = once;
-    this.others = others;
+    this.others = terms.copyOf(candidates);
+    terms.subtract(this.others, once);
   }
 
   /** Those with a word that can score this much alone. */
   reaching(floor: number): Bitmap | undefined {
+    const { terms } = this;
     const words = this.words.filter(({ bound }) => bound >= floor);
     if (words.length === 0) return undefined;
-    const docs = this.terms.emptyBitmap();
-    for (const word of words) unite(docs, word.docs);
-    return intersect(docs, this.single) ? docs : undefined;
+    const docs = terms.emptyBitmap();
+    for (const word of words) terms.unite(docs, word.docs);
+    return terms.intersect(docs, this.single) ? docs : undefined;
   }
 }

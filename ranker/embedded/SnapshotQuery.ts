@@ -6,7 +6,7 @@ import { SegmentQuery } from './SegmentQuery.js';
 import { SegmentTerms } from './SegmentTerms.js';
 import { MAX_EXPANSIONS, type TermFinder, type TermGroup } from './TermFinder.js';
 
-/** A query opened on a snapshot. Its postings lie in the scratch memory, so it is valid only until the next is opened. */
+/** A query opened on a snapshot. Its bitmaps lie in the kernel's scratch memory, so it is valid only until the next is opened. */
 export class SnapshotQuery {
   private readonly segments = new Map<Segment, SegmentQuery>();
   private plan?: ScoringPlan<TermGroup>;
@@ -17,14 +17,14 @@ export class SnapshotQuery {
     readonly query: IndexQuery,
     readonly access: Access,
   ) {
-    corpus.scratch.startSearch();
+    corpus.startSearch(query.isSentence);
   }
 
   in(segment: Segment): SegmentQuery {
     let opened = this.segments.get(segment);
     if (opened) return opened;
     const { corpus, finder, query, access } = this;
-    const terms = new SegmentTerms(corpus, finder, segment, query.isSentence, access.budget);
+    const terms = new SegmentTerms(corpus, finder, segment, access.budget);
     const plan = (): ScoringPlan<TermGroup> =>
       (this.plan ??= new ScoringPlan(query, corpus.weights, finder.groupsFor(access, query.withBoilerplate)));
     this.segments.set(segment, (opened = new SegmentQuery(terms, query, plan)));

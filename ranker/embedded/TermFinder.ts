@@ -1,46 +1,44 @@
 import QuickLRU from 'quick-lru';
-import { exactTerm, foldCase, looseTerms, readStemTerm } from '../../common/index.js';
-import { BOILERPLATE_MARK, type IndexFile, type Segment, type TermEntry, type Zone } from '../../indexer/index.js';
-import type { GroupFinder } from '../scoring/ScoringPlan.js';
+import { EXACT_MARK, exactTerm, foldCase, looseTerms, readStemTerm } from '../../common/index.js';
+import { BOILERPLATE_MARK, type Segment, type Zone } from '../../indexer/index.js';
 import type { Access, Budget } from '../retrieval/SearchIndex.js';
+import type { GroupFinder } from '../scoring/ScoringPlan.js';
 import type { Corpus } from './Corpus.js';
-import { countVisible, formsStartingWith, scannerOf } from './vocabulary.js';
+import { fileOf } from './PostingCache.js';
+import { type FoundTerm, TermSet } from './TermSet.js';
+import { formsStartingWith, scannerOf } from './vocabulary.js';
 
 /** A prefix stands for at most this many words, the most common ones. */
 export const MAX_EXPANSIONS = 256;
 /** This many of the others are remembered, to tell whether a page that may be seen has one. */
 const NOTED_OMISSIONS = 64;
 /** Fewer are kept the more segments there are, since a group has its entries for each. */
-const REMEMBERED_GROUPS = { most: 2000, least: 200 };
+const REMEMBERED_GROUPS = { most: 6000, least: 200 };
 const REMEMBERED_PREFIXES = 20;
 
-/** Where the terms of a group lie in one zone of a segment, the commonest first. */
-export interface FoundTerms {
-  entries: (TermEntry & { term: string })[];
-  /** The sum of theirs. */
-  docCount: number;
-  /** A document may have several. It cannot if they are one word's stems in different languages. */
-  mayOverlap: boolean;
-}
-
-const NONE_FOUND: FoundTerms = { entries: [], docCount: 0, mayOverlap: false };
+const ZONES = 3;
+const ZONE_NUMBERS: Record<Zone, number> = { text: 0, links: 1, boilerplate: 2 };
 
 /** Terms that stand for one word, of which a page needs any. It remembers where their postings are. */
 export class TermGroup {
   /** Of a prefix: some of the forms that it had no room for. */
   omittedForms: string[] = [];
-  /** By the number of the segment. */
-  private readonly found: Record<Zone, FoundTerms[]> = { text: [], links: [], boilerplate: [] };
+  /** By segment and zone. It is null where none of the terms is. */
+  private readonly found: (TermSet | null | undefined)[];
   private openPages?: number;
   private livePages?: number;
 
   constructor(
     readonly terms: string[],
-    private readonly corpus: Corpus,
-  ) {}
+    private readonly finder: TermFinder,
+  ) {
+    this.found = new Array<undefined>(finder.corpus.segments.length * ZONES).fill(undefined);
+  }
 
-  foundIn(segment: Segment, zone: Zone): FoundTerms {
-    return (this.found[zone][this.corpus.segments.indexOf(segment)] ??= this.find(segment, zone));
+  foundIn(segment: Segment, zone: Zone): TermSet | undefined {
+    const at = this.finder.corpus.segments.indexOf(segment) * ZONES + ZONE_NUMBERS[zone];
+    if (this.found[at] === undefined) this.found[at] = this.find(segment, zone);
+    return this.found[at] ?? undefined;
   }
 
   /** How many pages that may be seen have the word in their content. */
@@ -48,27 +46,23 @@ export class TermGroup {
     return seesPrivate ? (this.livePages ??= this.countPages(true)) : (this.openPages ??= this.countPages(false));
   }
 
-  private find(segment: Segment, zone: Zone): FoundTerms {
+  private find(segment: Segment, zone: Zone): TermSet | null {
     const file = fileOf(segment, zone);
-    const entries: FoundTerms['entries'] = [];
-    for (const term of file ? this.terms.toSorted() : []) {
-      const entry = scannerOf(file as IndexFile).find(zone === 'boilerplate' ? BOILERPLATE_MARK + term : term);
+    if (!file) return null;
+    const entries: FoundTerm[] = [];
+    for (const term of this.terms) {
+      const entry = scannerOf(file).find(zone === 'boilerplate' ? BOILERPLATE_MARK + term : term);
       if (entry) entries.push(Object.assign(entry, { term }));
     }
-    if (entries.length === 0) return NONE_FOUND;
-    entries.sort((a, b) => b.docCount - a.docCount);
-    const languages = new Set(entries.map(({ term }) => readStemTerm(term)?.language));
-    const mayOverlap = entries.length > 1 && (languages.size < entries.length || languages.has(undefined));
-    return { entries, docCount: entries.reduce((sum, { docCount }) => sum + docCount, 0), mayOverlap };
+    return entries.length > 0 ? new TermSet(this.finder.corpus, segment, zone, entries, this.finder.stemOf) : null;
   }
 
   /** No page is in two languages, so their counts add up. */
   private countPages(seesPrivate: boolean): number {
-    const { corpus } = this;
     const byTerm = new Map<string, number>();
-    for (const segment of corpus.segments) {
-      for (const entry of this.foundIn(segment, 'text').entries)
-        byTerm.set(entry.term, (byTerm.get(entry.term) ?? 0) + countVisible(corpus, segment, entry, seesPrivate));
+    for (const segment of this.finder.corpus.segments) {
+      for (const entry of this.foundIn(segment, 'text')?.entries ?? [])
+        byTerm.set(entry.term, (byTerm.get(entry.term) ?? 0) + this.countVisible(segment, entry, seesPrivate));
     }
     const byLanguage = new Map<string | undefined, number>();
     for (const [term, pages] of byTerm) {
@@ -77,10 +71,13 @@ export class TermGroup {
     }
     return [...byLanguage.values()].reduce((sum, pages) => sum + pages, 0);
   }
-}
 
-export function fileOf(segment: Segment, zone: Zone): IndexFile | undefined {
-  return zone === 'links' ? segment.links?.file : segment.file;
+  /** How many of a term's pages may be seen. Its postings are read only if the segment hides some page. */
+  private countVisible(segment: Segment, entry: FoundTerm, seesPrivate: boolean): number {
+    const { corpus } = this.finder;
+    if (!corpus.hidesPages(segment, seesPrivate)) return entry.docCount;
+    return corpus.postings.countAmong(segment, entry, corpus.visible(segment, seesPrivate));
+  }
 }
 
 /** Turns the words of queries into the terms of one snapshot. */
@@ -88,10 +85,14 @@ export class TermFinder {
   private readonly groups: QuickLRU<string, TermGroup>;
   private readonly prefixes = new QuickLRU<string, TermGroup>({ maxSize: REMEMBERED_PREFIXES });
 
-  constructor(private readonly corpus: Corpus) {
+  constructor(readonly corpus: Corpus) {
     const { most, least } = REMEMBERED_GROUPS;
     this.groups = new QuickLRU({ maxSize: Math.max(least, Math.floor(most / (corpus.segments.length || 1))) });
   }
+
+  /** The stem whose places an exact term shares. */
+  readonly stemOf = (term: string, segment: Segment, zone: Zone): TermSet =>
+    this.loose(term.slice(EXACT_MARK.length)).foundIn(segment, zone) as TermSet;
 
   term(term: string): TermGroup {
     return this.remember(this.groups, term, () => [term]);
@@ -139,7 +140,7 @@ export class TermFinder {
 
   private remember(groups: QuickLRU<string, TermGroup>, key: string, findTerms: () => string[]): TermGroup {
     let group = groups.get(key);
-    if (!group) groups.set(key, (group = new TermGroup(findTerms(), this.corpus)));
+    if (!group) groups.set(key, (group = new TermGroup(findTerms().sort(), this)));
     return group;
   }
 }

@@ -1,4 +1,4 @@
-import type { DocumentAddress, Segment } from '../../indexer/index.js';
+import type { DocumentAddress, NumberColumn, Segment } from '../../indexer/index.js';
 import type { RetrievalRequest } from '../retrieval/SearchIndex.js';
 import type { Corpus } from './Corpus.js';
 import type { FacetCollector } from './FacetCollector.js';
@@ -14,24 +14,30 @@ export interface ScoredDocument extends DocumentAddress {
 
 /** Keeps the best matches of one search. It prunes those that collapsing would drop, so that they take no place. */
 export class TopHitsCollector {
+  /** The pages of the current segment that count however low they score. `floor` does not hold for them. */
+  unprunable?: Int32Array;
   private segment!: Segment;
   /** What a page must score to be among the best so far. */
-  private threshold = -Infinity;
+  private threshold: number;
   private readonly limit: number;
   private readonly groupsByHost: boolean;
   private readonly collapses: boolean;
   /** The best first. */
   private readonly best: ScoredDocument[] = [];
   private readonly bestByKey = new Map<number, ScoredDocument>();
-  /** When grouping: a duplicate group counts for the host of its best page, which is known only at the end. */
+  /** When grouping: a duplicate group across hosts counts for that of its best page, which is known only at the end. */
   private readonly bestByGroup = new Map<number, ScoredDocument>();
+  private readonly isAcrossHosts?: Uint8Array;
   private groups?: Uint32Array;
-  private hostOf: (doc: number) => number = () => NO_KEY;
+  private hosts!: NumberColumn;
+  private hostOrdinals!: Int32Array;
 
   constructor(
     private readonly corpus: Corpus,
-    { limit, groupsByHost = false, collapses = true }: RetrievalRequest,
+    { limit, groupsByHost = false, collapses = true, leastScore = -Infinity }: RetrievalRequest,
   ) {
+    this.threshold = leastScore;
+    this.isAcrossHosts = groupsByHost ? corpus.groupsAcrossHosts.has : undefined;
     this.limit = limit;
     this.groupsByHost = groupsByHost;
     this.collapses = collapses;
@@ -43,21 +49,22 @@ export class TopHitsCollector {
 
   /** No page of the current segment that scores less can change the outcome. */
   get floor(): number {
-    return this.groupsByHost && this.groups ? -Infinity : this.threshold;
+    return this.threshold;
   }
 
   enter(segment: Segment): void {
     this.segment = segment;
     this.groups = this.collapses ? segment.links?.duplicateGroups : undefined;
     if (!this.groupsByHost) return;
-    const [{ hosts }, ordinals] = [segment, this.corpus.ordinals('host').of(segment)];
-    this.hostOf = (doc) => ordinals[hosts[doc]];
+    this.hosts = segment.hosts;
+    this.hostOrdinals = this.corpus.ordinals('host').of(segment);
+    this.unprunable = this.groups && this.corpus.groupsAcrossHosts.pages.get(segment);
   }
 
   /** What this page must score to change the outcome. */
   thresholdFor(doc: number): number {
     const group = this.groupOf(doc);
-    if (this.groupsByHost && group !== 0) return this.bestByGroup.get(group)?.score ?? -Infinity;
+    if (this.isAcrossHosts?.[group]) return this.bestByGroup.get(group)?.score ?? -Infinity;
     const key = this.keyOf(doc, group);
     return (key === NO_KEY ? undefined : this.bestByKey.get(key)?.score) ?? this.threshold;
   }
@@ -65,7 +72,7 @@ export class TopHitsCollector {
   collect(doc: number, score: number): void {
     const duplicateGroup = this.groupOf(doc);
     const scored = { segment: this.segment, doc, score, duplicateGroup, collapseKey: this.keyOf(doc, duplicateGroup) };
-    if (!this.groupsByHost || duplicateGroup === 0) return this.keep(scored);
+    if (!this.isAcrossHosts?.[duplicateGroup]) return this.keep(scored);
     const rival = this.bestByGroup.get(duplicateGroup);
     if (!rival || this.isBetter(scored, rival)) this.bestByGroup.set(duplicateGroup, scored);
   }
@@ -76,11 +83,11 @@ export class TopHitsCollector {
   }
 
   /** How many results grouping by host leaves. */
-  countHosts({ singles }: FacetCollector): number {
-    const onlyDuplicates = new Set<number>();
-    for (const { collapseKey: host } of this.bestByGroup.values()) if (singles[host] === 0) onlyDuplicates.add(host);
-    let hosts = onlyDuplicates.size;
-    for (let host = 0; host < singles.length; host++) if (singles[host] > 0) hosts++;
+  countHosts({ own }: FacetCollector): number {
+    const onlyShared = new Set<number>();
+    for (const { collapseKey: host } of this.bestByGroup.values()) if (own[host] === 0) onlyShared.add(host);
+    let hosts = onlyShared.size;
+    for (let host = 0; host < own.length; host++) if (own[host] > 0) hosts++;
     return hosts;
   }
 
@@ -109,6 +116,6 @@ export class TopHitsCollector {
   }
 
   private keyOf(doc: number, group: number): number {
-    return this.groupsByHost ? this.hostOf(doc) : group || NO_KEY;
+    return this.groupsByHost ? this.hostOrdinals[this.hosts[doc]] : group || NO_KEY;
   }
 }

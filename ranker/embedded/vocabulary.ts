@@ -1,17 +1,7 @@
 /** Questions about the words of an index, answered from its term dictionaries. */
 import { compareText, endOfUnspacedUnits, EXACT_MARK } from '../../common/index.js';
-import {
-  bitmapWords,
-  type IndexFile,
-  intersect,
-  PostingList,
-  type Segment,
-  sizeOf,
-  type TermEntry,
-  TermScanner,
-} from '../../indexer/index.js';
+import { type IndexFile, type Segment, TermScanner } from '../../indexer/index.js';
 import type { Budget } from '../retrieval/SearchIndex.js';
-import type { Corpus } from './Corpus.js';
 
 /** What a step through a dictionary costs, in units of the budget. */
 const TERM_COST = 10;
@@ -20,16 +10,6 @@ const SEEK_COST = 100;
 /** The one scanner of a file. Its users never wait between steps, so they can share it. */
 export function scannerOf(file: IndexFile): TermScanner {
   return file.once('scanner', () => new TermScanner(file));
-}
-
-/** How many of a term's pages may be seen. Its postings are read only if the segment hides some page. */
-export function countVisible(corpus: Corpus, segment: Segment, entry: TermEntry, seesPrivate: boolean): number {
-  if (!corpus.hidesPages(segment, seesPrivate)) return entry.docCount;
-  const { lasting } = corpus.scratch;
-  const docs = lasting.zeros(bitmapWords(segment.size));
-  new PostingList(segment.file, entry, segment.size, lasting).addTo(docs);
-  intersect(docs, corpus.visible(segment, seesPrivate));
-  return sizeOf(docs);
 }
 
 /** The most common first. Forms that only deleted or private pages have are among them. */

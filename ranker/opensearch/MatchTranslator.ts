@@ -85,7 +85,7 @@ export class MatchTranslator {
       case 'any':
         return termFields.someOf(await this.translateEach(match.of, isNegated));
       case 'not':
-        return none(await this.translate(match.of, true));
+        return none(await this.translate(match.of, isNegated || !match.isComplement));
     }
   }
 

@@ -83,6 +83,7 @@ export class OpenSearchIndex implements SearchIndex {
       if (at < 0) return undefined;
       return {
         page: found[at].page,
+        type: found[at].page.fields.keywords.type?.[0],
         signals: found[at].signals,
         missingWords: missingWords[place],
         pageRank: found[at].pageRank,

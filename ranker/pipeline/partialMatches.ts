@@ -23,11 +23,12 @@ export async function withStrongPartials(
   const allButOne = optional.map((lacked) =>
     allOf(optional.filter((part) => part !== lacked).map(({ match }) => match)),
   );
-  const match = allOf([anyOf(allButOne), { kind: 'not', of: query.match }, restrictions]);
+  const match = allOf([anyOf(allButOne), { kind: 'not', of: query.match, isComplement: true }, restrictions]);
   // One word of two says little, so such a page must beat every full match.
   const rival = full[Math.min(optional.length > 2 ? rivals : 1, full.length) - 1];
-  const { candidates } = await context.retrieve({ ...query, match }, most, 0);
-  const strong = candidates.filter(({ score }) => score > (rival.score / (rival.boost ?? 1)) * margin);
+  const leastScore = (rival.score / (rival.boost ?? 1)) * margin;
+  const { candidates } = await context.retrieve({ ...query, match }, most, 0, { leastScore });
+  const strong = candidates.filter(({ score }) => score > leastScore);
   if (strong.length === 0) return undefined;
 
   const pages = await context.fetch(strong, query, {});

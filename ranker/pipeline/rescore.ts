@@ -2,7 +2,7 @@ import type { IndexQuery } from '../retrieval/SearchIndex.js';
 import { longDocumentShare } from '../scoring/longDocuments.js';
 import { SectionScorer, sectionWeight } from '../scoring/SectionScorer.js';
 import { addFeedback } from './addFeedback.js';
-import { adjust, bestFirst } from './adjust.js';
+import { adjust, bestFirst, withScore } from './adjust.js';
 import type { Hit, Search } from './Search.js';
 
 /** It is the same for every page of results, so that paging neither repeats nor skips one. */
@@ -34,7 +34,7 @@ async function addSections(hits: Hit[], query: IndexQuery, search: Search): Prom
   const pages = fetched.filter((page) => page !== undefined);
   const scorer = new SectionScorer(
     query,
-    pages.flatMap(({ text }) => text ?? []),
+    pages.map(({ text }) => text).filter((text) => text !== undefined),
     weights,
   );
   const present = window.filter((_, at) => fetched[at]);
@@ -42,7 +42,9 @@ async function addSections(hits: Hit[], query: IndexQuery, search: Search): Prom
   const rescored = inStepWithSections(present, gains).map((hit, at) => {
     const added = gains[at];
     const sections = request.explain ? scorer.explain(pages[at]) : undefined;
-    const raised = { ...hit, retrievalScore: present[at].score, score: hit.score + added, sections };
+    const raised = withScore(hit, hit.score + added);
+    raised.retrievalScore = present[at].score;
+    raised.sections = sections;
     const scored = adjust(raised, "owner's boost", hit.score + added * (hit.boost ?? 1));
     return adjust(scored, 'long document', scored.score * longDocumentShare(pages[at], weights.longDocuments));
   });

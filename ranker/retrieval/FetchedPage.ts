@@ -3,7 +3,10 @@ import type { Chunks, FieldName, IndexedPage, Passage, SignalValues, Zone } from
 import type { Occurrences } from './occurrences.js';
 
 export interface FetchedPage {
+  /** Like the passages, it may be read only when it is asked for. */
   page: IndexedPage;
+  /** Its value of the field `type`. */
+  type?: string;
   /** Its value of each site-wide signal. */
   signals: SignalValues;
   /** Where the mean is 1. */
@@ -18,7 +21,7 @@ export interface FetchedPage {
 export interface PageText {
   /** How many passages the content has. */
   length: number;
-  passage: (number: number) => Passage;
+  passage(number: number): Passage;
   boilerplate(): Passage | undefined;
   chunks: Chunks;
   occurrences: Occurrences[];

@@ -32,7 +32,8 @@ export type Match =
   /** The pages with these URL keys. No alias is followed. */
   | { kind: 'pages'; keys: string[] }
   | { kind: 'all' | 'any'; of: Match[] }
-  | { kind: 'not'; of: Match };
+  /** An exclusion goes by a page's own content and by whole words. A complement is just the pages that `of` does not find. */
+  | { kind: 'not'; of: Match; isComplement?: boolean };
 
 export interface ScoredWord {
   word: string;
@@ -94,6 +95,8 @@ export interface RetrievalRequest extends Access {
   collapses?: boolean;
   /** Keyword fields of the schema. */
   countBy?: readonly string[];
+  /** Candidates that score less may be missing. */
+  leastScore?: number;
   /** Default: by score. */
   sortBy?: Sort;
 }

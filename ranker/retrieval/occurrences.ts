@@ -9,7 +9,7 @@ export const IN_OPENING = 4;
 export class Occurrences {
   isInTitle = false;
   /** Three numbers for each run of occurrences: its chunk, its length, and where in the chunk they are. */
-  readonly runs: number[] = [];
+  runs: number[] = [];
 
   /** `word` and `nextWord` are numbers in the query's words. A phrase, and the query as a name, have none. */
   constructor(

@@ -1,52 +1,59 @@
-import { BODY, CODE_VALUE, FIELD_COUNT, FIELDS, LENGTH_OF_CODE } from '../../indexer/index.js';
+import { BODY, FIELDS, LENGTH_OF_CODE } from '../../indexer/index.js';
 import type { FieldWeight, Weights } from './weights.js';
 
-export const CODES = 256;
+const CODES = 256;
+const MOST_FIELDS = 16;
+
+/* Where things lie in a model's numbers, after the least frequency in the body. The search kernel reads them too. */
+const WEIGHTS_AT = 1;
+const CAPS_AT = WEIGHTS_AT + MOST_FIELDS;
+/** By length code: the count past which a word is being stuffed in. */
+const ALLOWANCES_AT = CAPS_AT + MOST_FIELDS;
+/** By field and length code: what one occurrence counts. */
+const UNITS_AT = ALLOWANCES_AT + CODES;
 
 /** BM25F's weighted count: how often a page has a term, with each field weighed and set against its length. */
 export class FieldModel {
-  /** By count and length code: the frequency of a word that is in the body only, as most are. */
-  readonly bodyFrequencies = new Float64Array((CODE_VALUE + 1) * CODES);
+  readonly numbers: Float64Array;
   /** No word has a higher one. */
   readonly highestFrequency: number;
-  private readonly weights: Float64Array;
-  private readonly caps: Float64Array;
-  /** By field and length code: what one occurrence counts. */
-  private readonly units = new Float64Array(FIELD_COUNT * CODES);
-  /** By length code: the count past which a word is being stuffed in. */
-  private readonly allowances: Float64Array;
 
   constructor(
     fields: FieldWeight[],
     averageLengths: ArrayLike<number>,
     stuffing: Weights['stuffing'],
-    private readonly leastInBody = 0,
+    leastInBody = 0,
   ) {
-    this.weights = Float64Array.from(fields, (field) => field.weight);
-    this.caps = Float64Array.from(fields, (field) => field.maxCount);
+    const numbers = (this.numbers = new Float64Array(UNITS_AT + fields.length * CODES));
     this.highestFrequency = fields.reduce(
       (sum, { weight, maxCount }) => (weight > 0 ? sum + weight * maxCount : sum),
       0,
     );
-    this.allowances = LENGTH_OF_CODE.map((length) => stuffing.slack + stuffing.share * length);
-    fields.forEach(({ b }, field) => {
+    numbers[0] = leastInBody;
+    LENGTH_OF_CODE.forEach(
+      (length, code) => (numbers[ALLOWANCES_AT + code] = stuffing.slack + stuffing.share * length),
+    );
+    fields.forEach(({ weight, maxCount, b }, field) => {
+      numbers[WEIGHTS_AT + field] = weight;
+      numbers[CAPS_AT + field] = maxCount;
       const slope = b / (averageLengths[field] || 1);
-      LENGTH_OF_CODE.forEach((length, code) => (this.units[field * CODES + code] = 1 / (1 - b + slope * length)));
+      LENGTH_OF_CODE.forEach(
+        (length, code) => (numbers[UNITS_AT + field * CODES + code] = 1 / (1 - b + slope * length)),
+      );
     });
-    for (let at = 0; at < this.bodyFrequencies.length; at++) {
-      this.bodyFrequencies[at] = this.fieldFrequency(BODY, Math.floor(at / CODES), at % CODES);
-    }
   }
 
   fieldFrequency(field: number, count: number, lengthCode: number): number {
-    const allowed = this.allowances[lengthCode];
+    const { numbers } = this;
+    const allowed = numbers[ALLOWANCES_AT + lengthCode];
     const credited = count <= allowed ? count : (allowed * allowed * allowed) / (count * count);
-    const frequency = credited * this.units[field * CODES + lengthCode];
-    if (field === BODY && frequency < this.leastInBody && count <= allowed && count > 0)
-      return this.weights[field] * this.leastInBody;
-    return this.weights[field] * (frequency < this.caps[field] ? frequency : this.caps[field]);
+    const frequency = credited * numbers[UNITS_AT + field * CODES + lengthCode];
+    const isRaised = field === BODY && frequency < numbers[0] && count <= allowed && count > 0;
+    return numbers[WEIGHTS_AT + field] * (isRaised ? numbers[0] : Math.min(frequency, numbers[CAPS_AT + field]));
   }
 }
+
+export type FieldModels = Record<'text' | 'sentence' | 'links' | 'boilerplate', FieldModel>;
 
 /** Rises from 0 towards 1, and reaches a half at `midpoint`. */
 export function saturate(value: number, midpoint: number): number {
@@ -54,11 +61,7 @@ export function saturate(value: number, midpoint: number): number {
 }
 
 /** The model of each zone, from the average length of each field and of a page's incoming link text. */
-export function fieldModels(
-  weights: Weights,
-  textLengths: ArrayLike<number>,
-  linkLength: number,
-): Record<'text' | 'sentence' | 'links' | 'boilerplate', FieldModel> {
+export function fieldModels(weights: Weights, textLengths: ArrayLike<number>, linkLength: number): FieldModels {
   const fields = FIELDS.map((name) => weights.fields[name]);
   const forSentences = fields.with(BODY, { ...fields[BODY], b: weights.sentenceB });
   const asBody = (b: number): FieldWeight[] =>

@@ -49,18 +49,16 @@ export class SectionScorer {
   score({ text, pageRank }: FetchedPage): number {
     if (!text || this.scale === 0) return 0;
     const scores = this.chunkScores(text, text.occurrences);
-    const factors = this.factorsOf(scores, pageRank);
-    return factors.reduce((sum, [chunk, factor]) => sum + factor * scores[chunk], 0);
+    return this.sumOfBest(scores, bestChunks(scores, this.weights.best.length), pageRank);
   }
 
   /** The parts of `score`. */
   explain({ text, pageRank }: FetchedPage): SectionScore {
     const parts: SectionScore = { words: this.wordWeights.map(() => 0), proximity: 0 };
     if (!text || this.scale === 0) return parts;
-    const factors = this.factorsOf(this.chunkScores(text, text.occurrences), pageRank);
+    const best = bestChunks(this.chunkScores(text, text.occurrences), this.weights.best.length);
     for (const found of text.occurrences) {
-      const scores = this.chunkScores(text, [found]);
-      const score = factors.reduce((sum, [chunk, factor]) => sum + factor * scores[chunk], 0);
+      const score = this.sumOfBest(this.chunkScores(text, [found]), best, pageRank);
       if (found.kind === 'pair') parts.proximity += score;
       else if (score > 0) parts.words[found.word] += score;
     }
@@ -78,16 +76,21 @@ export class SectionScorer {
     return scores;
   }
 
-  /** The best chunks, and what the score of each is multiplied by. It is a mean, so a short page loses nothing by having few. */
-  private factorsOf(scores: number[], pageRank: number): [chunk: number, factor: number][] {
+  /** It is a weighted mean of the best chunks, so a short page loses nothing by having few. */
+  private sumOfBest(scores: number[], best: number[], pageRank: number): number {
     const { weights } = this;
-    const best = bestChunks(scores, weights.best.length);
-    const shares = best.reduce((sum, _, at) => sum + weights.best[at], 0);
+    if (best.length === 0) return 0;
+    let shares = 0;
+    let sum = 0;
+    for (let at = 0; at < best.length; at++) {
+      shares += weights.best[at];
+      sum += weights.best[at] * scores[best[at]];
+    }
     // Among thousands of chunks, some have the words together by chance.
-    const chance = Math.min(1, weights.manyChunks / scores.length) ** weights.chanceExponent;
+    const chance =
+      scores.length > weights.manyChunks ? (weights.manyChunks / scores.length) ** weights.chanceExponent : 1;
     const standing = 1 + weights.pageRank * (saturate(pageRank, 1) - 0.5);
-    const common = (this.scale * chance * standing) / shares;
-    return best.map((chunk, at) => [chunk, common * weights.best[at]]);
+    return (this.scale * chance * standing * sum) / shares;
   }
 
   private weightOf({ kind, word, nextWord }: Occurrences): number {

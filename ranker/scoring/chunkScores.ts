@@ -19,7 +19,8 @@ const USUAL_LENGTH = 600;
 /** Memory that one call uses and leaves at zero. */
 let counts = new Float64Array(0);
 let places = new Uint8Array(0);
-const touched: number[] = [];
+let touched = new Int32Array(0);
+let touchedCount = 0;
 
 /**
  * Adds what one word, pair or phrase gives each chunk to `scores`. What the title gives all chunks alike is returned
@@ -32,8 +33,11 @@ export function addChunkScores(
   weight: number,
   { k1, b, title, heading, opening, linkList }: ChunkWeights,
 ): number {
-  if (counts.length < chunks.count)
-    [counts, places] = [new Float64Array(chunks.count * 2), new Uint8Array(chunks.count * 2)];
+  if (counts.length < chunks.count) {
+    counts = new Float64Array(chunks.count * 2);
+    places = new Uint8Array(chunks.count * 2);
+    touched = new Int32Array(chunks.count * 2);
+  }
   for (let at = 0; at < runs.length; at += 3) {
     const chunk = runs[at];
     touch(chunk, runs[at + 2]);
@@ -43,7 +47,8 @@ export function addChunkScores(
   }
   const inTitle = isInTitle ? title : 0;
   const everywhere = weight * saturate(inTitle, k1);
-  for (const chunk of touched) {
+  while (touchedCount > 0) {
+    const chunk = touched[--touchedCount];
     const frequency =
       inTitle +
       counts[chunk] / (1 - b + (b * chunks.lengthOf(chunk)) / USUAL_LENGTH) +
@@ -52,14 +57,13 @@ export function addChunkScores(
     scores[chunk] += (weight * saturate(frequency, k1) - everywhere) * (chunks.isLinkList(chunk) ? linkList : 1);
     counts[chunk] = places[chunk] = 0;
   }
-  touched.length = 0;
   return everywhere;
 }
 
 const TOUCHED = 0x80;
 
 function touch(chunk: number, where: number): void {
-  if (places[chunk] === 0) touched.push(chunk);
+  if (places[chunk] === 0) touched[touchedCount++] = chunk;
   places[chunk] |= where | TOUCHED;
 }
 
@@ -68,10 +72,9 @@ export function bestChunks(scores: number[], count: number): number[] {
   const best: number[] = [];
   for (let chunk = 0; chunk < scores.length; chunk++) {
     let at = best.length;
-    while (at > 0 && scores[chunk] > scores[best[at - 1]]) at--;
-    if (at === count) continue;
-    best.splice(at, 0, chunk);
-    if (best.length > count) best.pop();
+    if (at === count && scores[chunk] <= scores[best[--at]]) continue;
+    for (; at > 0 && scores[chunk] > scores[best[at - 1]]; at--) best[at] = best[at - 1];
+    best[at] = chunk;
   }
   return best;
 }

@@ -2,8 +2,9 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import asc from 'assemblyscript/asc';
 
-// A kernel allocates nothing: its caller owns the memory and says where things lie in it.
-const OPTIONS = '--runtime stub --importMemory --enable simd -O3 --noAssert --use abort='.split(' ');
+// A kernel has no garbage collector: it and its caller lay out its memory themselves.
+// `--debug` only keeps the names of its functions, for profiles and stack traces.
+const OPTIONS = '--runtime stub --importMemory --enable simd -O3 --debug --noAssert --use abort='.split(' ');
 
 /** Compiles each AssemblyScript file `name.as.ts` to `name.wasm`, in its place under `output`. */
 export async function compileKernels(root, files, output) {

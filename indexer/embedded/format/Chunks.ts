@@ -28,7 +28,9 @@ export class Chunks {
   }
 
   get totalLength(): number {
-    return this.shapes.reduce((sum, shape) => sum + (shape >> FLAG_BITS), 0);
+    let length = 0;
+    for (let chunk = 0; chunk < this.count; chunk++) length += this.lengthOf(chunk);
+    return length;
   }
 
   lengthOf(chunk: number): number {

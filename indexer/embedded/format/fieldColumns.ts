@@ -33,7 +33,8 @@ export class KeywordColumn {
     if (file.hasSection(`${section}.starts`)) this.starts = file.readColumn(`${section}.starts`, Uint32Array);
     // A segment from before the field was declared is searched until the index is rebuilt.
     this.names = names ? file.json(names) : NO_VALUE;
-    this.ordinals = ordinals ? file.readNumbers(ordinals, this.start(docs)) : new Uint8Array(docs);
+    this.ordinals =
+      ordinals && this.names.length > 1 ? file.readNumbers(ordinals, this.start(docs)) : zeros(this.start(docs));
   }
 
   /** The ordinals of `doc` lie from `start(doc)` up to `start(doc + 1)`. */
@@ -41,15 +42,44 @@ export class KeywordColumn {
     return this.starts ? this.starts[doc] : doc;
   }
 
-  valuesOf(doc: number): string[] {
-    const own = this.ordinals.subarray(this.start(doc), this.start(doc + 1));
-    return Array.from(own, (ordinal) => this.names[ordinal]).filter((name) => name !== '');
+  /** No document has a value. */
+  get isEmpty(): boolean {
+    return this.names.every((name) => name === '');
+  }
+
+  /** The empty string if it has none. */
+  firstOf(doc: number): string {
+    return this.names[this.ordinals[this.start(doc)]];
+  }
+
+  /** Undefined if it has none. */
+  valuesOf(doc: number): string[] | undefined {
+    const first = this.firstOf(doc);
+    if (!this.starts) return first === '' ? undefined : [first];
+    const own = this.ordinals.subarray(this.starts[doc], this.starts[doc + 1]);
+    const values = Array.from(own, (ordinal) => this.names[ordinal]).filter((name) => name !== '');
+    return values.length > 0 ? values : undefined;
   }
 }
 
+export const hasNumberColumn = (file: IndexFile, field: string): boolean => file.hasSection(`number.${field}`);
+
 export function readNumberColumn(file: IndexFile, field: string, docs: number): Float64Array {
-  const section = `number.${field}`;
-  return file.hasSection(section) ? file.readColumn(section, Float64Array) : new Float64Array(docs).fill(NaN);
+  return hasNumberColumn(file, field) ? file.readColumn(`number.${field}`, Float64Array) : noNumbers(docs);
+}
+
+/* Most fields have one value or none in most segments. All those columns share their memory, and are never written to. */
+let sharedZeros = new Uint8Array(0);
+let sharedNaNs = new Float64Array(0);
+
+function zeros(length: number): Uint8Array {
+  if (length > sharedZeros.length) sharedZeros = new Uint8Array(length);
+  return sharedZeros.subarray(0, length);
+}
+
+function noNumbers(length: number): Float64Array {
+  if (length > sharedNaNs.length) sharedNaNs = new Float64Array(length).fill(NaN);
+  return sharedNaNs.subarray(0, length);
 }
 
 export class FieldColumnWriter {

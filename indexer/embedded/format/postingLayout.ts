@@ -28,6 +28,10 @@ export const isDense = (docCount: number, fileDocs: number): boolean =>
 
 export const bitmapWords = (fileDocs: number): number => (fileDocs + 31) >> 5;
 
+/** 0 for a term that is not dense. */
+export const storedBitmapBytes = (docCount: number, fileDocs: number): number =>
+  isDense(docCount, fileDocs) ? bitmapWords(fileDocs) * 4 : 0;
+
 export const skipCount = (docCount: number): number => (docCount - 1) >> BLOCK_BITS;
 
 /** Without a branch, which would often be mispredicted. */

@@ -4,6 +4,9 @@ import { Chunks } from './Chunks.js';
 import type { ByteSource } from './IndexFile.js';
 
 const HEAD_GUESS_BYTES = 512;
+const HEAD_LINES = 5;
+const LINE_FEED = 0x0a;
+const DIGIT_ZERO = 0x30;
 
 /** What a passage's text does not show. All are offsets in it, in order. */
 export interface Outline {
@@ -44,7 +47,6 @@ interface PassagePlace {
 interface Layout {
   chunks: Chunks;
   starts: ChunkStarts;
-  places: PassagePlace[];
 }
 
 /** Reads what StoredPageWriter wrote. It keeps the last block unpacked, for a walk through the pages in order. */
@@ -62,15 +64,18 @@ export class PageStore {
   }
 }
 
+/** Each part of it is decoded when it is first asked for. */
 export class StoredPage {
-  readonly head: Readonly<PageHead>;
   private readonly reader: ByteReader;
   private readonly headEnd: number;
   private readonly firstBlock: number;
   private readonly firstStart: number;
-  /** Format 1 has none. */
-  private readonly chunkCount?: number;
-  private layout?: Layout;
+  /** The text of the head: a line for each of its values, then the count of chunks, which format 1 lacks. */
+  private readonly textStart: number;
+  private readonly textEnd: number;
+  private decodedHead: PageHead | undefined = undefined;
+  private layout: Layout | undefined = undefined;
+  private places: PassagePlace[] | undefined = undefined;
 
   /** The head takes at most `mostBytes`. */
   constructor(
@@ -87,9 +92,21 @@ export class StoredPage {
     }
     this.firstBlock = offset - reader.varint();
     this.firstStart = reader.varint();
-    const [url, title, description, fetchedAt, sequence, chunkCount] = reader.text().split('\n');
-    this.chunkCount = chunkCount ? Number(chunkCount) : undefined;
-    this.head = { url, title, description, fetchedAt: Number(fetchedAt), sequence: Number(sequence) };
+    const textBytes = reader.varint();
+    this.textStart = reader.at;
+    this.textEnd = reader.at += textBytes;
+  }
+
+  get head(): Readonly<PageHead> {
+    if (this.decodedHead) return this.decodedHead;
+    const lines = decodeUtf8(this.reader.bytes, this.textStart, this.textEnd).split('\n');
+    return (this.decodedHead = {
+      url: lines[0],
+      title: lines[1],
+      description: lines[2],
+      fetchedAt: Number(lines[3]),
+      sequence: Number(lines[4]),
+    });
   }
 
   get chunks(): Chunks {
@@ -101,11 +118,11 @@ export class StoredPage {
   }
 
   get passageCount(): number {
-    return (this.layout ??= this.readLayout()).places.length;
+    return this.passagePlaces().length;
   }
 
   passageBytes(number: number): Uint8Array {
-    const { offset, packedBytes, start, end } = (this.layout ??= this.readLayout()).places[number];
+    const { offset, packedBytes, start, end } = this.passagePlaces()[number];
     return this.store.unpack(offset, packedBytes).subarray(start, end);
   }
 
@@ -124,32 +141,56 @@ export class StoredPage {
     return texts.join('').split('\n');
   }
 
+  /** They follow the layout. */
+  private passagePlaces(): PassagePlace[] {
+    this.layout ??= this.readLayout();
+    return (this.places ??= this.readPlaces());
+  }
+
   private readLayout(): Layout {
-    const { reader, chunkCount } = this;
-    const shapes: number[] = [];
-    const starts: ChunkStarts = [[], [], []];
-    if (chunkCount === undefined) {
-      for (let count = reader.varint(); count > 0; count--) for (const column of starts) column.push(reader.varint());
-    } else {
-      for (let chunk = 0, headings = 0, definitions = 0, body = 0; chunk < chunkCount; chunk++) {
-        shapes.push(reader.varint());
-        starts[0].push((headings += reader.varint()));
-        starts[1].push((definitions += reader.varint()));
-        starts[2].push((body += reader.varint()));
-      }
+    const { reader } = this;
+    const count = this.readChunkCount();
+    if (count === undefined) return this.readFirstLayout();
+    const shapes = new Array<number>(count);
+    const starts: ChunkStarts = [new Array<number>(count), new Array<number>(count), new Array<number>(count)];
+    for (let chunk = 0, headings = 0, definitions = 0, body = 0; chunk < count; chunk++) {
+      shapes[chunk] = reader.varint();
+      starts[0][chunk] = headings += reader.varint();
+      starts[1][chunk] = definitions += reader.varint();
+      starts[2][chunk] = body += reader.varint();
     }
+    return { chunks: new Chunks(shapes), starts };
+  }
+
+  private readFirstLayout(): Layout {
+    const { reader } = this;
+    const starts: ChunkStarts = [[], [], []];
+    for (let count = reader.varint(); count > 0; count--) for (const column of starts) column.push(reader.varint());
+    const places = (this.places = this.readPlaces());
+    return { chunks: Chunks.ofParts(starts[0].map((_, part) => places[part].end - places[part].start)), starts };
+  }
+
+  private readChunkCount(): number | undefined {
+    const { bytes } = this.reader;
+    let lines = 0;
+    let count = 0;
+    for (let at = this.textStart; at < this.textEnd; at++) {
+      if (bytes[at] === LINE_FEED) lines++;
+      else if (lines === HEAD_LINES) count = count * 10 + bytes[at] - DIGIT_ZERO;
+    }
+    return lines === HEAD_LINES ? count : undefined;
+  }
+
+  private readPlaces(): PassagePlace[] {
+    const { reader } = this;
     const places: PassagePlace[] = [];
     for (let offset = this.firstBlock, packedBytes = 0, start = this.firstStart; reader.at < this.headEnd;) {
-      const [length, newBlockBytes] = [reader.varint(), reader.varint()];
+      const length = reader.varint();
+      const newBlockBytes = reader.varint();
       if (newBlockBytes > 0 && packedBytes > 0) [offset, start] = [offset + packedBytes, 0];
       packedBytes = newBlockBytes || packedBytes;
       places.push({ offset, packedBytes, start, end: (start += length) });
     }
-    if (chunkCount !== undefined) return { chunks: new Chunks(shapes), starts, places };
-    return {
-      chunks: Chunks.ofParts(starts[0].map((_, part) => places[part].end - places[part].start)),
-      starts,
-      places,
-    };
+    return places;
   }
 }

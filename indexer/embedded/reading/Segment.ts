@@ -2,7 +2,7 @@ import { type FieldValues, SCHEMA, unpackFlags } from '../../../common/index.js'
 import { type IndexedPage, indexedPage } from '../../IndexedPage.js';
 import { SKETCH_BYTES } from '../../signals/sketch.js';
 import type { DocumentRow } from '../format/ColumnWriter.js';
-import { KeywordColumn, readNumberColumn } from '../format/fieldColumns.js';
+import { hasNumberColumn, KeywordColumn, readNumberColumn } from '../format/fieldColumns.js';
 import { FIELD_COUNT } from '../format/fields.js';
 import type { ByteSource, IndexFile, NumberColumn } from '../format/IndexFile.js';
 import { LinkChunk } from '../format/linkChunk.js';
@@ -22,6 +22,14 @@ export class Segment {
   /** A byte for each document, which is 1 if it is deleted. */
   readonly deleted: Uint8Array;
   deletedCount = 0;
+  /* These spare each look-up the making of a section's name. */
+  private readonly keywordColumns: Partial<Record<string, KeywordColumn>> = {};
+  private readonly numberColumns: Partial<Record<string, Float64Array>> = {};
+  /** The fields in which some document has a value. */
+  private filled?: {
+    keywords: { name: string; column: KeywordColumn }[];
+    numbers: { name: string; column: Float64Array }[];
+  };
   /** Stored text is bulky and seldom read twice, so it would only push postings out of the cache. */
   private readonly uncached: ByteSource = { read: (offset, length) => this.file.readUncached(offset, length) };
 
@@ -41,8 +49,8 @@ export class Segment {
   }
 
   /** FIELD_COUNT length codes for each document. */
-  get lengths(): Uint8Array {
-    return this.file.column('lengths', Uint8Array);
+  readLengths(): Uint8Array {
+    return this.file.section('lengths');
   }
 
   get flags(): Uint8Array {
@@ -50,12 +58,17 @@ export class Segment {
   }
 
   keywords(field: string): KeywordColumn {
-    return this.file.once(`keyword.${field}`, () => new KeywordColumn(this.file, field, this.size));
+    return (this.keywordColumns[field] ??= this.file.once(
+      `keyword.${field}`,
+      () => new KeywordColumn(this.file, field, this.size),
+    ));
   }
 
   /** The value of a number or date field for each document, or NaN. */
   numbers(field: string): Float64Array {
-    return this.file.once(`number.${field}`, () => readNumberColumn(this.file, field, this.size));
+    return (this.numberColumns[field] ??= this.file.once(`number.${field}`, () =>
+      readNumberColumn(this.file, field, this.size),
+    ));
   }
 
   /** Each document's number in `hostNames`. */
@@ -78,14 +91,19 @@ export class Segment {
 
   fieldValues(doc: number): FieldValues {
     const values: FieldValues = { keywords: {}, numbers: {} };
-    for (const { name } of SCHEMA.keywords) {
-      const own = this.keywords(name).valuesOf(doc);
-      if (own.length > 0) values.keywords[name] = own;
+    const { keywords, numbers } = (this.filled ??= {
+      keywords: SCHEMA.keywords.flatMap(({ name }) =>
+        this.keywords(name).isEmpty ? [] : { name, column: this.keywords(name) },
+      ),
+      numbers: SCHEMA.numbers.flatMap(({ name }) =>
+        hasNumberColumn(this.file, name) ? { name, column: this.numbers(name) } : [],
+      ),
+    });
+    for (const { name, column } of keywords) {
+      const own = column.valuesOf(doc);
+      if (own) values.keywords[name] = own;
     }
-    for (const { name } of SCHEMA.numbers) {
-      const value = this.numbers(name)[doc];
-      if (!Number.isNaN(value)) values.numbers[name] = value;
-    }
+    for (const { name, column } of numbers) if (!Number.isNaN(column[doc])) values.numbers[name] = column[doc];
     return values;
   }
 
@@ -109,8 +127,8 @@ export class Segment {
 
   /** Gives the row of any document. */
   readRows(): (doc: number) => DocumentRow {
-    const { flags, lengths } = this;
-    const [keys, sequences] = [this.readKeys(), this.readSequences()];
+    const { flags } = this;
+    const [keys, sequences, lengths] = [this.readKeys(), this.readSequences(), this.readLengths()];
     const sketches = this.readSketches();
     return (doc) => ({
       key: keys[doc],

@@ -53,7 +53,7 @@ function checkPages(data: DataFolder): string[] {
     const problems = [
       count !== manifest.pages && `The index holds ${count} pages, and its manifest says ${manifest.pages}.`,
       keys.sort().some((key, at) => key === keys[at + 1]) && 'The index holds a page twice.',
-      segments.some(({ links, size }) => links && links.adjustedRanks.length !== size) &&
+      segments.some(({ links, size }) => links && links.readAdjustedRanks().length !== size) &&
         'Link data does not fit its segment.',
     ];
     return problems.filter((problem) => problem !== false).map((problem) => `${problem} ${REBUILD_REMEDY}`);
