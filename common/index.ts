@@ -6,7 +6,7 @@ export type * from './operations.js';
 export type * from './reports.js';
 export * from './version.js';
 
-export { endOfUnspacedUnits } from './analysis/characters.js';
+export { characterKind, endOfUnspacedUnits } from './analysis/characters.js';
 export * from './analysis/englishWords.js';
 export * from './analysis/folding.js';
 export * from './analysis/hashing.js';

@@ -1,9 +1,8 @@
 import { foldAccents, foldCase } from './folding.js';
-import { mixBits } from './hashing.js';
 import { IntList } from './IntList.js';
 import { SpellingTable } from './SpellingTable.js';
 import { PLAIN_WORD } from './stemmers.js';
-import { EXACT_MARK, exactTerm, looseTerms } from './terms.js';
+import { exactTerm, looseTerms } from './terms.js';
 import { MAX_TOKEN_LENGTH, type Tokenizer } from './Tokenizer.js';
 import { wordParts } from './wordParts.js';
 
@@ -13,33 +12,22 @@ const SHORT_WORD_BITS = 16;
 const LITERAL_TAG = 0;
 const FIRST_LANGUAGE_TAG = 0x100;
 
-/** Makes one term of the forms of several words, if they have one. Each kind has its own small `tag` above 0. */
-export interface Compound {
-  tag: number;
-  termOf(forms: string[]): string | undefined;
-}
-
 /**
  * Numbers the distinct tokens of texts, and analyses each only once. A token that it has seen before costs
  * a comparison, with no string made.
  *
- * A token's terms are its exact form, its stems, and the stems of its parts.
+ * A token's terms are its exact form, its stems, and the stems of its parts. The indexer's kernel gives the same.
  */
 export class Lexicon {
   readonly terms = new SpellingTable();
   /** The terms of word `w` are those in `wordTerms` from `wordStarts[w]` up to `wordStarts[w + 1]`. Its form is first. */
   readonly wordTerms = new IntList();
   readonly wordStarts = new IntList();
-  /** By word. All but the lowest bit are the same for a spelling in any lexicon; that one says that it `hasOwnStem`. */
-  readonly traits = new IntList();
-  /** By word: 1 if it is an identifier with parts. */
-  readonly haveParts = new IntList();
   private readonly spellings = new SpellingTable();
   /** The word of each spelling. */
   private readonly words = new IntList();
   /** The short tokens that were seen lately, in four numbers each: their three, and their word with their language. */
   private readonly shortWords = new Int32Array(4 << SHORT_WORD_BITS);
-  private readonly key = new Uint16Array(MAX_TOKEN_LENGTH);
   private readonly languages: string[] = [];
   private language = '';
   private languageNumber = 0;
@@ -49,19 +37,14 @@ export class Lexicon {
   }
 
   get size(): number {
-    return this.traits.length;
-  }
-
-  /** A task that is under way may go on until this is false. */
-  get hasRoom(): boolean {
-    return this.size <= this.roomySize * 1.3;
+    return this.wordStarts.length - 1;
   }
 
   /** Forgets every word if there are too many, and says whether it did. It keeps its memory, which is then steady. */
   makeRoom(): boolean {
     if (this.size <= this.roomySize) return false;
     for (const table of [this.terms, this.spellings]) table.clear();
-    this.wordTerms.length = this.traits.length = this.haveParts.length = this.words.length = 0;
+    this.wordTerms.length = this.words.length = 0;
     this.wordStarts.length = 1;
     this.shortWords.fill(0);
     return true;
@@ -92,30 +75,10 @@ export class Lexicon {
     return shortWords[slot + 3] >>> 8;
   }
 
-  /** The word for the forms of a few words in a row. It may have no term. */
-  compound(kind: Compound, parts: IntList): number {
-    const { key, spellings } = this;
-    for (let at = 0; at < parts.length; at++) {
-      const term = this.formOf(parts.values[at]);
-      key[at * 2] = term;
-      key[at * 2 + 1] = term >> 16;
-    }
-    const spelling = spellings.numberOf(key, 0, parts.length * 2, kind.tag);
-    if (spelling < this.words.length) return this.words.values[spelling];
-    const forms: string[] = [];
-    for (let at = 0; at < parts.length; at++) forms.push(this.exactTermOf(parts.values[at]).slice(EXACT_MARK.length));
-    return this.addLiteral(kind.termOf(forms));
-  }
-
   /** A word that stands for just this term. */
   literal(term: string): number {
     const spelling = this.spellings.numberOfText(term, LITERAL_TAG);
     return spelling < this.words.length ? this.words.values[spelling] : this.addLiteral(term);
-  }
-
-  /** Its second term is the one stem of its form, so wherever the form stands, that stem does too. */
-  hasOwnStem(word: number): boolean {
-    return (this.traits.values[word] & 1) === 1;
   }
 
   /** Their numbers in `terms`. */
@@ -163,13 +126,7 @@ export class Lexicon {
     for (const part of parts) terms.push(...this.looseNumbers(foldCase(part)));
 
     terms.forEach((term, at) => terms.indexOf(term) === at && this.wordTerms.push(term));
-    let hash = 0;
-    for (let at = 0; at < surface.length; at++) hash = (Math.imul(hash, 31) + surface.charCodeAt(at)) | 0;
-    const hasOwnStem = stems.length === 1 && stems[0] !== terms[0];
-    return (this.words.values[spelling] = this.endWord(
-      ((mixBits(hash) >>> 4) << 1) | Number(hasOwnStem),
-      parts.length > 0,
-    ));
+    return (this.words.values[spelling] = this.endWord());
   }
 
   /** Stemming is slow, so a plain spelling goes by way of its own word. */
@@ -184,16 +141,14 @@ export class Lexicon {
     return looseTerms(folded, this.language).map((term) => this.terms.numberOfText(term));
   }
 
-  private addLiteral(term: string | undefined): number {
-    if (term !== undefined) this.wordTerms.push(this.terms.numberOfText(term));
+  private addLiteral(term: string): number {
+    this.wordTerms.push(this.terms.numberOfText(term));
     this.words.push(this.size);
-    return this.endWord(0);
+    return this.endWord();
   }
 
-  private endWord(traits: number, hasParts = false): number {
-    this.haveParts.push(Number(hasParts));
+  private endWord(): number {
     this.wordStarts.push(this.wordTerms.length);
-    this.traits.push(traits);
     return this.size - 1;
   }
 }

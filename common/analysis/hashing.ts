@@ -9,8 +9,9 @@ export function mixBits(value: number): number {
 export function hashText(text: string): number {
   let low = 0x811c9dc5;
   let high = 0x2f0b4c47;
-  for (let i = 0; i < text.length; i++) {
-    const code = text.charCodeAt(i);
+  // Strings come in so many makes that looking up their length and methods at each step is slow.
+  for (let i = 0, { length } = text; i < length; i++) {
+    const code = String.prototype.charCodeAt.call(text, i);
     low = Math.imul(low ^ code, 0x01000193);
     high = Math.imul(high ^ code, 0x9e3779b1);
     high ^= high >>> 15;

@@ -32,11 +32,19 @@ const COMMON_WORDS: Record<string, string> = {
 };
 
 const LONGEST_COMMON_WORD = 7;
+/** Lower case is at most twice as long. */
+const sampleUnits = new Uint16Array(SAMPLE_PIECES * (PIECE_LENGTH + 1) * 2);
+const sampleBytes = Buffer.from(sampleUnits.buffer);
 /** By the codes of `codesOf`, which spare a string for each word of a sample. */
 const LANGUAGES_OF_WORD = new Map<number, string[]>();
 for (const [language, words] of Object.entries(COMMON_WORDS)) {
   for (const code of codesOf(words)) LANGUAGES_OF_WORD.set(code, [...(LANGUAGES_OF_WORD.get(code) ?? []), language]);
 }
+
+const FILTER_MASK = 0x1fff;
+/** By the low bits of a code. It spares most words a look into the map. */
+const MAY_BE_COMMON = new Uint8Array(FILTER_MASK + 1);
+for (const code of LANGUAGES_OF_WORD.keys()) MAY_BE_COMMON[code & FILTER_MASK] = 1;
 
 /** The first whose letters make up its share of the sample decides. Kana and Persian letters mark a larger script. */
 const SCRIPTS: [language: string, letters: RegExp, share: number][] = [
@@ -66,7 +74,8 @@ export function guessLanguage(text: string): string {
 
 function likeliestLanguage(words: string[][]): string {
   const evidence = new Map<string, number>();
-  for (const language of words.flat()) evidence.set(language, (evidence.get(language) ?? 0) + 1);
+  for (const languages of words)
+    for (const language of languages) evidence.set(language, (evidence.get(language) ?? 0) + 1);
   let best = '';
   let most = 0;
   for (const language of Object.keys(COMMON_WORDS)) {
@@ -100,19 +109,21 @@ export function pageLanguage(declared: string, text: string): string {
 
 /** For each distinct common word of a text, the languages that have it. */
 function commonWordsIn(text: string): string[][] {
-  const found = new Set<string[]>();
+  const found: string[][] = [];
   for (const code of codesOf(text)) {
-    const languages = LANGUAGES_OF_WORD.get(code);
-    if (languages) found.add(languages);
+    const languages = MAY_BE_COMMON[code & FILTER_MASK] === 1 ? LANGUAGES_OF_WORD.get(code) : undefined;
+    if (languages && !found.includes(languages)) found.push(languages);
   }
-  return [...found];
+  return found;
 }
 
 /** A hash of each short word. */
 function codesOf(text: string): number[] {
   const codes: number[] = [];
-  for (let at = 0, start = 0, hash = 0; at <= text.length; at++) {
-    const unit = at < text.length ? text.charCodeAt(at) : 0;
+  // Strings come in so many makes that reading their characters one by one is slow.
+  const length = sampleBytes.write(text, 'utf16le') >> 1;
+  for (let at = 0, start = 0, hash = 0; at <= length; at++) {
+    const unit = at < length ? sampleUnits[at] : 0;
     if (unit > 0x20) {
       hash = Math.imul(hash ^ unit ^ (hash >>> 15), 0x01000193);
       continue;

@@ -36,17 +36,6 @@ export function symbolPlaces(text: string, symbol: string): number[] {
   return places;
 }
 
-/** A quick test of the gap between two tokens. It rules out the full stops and hyphens of prose. */
-export function mayHoldSymbol(units: Uint16Array, from: number, to: number): boolean {
-  for (let at = from; at < to; at++) {
-    const unit = units[at];
-    if (unit >= 0x80 || IS_SYMBOL[unit] === 0) continue;
-    const isPunctuation = unit === 0x2e || unit === 0x3a || unit === 0x2d || unit === 0x3d;
-    if (!isPunctuation || (at + 1 < to && IS_SYMBOL[units[at + 1] & 0x7f] === 1)) return true;
-  }
-  return false;
-}
-
 /** Finds the symbols in the gaps between the tokens of one text. */
 export class SymbolFinder {
   private units: Uint16Array = new Uint16Array(0);

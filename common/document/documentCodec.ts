@@ -11,7 +11,7 @@
  * Text and URLs hold neither a NUL nor a tab, and escaping them as JSON would take much longer.
  * Format 1 has a head of JSON and a NUL, and then goes on from the text.
  */
-import { transcode } from 'node:buffer';
+import { isAscii, transcode } from 'node:buffer';
 import { UnknownFormatError } from '../platform/errors.js';
 import { type BlockColumns, BOILERPLATE, Kind, type LineNotes } from './blockColumns.js';
 import { Blocks } from './Blocks.js';
@@ -27,10 +27,8 @@ const scratch = Buffer.allocUnsafe(1 << 18);
 export interface DocumentUnits {
   metadata: DocumentMetadata;
   blocks: Blocks;
-  /** The text, a NUL and the list of links. */
-  all: string;
-  /** The same as code units. */
-  units: Uint16Array;
+  /** The URL and text of each link, with a tab after each, in UTF-8. */
+  linkList: Buffer;
 }
 
 interface Front {
@@ -65,17 +63,21 @@ export function encodedText(encoded: Uint8Array): Uint8Array {
 
 export function decodeDocumentUnits(encoded: Uint8Array): DocumentUnits {
   const bytes = asBuffer(encoded);
-  const wide = transcode(bytes.subarray(startOfText(bytes)), 'utf8', 'utf16le');
-  const all = wide.toString('utf16le');
-  const units = new Uint16Array(wide.buffer, wide.byteOffset, all.length);
+  const start = startOfText(bytes);
+  const end = bytes.indexOf(0, start);
   const read = bytes[0] === FORMAT ? readFront : readFirstFormat;
-  const { metadata, columns } = read(bytes, all.slice(0, units.indexOf(0)));
-  return { metadata, blocks: new Blocks(columns), all, units };
+  const { metadata, columns } = read(bytes, decodeText(bytes.subarray(start, end)));
+  return { metadata, blocks: new Blocks(columns), linkList: bytes.subarray(end + 1) };
+}
+
+/** Both ways are several times faster than decoding UTF-8 straight to a string. */
+function decodeText(bytes: Buffer): string {
+  return isAscii(bytes) ? bytes.toString('latin1') : transcode(bytes, 'utf8', 'utf16le').toString('utf16le');
 }
 
 export function decodeDocument(encoded: Uint8Array): ParsedDocument {
-  const { metadata, blocks, all } = decodeDocumentUnits(encoded);
-  const cells = all.slice(blocks.text.length + 1).split('\t');
+  const { metadata, blocks, linkList } = decodeDocumentUnits(encoded);
+  const cells = decodeText(linkList).split('\t');
   const links = [];
   for (let at = 0; at + 1 < cells.length; at += 2) links.push({ url: cells[at], text: cells[at + 1] });
   return { ...metadata, blocks, links };

@@ -26,8 +26,9 @@ export function tidy(text: string): string {
 /** Where the lines of a text, but for the first, start once it is tidied. */
 export function tidiedLineStarts(text: string): number[] {
   const starts: number[] = [];
-  for (let at = 0, length = 0, gap = ''; at < text.length; at++) {
-    const unit = text.charCodeAt(at);
+  const end = text.lastIndexOf('\n') < 0 ? 0 : text.length;
+  for (let at = 0, length = 0, gap = ''; at < end; at++) {
+    const unit = String.prototype.charCodeAt.call(text, at);
     if (isBlank(unit)) {
       if (length > 0 && gap !== '\n') gap = unit === 0x0a ? '\n' : ' ';
       continue;

@@ -14,7 +14,6 @@ import { invertPage } from '../embedded/building/invertPage.js';
 import { layOut, type PageLayout } from '../embedded/building/pageLayout.js';
 import { type Piece, piecesOf, shapesOf } from '../embedded/building/PartCutter.js';
 import { readPage } from '../embedded/building/readPage.js';
-import { Sketch } from '../signals/sketch.js';
 import { pathsOf } from '../embedded/building/urlTerms.js';
 import { Workbench } from '../embedded/building/Workbench.js';
 import { BODY } from '../embedded/format/fields.js';
@@ -56,9 +55,8 @@ interface AnalysedPage {
 
 /** Analyses pages for OpenSearch, just as for a segment. Its methods throw PageRefusedError for a page that its extractor now refuses. */
 export class DocumentBuilder {
-  private readonly bench = new Workbench();
-  private readonly sketch = new Sketch();
-  private zones = this.newZoneWriter();
+  private bench = new Workbench();
+  private zones = new ZoneWriter(this.bench);
 
   /** The length code of each field, and last that of the link text. */
   async measure(record: PageRecord, signals: PageSignals, selectors: ContentSelectors): Promise<number[]> {
@@ -120,16 +118,9 @@ export class DocumentBuilder {
 
   /** Forgets all words if there are too many. */
   private makeRoom(): ZoneWriter {
-    if (this.bench.lexicon.makeRoom()) this.zones = this.newZoneWriter();
+    const bench = Workbench.withRoom(this.bench);
+    if (bench !== this.bench) [this.bench, this.zones] = [bench, new ZoneWriter(bench)];
     return this.zones;
-  }
-
-  private newZoneWriter(): ZoneWriter {
-    const { lexicon } = this.bench;
-    return new ZoneWriter({
-      termsOf: (word) => Array.from(lexicon.termsOf(word), (term) => lexicon.terms.textOf(term)),
-      hasParts: (word) => lexicon.haveParts.values[word] === 1,
-    });
   }
 
   /** `take` gets the tokens of the page's own text, and then those of its link text. */
@@ -139,18 +130,20 @@ export class DocumentBuilder {
     { template, linkTexts }: PageSignals,
     take: (inverter: Inverter, lengthCodes: Uint8Array, isLinkText: boolean) => void,
   ): AnalysedPage {
-    const { bench, sketch } = this;
     const layout = layOut(page, template);
     const source = fieldSource(header, page, layout, template);
     const stemmer = stemmingLanguage(source.document.language);
-    for (const isLinkText of [false, true]) {
-      const inverter = new Inverter(bench);
+    const invert = (isLinkText: boolean): void => {
+      const inverter = new Inverter(this.bench);
       inverter.startDocument(stemmer);
       if (isLinkText) addLinkTexts(inverter, linkTexts);
-      else invertPage(inverter, sketch, source, page, layout);
+      else invertPage(inverter, source, page, layout);
       take(inverter, inverter.endDocument(), isLinkText);
-    }
-    return { source, layout, stemmer, sketch: sketch.take() };
+    };
+    invert(false);
+    const sketch = this.bench.sketch();
+    invert(true);
+    return { source, layout, stemmer, sketch };
   }
 }
 

@@ -3,6 +3,8 @@ export class ByteWriter {
   length = 0;
   /** What was written, and more. It is replaced as it grows. */
   buffer: Uint8Array;
+  /** Of `buffer`, to write text. */
+  private view?: Buffer;
 
   constructor(capacity = 256) {
     this.buffer = new Uint8Array(capacity);
@@ -35,17 +37,14 @@ export class ByteWriter {
 
   /** The length of its UTF-8, then that. */
   text(text: string): void {
-    let ascii = 0;
-    while (ascii < text.length && text.charCodeAt(ascii) < 0x80) ascii++;
-    if (ascii < text.length) return this.sized(bytesOf(Buffer.from(text)));
-    this.varint(text.length);
-    for (let at = 0; at < text.length; at++) this.byte(text.charCodeAt(at));
+    this.varint(Buffer.byteLength(text));
+    this.utf8(text);
   }
 
-  /** Their length, then the bytes. */
-  sized(source: Uint8Array): void {
-    this.varint(source.length);
-    this.bytes(source);
+  utf8(text: string): void {
+    this.reserve(text.length * 3);
+    if (this.view?.buffer !== this.buffer.buffer) this.view = Buffer.from(this.buffer.buffer);
+    this.length += this.view.write(text, this.length);
   }
 
   bytes(source: Uint8Array, start = 0, end = source.length): void {

@@ -1,5 +1,5 @@
-import { PostingWriter } from '#dist/indexer/embedded/format/PostingWriter.js';
 import { ByteWriter } from '#dist/indexer/support/bytes.js';
+import { PostingWriter } from './PostingWriter.js';
 
 /** The bytes of one term, and its entry in a dictionary. */
 export function encodePostings(postings, fileDocs) {

@@ -50,8 +50,11 @@ export interface ContentLine {
 
 export const piecesOf = ({ chunks }: Part): Piece[] => chunks.flatMap(({ pieces }) => pieces);
 
-export const shapesOf = (parts: Part[]): number[] =>
-  parts.flatMap(({ chunks }) => chunks.map(({ length, flags }) => chunkShape(length, flags)));
+export function shapesOf(parts: Part[]): number[] {
+  const shapes: number[] = [];
+  for (const { chunks } of parts) for (const { length, flags } of chunks) shapes.push(chunkShape(length, flags));
+  return shapes;
+}
 
 /** Cuts the lines of a page's content into parts of a few kilobytes, and those into chunks. */
 export class PartCutter {

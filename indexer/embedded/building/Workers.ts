@@ -1,6 +1,7 @@
 import { ThreadPool } from '../../../common/index.js';
 import type { LinkTermsTask } from './linkTerms.js';
 import * as tasks from './tasks.js';
+import type * as threadTasks from './threadTasks.js';
 
 /** A task with less input than this is done sooner than a thread could start. */
 const SMALL_TASK_BYTES = 1 << 19;
@@ -41,7 +42,7 @@ export class Workers {
   }
 
   private async inThread<Result>(
-    name: keyof typeof tasks,
+    name: keyof typeof threadTasks,
     task: unknown,
     transferList?: ArrayBuffer[],
   ): Promise<Result> {
@@ -51,7 +52,7 @@ export class Workers {
       idleTimeout: IDLE_THREAD_MS,
       resourceLimits: RESOURCE_LIMITS,
     };
-    this.pool ??= new ThreadPool(new URL('./tasks.js', import.meta.url), options);
+    this.pool ??= new ThreadPool(new URL('./threadTasks.js', import.meta.url), options);
     return (await this.pool.run(task, { name, transferList })) as Result;
   }
 }

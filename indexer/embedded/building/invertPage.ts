@@ -3,22 +3,22 @@ import type { ChunkStarts } from '../format/storedPage.js';
 import type { Inverter } from './Inverter.js';
 import type { PageLayout } from './pageLayout.js';
 import type { Chunk, Piece } from './PartCutter.js';
-import type { Sketch } from '../../signals/sketch.js';
 
 /** Gives the inverter a page's fields, and its boilerplate last. Returns where each chunk of the content starts. */
 export function invertPage(
   inverter: Inverter,
-  sketch: Sketch,
   source: FieldSource,
-  { units }: DocumentUnits,
+  page: DocumentUnits,
   { parts, emphasis, boilerplate }: PageLayout,
 ): ChunkStarts {
-  const chunks = parts.flatMap((part) => part.chunks);
+  inverter.turnTo(page.blocks.text);
   const starts: ChunkStarts = [[], [], []];
   const addChunks = (column: number, addChunk: (chunk: Chunk) => void): void => {
-    for (const chunk of chunks) {
-      starts[column].push(inverter.position);
-      addChunk(chunk);
+    for (const { chunks } of parts) {
+      for (const chunk of chunks) {
+        starts[column].push(inverter.position);
+        addChunk(chunk);
+      }
     }
   };
   SCHEMA.text.forEach(({ name, texts }, field) => {
@@ -27,13 +27,13 @@ export function invertPage(
       case 'title':
         return source.document.title.split(TITLE_DIVIDER).forEach((text) => inverter.addText(text, true));
       case 'headings':
-        return addChunks(0, (chunk) => addPieces(inverter, units, chunk.pieces, true, sketch));
+        return addChunks(0, (chunk) => addPieces(inverter, chunk.pieces, true, true));
       case 'definitions':
         return addChunks(1, (chunk) => chunk.definitions.forEach((text) => inverter.addBlock(text, true)));
       case 'emphasis':
         return emphasis.forEach((text) => inverter.addBlock(text));
       case 'body':
-        return addChunks(2, (chunk) => addPieces(inverter, units, chunk.pieces, false, sketch));
+        return addChunks(2, (chunk) => addPieces(inverter, chunk.pieces, false, true));
       default:
         return texts?.(source).forEach((text) => inverter.addBlock(text));
     }
@@ -41,20 +41,14 @@ export function invertPage(
   inverter.startBoilerplate();
   if (source.sharedTitle) inverter.addBlock(source.sharedTitle);
   // A page that is all boilerplate must still differ from other such pages.
-  addPieces(inverter, units, boilerplate, false, parts.length === 0 ? sketch : undefined);
+  addPieces(inverter, boilerplate, false, parts.length === 0);
   return starts;
 }
 
-function addPieces(
-  inverter: Inverter,
-  units: Uint16Array,
-  pieces: Piece[],
-  wantsHeadings: boolean,
-  sketch?: Sketch,
-): void {
+function addPieces(inverter: Inverter, pieces: Piece[], wantsHeadings: boolean, isSketched: boolean): void {
   for (const { start, end, isHeading, endsLine } of pieces) {
     if (isHeading !== wantsHeadings) continue;
-    inverter.addUnits(units, start, end, isHeading, sketch);
+    inverter.addStretch(start, end, isHeading, isSketched);
     if (endsLine) inverter.endBlock();
   }
 }

@@ -6,7 +6,6 @@ import { ByteReader } from '../../support/bytes.js';
 import { BODY } from '../format/fields.js';
 import type { NumberColumn } from '../format/IndexFile.js';
 import { IndexFileWriter } from '../format/IndexFileWriter.js';
-import { TermWriter } from '../format/TermWriter.js';
 
 /** The incoming link texts of a run of documents. The columns have a value for each. */
 export interface LinkTermsTask {
@@ -32,7 +31,7 @@ export function invertLinkTexts(task: LinkTermsTask, bench: Workbench): Uint8Arr
   });
   const file = new IndexFileWriter();
   file.section('lengths', lengths);
-  inverter.writeTerms(new TermWriter(file, lengths.length));
+  inverter.writeTerms(file);
   return file.finish();
 }
 

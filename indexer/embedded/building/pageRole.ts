@@ -64,17 +64,18 @@ const lists = ({ blocks }: DocumentUnits, content: number[]): boolean => content
 /** The headings that lead to other pages of the site. A post's own heading may be a link too. */
 function teasersOf(
   url: string,
-  { blocks, metadata, all }: DocumentUnits,
+  { blocks, metadata, linkList }: DocumentUnits,
   lines: Lines,
   headings: number[],
 ): Set<number> {
   const teasers = headings.filter((line) => blocks.isLink(line) && !metadata.title.startsWith(lines.at(line)));
+  if (teasers.length === 0) return new Set();
+  const links = linkList.toString();
   const staysOnSite = (line: number): boolean => {
-    const text = all.indexOf(lines.at(line), blocks.text.length);
+    const text = links.indexOf(lines.at(line));
     if (text < 0) return false;
-    const urlEnd = all.lastIndexOf('\t', text);
-    const urlStart = Math.max(all.lastIndexOf('\t', urlEnd - 1), blocks.text.length) + 1;
-    return all.startsWith(`${originOf(url)}/`, urlStart);
+    const urlEnd = links.lastIndexOf('\t', text);
+    return links.startsWith(`${originOf(url)}/`, links.lastIndexOf('\t', urlEnd - 1) + 1);
   };
   return new Set(teasers.slice(0, CHECKED_TEASERS).some(staysOnSite) ? teasers : []);
 }

@@ -27,8 +27,7 @@ export interface BuiltSegments {
 let bench: Workbench | undefined;
 
 function threadBench(): Workbench {
-  (bench ??= new Workbench()).lexicon.makeRoom();
-  return bench;
+  return (bench = Workbench.withRoom(bench));
 }
 
 export async function segments(task: SegmentTask): Promise<BuiltSegments> {
@@ -37,8 +36,8 @@ export async function segments(task: SegmentTask): Promise<BuiltSegments> {
   const pages = await parsedPages(task, built.problems);
   for (let next = 0; next < pages.length;) {
     const own = threadBench();
-    const builder = new SegmentBuilder(own, built.problems);
-    for (; next < pages.length && builder.heldBytes < MAX_HELD_BYTES && own.lexicon.hasRoom; next++) {
+    const builder = new SegmentBuilder(own, built.problems, task.bytes.length);
+    for (; next < pages.length && builder.heldBytes < MAX_HELD_BYTES && own.hasRoom; next++) {
       const [label, parsed] = pages[next];
       builder.add(label, decodeDocumentUnits(parsed), task.templates.get(hostOf(label.header.url)) ?? NO_TEMPLATE);
     }
@@ -67,6 +66,3 @@ async function parsedPages(
 export function linkTerms(task: LinkTermsTask): Uint8Array[] {
   return invertLinkTexts(task, threadBench());
 }
-
-/** Only has a thread start. */
-export function wake(): void {}

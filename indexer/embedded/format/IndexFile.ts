@@ -159,6 +159,11 @@ export class IndexFile implements ByteSource {
     return value as Value;
   }
 
+  /** Lets go of all that `once` has kept. */
+  forget(): void {
+    this.loaded.clear();
+  }
+
   verify(): void {
     for (let offset = 0; offset < this.bodyBytes; offset += SCAN_BYTES) {
       this.readUncached(offset, Math.min(SCAN_BYTES, this.bodyBytes - offset));

@@ -22,10 +22,14 @@ export type Range = [offset: number, length: number];
 /** Makes the bytes of an index file. It opens no file, so that it can run in a worker. */
 export class IndexFileWriter {
   /** Write to the end of the body here. */
-  readonly body = new ByteWriter(1 << 12);
+  readonly body: ByteWriter;
   private readonly sections: Record<string, Range> = {};
   private readonly checksums: number[] = [];
   private taken = 0;
+
+  constructor(expectedBytes = 1 << 12) {
+    this.body = new ByteWriter(expectedBytes);
+  }
 
   get offset(): number {
     return this.taken + this.body.length;
@@ -46,22 +50,20 @@ export class IndexFileWriter {
     this.section(name, encodeJson(value));
   }
 
-  /** Hands over what was written since the last call, so that a large file can go to disk bit by bit. */
-  take(): Uint8Array {
-    const bytes = this.body.take();
-    for (let at = 0; at < bytes.length;) {
-      const page = Math.floor((this.taken + at) / PAGE_BYTES);
-      const end = (page + 1) * PAGE_BYTES - this.taken;
-      this.checksums[page] = crc32(bytes.subarray(at, end), this.checksums[page] ?? 0);
-      at = end;
-    }
-    this.taken += bytes.length;
+  /**
+   * Hands over what was written since the last call, so that a large file can go to disk bit by bit. The body goes on
+   * in `spare`, which may be the buffer of an earlier call.
+   */
+  take(spare: ArrayBufferLike = new ArrayBuffer(0)): Uint8Array {
+    const bytes = this.addChecksums();
+    this.body.buffer = new Uint8Array(spare);
+    this.body.length = 0;
     return bytes;
   }
 
   /** The rest of the file. */
   finish(): Uint8Array[] {
-    const rest = this.take();
+    this.addChecksums();
     const directory = encodeJson(this.sections);
     const tail = Buffer.concat([bytesOf(Uint32Array.from(this.checksums)), directory, Buffer.alloc(FOOTER_BYTES)]);
     const footer = tail.length - FOOTER_BYTES;
@@ -70,7 +72,20 @@ export class IndexFileWriter {
     tail.writeUInt32LE(INDEX_VERSION, footer + 12);
     tail.writeUInt32LE(crc32(tail.subarray(0, footer + 16)), footer + 16);
     tail.writeUInt32LE(SIGNATURE, footer + 20);
-    return [rest, new Uint8Array(tail)];
+    this.body.bytes(tail);
+    return [this.body.buffer.subarray(0, this.body.length)];
+  }
+
+  private addChecksums(): Uint8Array {
+    const bytes = this.body.buffer.subarray(0, this.body.length);
+    for (let at = 0; at < bytes.length;) {
+      const page = Math.floor((this.taken + at) / PAGE_BYTES);
+      const end = (page + 1) * PAGE_BYTES - this.taken;
+      this.checksums[page] = crc32(bytes.subarray(at, end), this.checksums[page] ?? 0);
+      at = end;
+    }
+    this.taken += bytes.length;
+    return bytes;
   }
 }
 

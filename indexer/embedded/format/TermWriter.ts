@@ -9,87 +9,51 @@
  * Runs of blocks lie between the postings. The sections `termBlocks` (offset and length of each block),
  * `firstTerms` (code units) and `firstTermEnds` are all that a reader keeps in memory.
  */
-import { IntList } from '../../../common/index.js';
-import { ByteWriter } from '../../support/bytes.js';
+import type { List, ListFunctions, ListKernel } from '../kernels/ListKernel.js';
 import type { IndexFileWriter } from './IndexFileWriter.js';
-import { PostingWriter } from './PostingWriter.js';
 
 export const TERMS_PER_GROUP = 16;
-const GROUPS_PER_BLOCK = 32;
-/** Blocks are written together once they fill this much, so that a walk through the dictionary seldom seeks. */
-const RUN_BYTES = 1 << 18;
 
+/** What a kernel that makes terms exports of parts.as/dictionary.ts. */
+export interface TermFunctions extends ListFunctions {
+  output: List;
+  termBlocks: List;
+  firstTerms: List;
+  firstTermEnds: List;
+  startTerms(offset: number, fileDocs: number): void;
+  writeSomeTerms(): number;
+  drained(): void;
+  finishTerms(): void;
+}
+
+/** Brings the terms that a kernel makes into a file. Nothing else may be written to the file until `finish`. */
 export class TermWriter {
-  readonly postings: PostingWriter;
-  /** The caller spells the next term here. */
-  readonly term = new IntList();
-  private readonly previous = new IntList();
-  private readonly run = new ByteWriter();
-  private readonly groupStarts: number[] = [];
-  private readonly blockRanges: number[] = [];
-  private readonly firstTerms = new IntList();
-  private readonly firstTermEnds: number[] = [];
-  private placedRanges = 0;
-  private termsInBlock = 0;
-
   constructor(
+    private readonly kernel: ListKernel<TermFunctions>,
     private readonly file: IndexFileWriter,
     fileDocs: number,
   ) {
-    this.postings = new PostingWriter(fileDocs);
+    kernel.functions.startTerms(file.offset, fileDocs);
   }
 
-  /** Files the documents that were added to `postings`, if any, under `term`, which is greater than all before. */
-  endTerm(): void {
-    const { file, postings, run, previous } = this;
-    const { values: units, length } = this.term;
-    if (postings.docs.length === 0) return;
-    if (this.termsInBlock % TERMS_PER_GROUP === 0) this.startGroup();
-    let shared = 0;
-    while (shared < previous.length && previous.values[shared] === units[shared]) shared++;
-    run.varint(shared);
-    run.varint(length - shared);
-    previous.reserve((previous.length = length));
-    for (let at = shared; at < length; at++) run.varint((previous.values[at] = units[at]));
-    run.varint(postings.docs.length);
-    const positionBytes = postings.positions.length;
-    run.varint(postings.flush(file.body));
-    run.varint(positionBytes);
-    if (++this.termsInBlock === TERMS_PER_GROUP * GROUPS_PER_BLOCK) this.endBlock();
+  /** Writes about a megabyte, and says whether terms are left. */
+  writeSome(): boolean {
+    const hasMore = this.kernel.functions.writeSomeTerms() !== 0;
+    this.drain();
+    return hasMore;
   }
 
   finish(): void {
-    if (this.termsInBlock > 0) this.endBlock();
-    this.writeRun();
-    this.file.section('termBlocks', new Float64Array(this.blockRanges));
-    this.file.section('firstTerms', new Uint16Array(this.firstTerms.values.subarray(0, this.firstTerms.length)));
-    this.file.section('firstTermEnds', new Uint32Array(this.firstTermEnds));
+    const { kernel } = this;
+    kernel.functions.finishTerms();
+    this.drain();
+    for (const name of ['termBlocks', 'firstTerms', 'firstTermEnds'] as const)
+      this.file.section(name, kernel.bytesOf(kernel.functions[name].value));
   }
 
-  private startGroup(): void {
-    if (this.termsInBlock === 0) {
-      for (let at = 0; at < this.term.length; at++) this.firstTerms.push(this.term.values[at]);
-      this.firstTermEnds.push(this.firstTerms.length);
-    }
-    this.groupStarts.push(this.run.length);
-    this.run.wide(this.file.offset);
-    this.previous.length = 0;
-  }
-
-  private endBlock(): void {
-    const { run, groupStarts } = this;
-    for (const start of groupStarts) run.fixed(start - groupStarts[0]);
-    run.byte(groupStarts.length);
-    this.blockRanges.push(groupStarts[0], run.length - groupStarts[0]);
-    this.termsInBlock = groupStarts.length = 0;
-    if (run.length >= RUN_BYTES) this.writeRun();
-  }
-
-  private writeRun(): void {
-    for (; this.placedRanges < this.blockRanges.length; this.placedRanges += 2) {
-      this.blockRanges[this.placedRanges] += this.file.offset;
-    }
-    this.file.body.append(this.run);
-    this.run.length = 0;
+  private drain(): void {
+    const { kernel } = this;
+    this.file.body.bytes(kernel.bytesOf(kernel.functions.output.value));
+    kernel.functions.drained();
   }
 }

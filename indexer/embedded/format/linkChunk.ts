@@ -3,31 +3,39 @@
  *
  *   the count of distinct links, and for each the hash of its target's key and its text
  *   for each document: the count of its links, and the number of each
+ *
+ * A chunk that begins with PACKED_MARK, as no varint does, has all that packed. Format 1 has none such.
  */
-import { IntList } from '../../../common/index.js';
-import { ByteReader, ByteWriter } from '../../support/bytes.js';
+import { IntList, pack, unpack } from '../../../common/index.js';
+import { ByteReader, bytesOf, ByteWriter } from '../../support/bytes.js';
+
+const PACKED_MARK = Uint8Array.of(0x80, 0);
 
 export class LinkChunkWriter {
   private readonly table = new ByteWriter();
   private readonly docs = new ByteWriter();
   private linkCount = 0;
 
-  /** Gives the number by which documents name it. */
-  addLink(target: number, text: string): number {
+  /** Its text is a stretch of `bytes`. Gives the number by which documents name it. */
+  addLink(target: number, bytes: Uint8Array, start = 0, end = bytes.length): number {
     this.table.wide(target);
-    this.table.text(text);
+    this.table.varint(end - start);
+    this.table.bytes(bytes, start, end);
     return this.linkCount++;
   }
 
-  addDocument({ values, length }: IntList): void {
-    this.docs.varint(length);
-    for (let at = 0; at < length; at++) this.docs.varint(values[at]);
+  addDocument(links: Int32Array): void {
+    this.docs.varint(links.length);
+    for (let at = 0; at < links.length; at++) this.docs.varint(links[at]);
   }
 
   writeTo(target: ByteWriter): void {
-    target.varint(this.linkCount);
-    target.append(this.table);
-    target.append(this.docs);
+    const plain = new ByteWriter(this.table.length + this.docs.length + 5);
+    plain.varint(this.linkCount);
+    plain.append(this.table);
+    plain.append(this.docs);
+    target.bytes(PACKED_MARK);
+    target.bytes(bytesOf(pack(plain.buffer.subarray(0, plain.length))));
   }
 }
 
@@ -37,13 +45,16 @@ export class LinkChunk {
   /** The text of link `n` is encoded in `bytes` from `textStarts[n]` to `textEnds[n]`. */
   readonly textStarts: Uint32Array;
   readonly textEnds: Uint32Array;
+  readonly bytes: Uint8Array;
   private readonly docsStart: number;
 
   constructor(
-    readonly bytes: Uint8Array,
+    readonly stored: Uint8Array,
     readonly firstDoc: number,
   ) {
-    const reader = new ByteReader(bytes);
+    const isPacked = PACKED_MARK.every((byte, at) => stored[at] === byte);
+    this.bytes = isPacked ? bytesOf(unpack(stored.subarray(PACKED_MARK.length))) : stored;
+    const reader = new ByteReader(this.bytes);
     const count = reader.varint();
     this.targets = new Float64Array(count);
     this.textStarts = new Uint32Array(count);
@@ -57,8 +68,11 @@ export class LinkChunk {
     this.docsStart = reader.at;
   }
 
-  text(link: number): string {
-    return new ByteReader(this.bytes, this.textStarts[link]).text();
+  /** In UTF-8. */
+  text(link: number): Uint8Array {
+    const reader = new ByteReader(this.bytes, this.textStarts[link]);
+    reader.varint();
+    return this.bytes.subarray(reader.at, this.textEnds[link]);
   }
 
   /** `links` is valid only during the call. */

@@ -42,6 +42,8 @@ interface PassagePlace {
   /** In its block. */
   start: number;
   end: number;
+  /** In a block of boilerplate. */
+  liesApart: boolean;
 }
 
 interface Layout {
@@ -49,18 +51,23 @@ interface Layout {
   starts: ChunkStarts;
 }
 
-/** Reads what StoredPageWriter wrote. It keeps the last block unpacked, for a walk through the pages in order. */
+/**
+ * Reads what StoredPageWriter wrote. It keeps the last block of content and of boilerplate unpacked, for a walk through
+ * the pages in order.
+ */
 export class PageStore {
   private block = { offset: -1, bytes: NO_BYTES };
+  private boilerplate = this.block;
 
   constructor(
     readonly heads: ByteSource,
     private readonly blocks: ByteSource,
   ) {}
 
-  unpack(offset: number, packedBytes: number): Uint8Array {
-    if (this.block.offset !== offset) this.block = { offset, bytes: unpack(this.blocks.read(offset, packedBytes)) };
-    return this.block.bytes;
+  unpack({ offset, packedBytes, liesApart }: PassagePlace): Uint8Array {
+    const kind = liesApart ? 'boilerplate' : 'block';
+    if (this[kind].offset !== offset) this[kind] = { offset, bytes: unpack(this.blocks.read(offset, packedBytes)) };
+    return this[kind].bytes;
   }
 }
 
@@ -80,7 +87,7 @@ export class StoredPage {
   /** The head takes at most `mostBytes`. */
   constructor(
     private readonly store: PageStore,
-    offset: number,
+    private readonly offset: number,
     mostBytes: number,
   ) {
     const reader = (this.reader = new ByteReader(store.heads.read(offset, Math.min(mostBytes, HEAD_GUESS_BYTES))));
@@ -122,8 +129,8 @@ export class StoredPage {
   }
 
   passageBytes(number: number): Uint8Array {
-    const { offset, packedBytes, start, end } = this.passagePlaces()[number];
-    return this.store.unpack(offset, packedBytes).subarray(start, end);
+    const place = this.passagePlaces()[number];
+    return this.store.unpack(place).subarray(place.start, place.end);
   }
 
   passage(number: number): Passage {
@@ -178,19 +185,29 @@ export class StoredPage {
       if (bytes[at] === LINE_FEED) lines++;
       else if (lines === HEAD_LINES) count = count * 10 + bytes[at] - DIGIT_ZERO;
     }
-    return lines === HEAD_LINES ? count : undefined;
+    return lines >= HEAD_LINES ? count : undefined;
   }
 
   private readPlaces(): PassagePlace[] {
     const { reader } = this;
+    const boilerplate = reader.bytes[this.textEnd - 1] === LINE_FEED ? this.readPlaceApart() : undefined;
     const places: PassagePlace[] = [];
     for (let offset = this.firstBlock, packedBytes = 0, start = this.firstStart; reader.at < this.headEnd;) {
       const length = reader.varint();
       const newBlockBytes = reader.varint();
       if (newBlockBytes > 0 && packedBytes > 0) [offset, start] = [offset + packedBytes, 0];
       packedBytes = newBlockBytes || packedBytes;
-      places.push({ offset, packedBytes, start, end: (start += length) });
+      places.push({ offset, packedBytes, start, end: (start += length), liesApart: false });
     }
+    if (boilerplate) places.push(boilerplate);
     return places;
+  }
+
+  private readPlaceApart(): PassagePlace {
+    const { reader } = this;
+    const offset = this.offset - reader.varint();
+    const packedBytes = reader.varint();
+    const start = reader.varint();
+    return { offset, packedBytes, start, end: start + reader.varint(), liesApart: true };
   }
 }

@@ -62,7 +62,8 @@ export class SegmentMerger {
       if (segment.deleted[doc]) continue;
       const page = segment.storedPage(doc, source);
       target.addPage(page.head, page.chunks.shapes, page.starts);
-      for (let number = 0; number < page.passageCount; number++) target.addPassage(page.passageBytes(number));
+      for (let number = 0; number < page.passageCount; number++)
+        target.addPassage('', page.passageBytes(number), number >= page.chunks.partCount);
       if (target.pageCount === REPACKED_RUN) heads.push(...target.finish());
       if (this.file.isFlushDue) await this.file.flush();
     }
@@ -82,7 +83,7 @@ export class SegmentMerger {
         });
         if (live === 0) continue;
         const { offset } = this.file;
-        if (live === all) this.file.body.bytes(chunk.bytes);
+        if (live === all) this.file.body.bytes(chunk.stored);
         else withoutDeleted(chunk, segment.deleted).writeTo(this.file.body);
         table.push(firstDoc, offset, this.file.offset - offset);
         firstDoc += live;
@@ -102,8 +103,7 @@ function withoutDeleted(chunk: LinkChunk, deleted: Uint8Array): LinkChunkWriter 
   };
   chunk.forEachDocument((doc, links) => {
     if (deleted[doc]) return;
-    for (let at = 0; at < links.length; at++) links.values[at] = newNumber(links.values[at]);
-    writer.addDocument(links);
+    writer.addDocument(links.values.subarray(0, links.length).map(newNumber));
   });
   return writer;
 }

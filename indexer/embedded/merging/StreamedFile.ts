@@ -7,6 +7,8 @@ const FLUSH_BYTES = 1 << 20;
 /** An index file that goes to disk while it is being written. */
 export class StreamedFile extends IndexFileWriter {
   private writing: Promise<void> = Promise.resolve();
+  /** The buffer of the last write. Two take turns, since fresh ones make the collector run. */
+  private written?: ArrayBufferLike;
 
   constructor(
     private readonly target: WritableFile,
@@ -22,7 +24,9 @@ export class StreamedFile extends IndexFileWriter {
   /** The disk takes these bytes while the next are made. */
   async flush(): Promise<void> {
     await this.writing;
-    this.writing = this.target.append([this.take()]);
+    const bytes = this.take(this.written);
+    this.written = bytes.buffer;
+    this.writing = this.target.append([bytes]);
     // A failure surfaces with the next flush.
     this.writing.catch(() => undefined);
     await this.pacer.pause();

@@ -1,120 +1,77 @@
-import type { IntList } from '../../../common/index.js';
-import { lowestBit } from '../format/bitmaps.js';
-import { ByteReader } from '../../support/bytes.js';
-import type { FileScanner } from '../format/FileScanner.js';
+import { SCAN_BYTES } from '../format/FileScanner.js';
 import type { IndexFile } from '../format/IndexFile.js';
-import { bitmapWords, countBytesOf, isDense, SKIP_BYTES, skipCount, skipPositions } from '../format/postingLayout.js';
-import { decodeDocs } from '../format/PostingList.js';
-import type { PostingWriter } from '../format/PostingWriter.js';
-import { TermScanner } from '../format/TermScanner.js';
-import { TermWriter } from '../format/TermWriter.js';
+import { type TermFunctions, TermWriter } from '../format/TermWriter.js';
+import { type List, ListKernel } from '../kernels/ListKernel.js';
 import type { StreamedFile } from './StreamedFile.js';
 
 export interface TermFile {
   file: IndexFile;
-  /** The new number of each of its documents, or -1. They rise from one file to the next. */
+  /** The new number of each of its documents, or -1. They rise, and from one file to the next too. */
   newDocs: Int32Array;
 }
 
-/** Streams the terms of several files into one of `docCount` documents. */
-export async function mergeTerms(files: readonly TermFile[], target: StreamedFile, docCount: number): Promise<void> {
-  const writer = new TermWriter(target, docCount);
-  const sources = files.map((file, order) => new TermSource(file, order)).filter(({ terms }) => terms.next());
-  // The least is last.
-  sources.sort((a, b) => compareSources(b, a));
-  while (sources.length > 0) {
-    while (sources.length > 0 && !target.isFlushDue) mergeNextTerm(sources, writer);
-    await target.flush();
+/** Of merging.as.ts. */
+interface MergingFunctions extends TermFunctions {
+  newDocs: List;
+  addSource(file: number, firstDoc: number, docCount: number, hasDeletions: boolean): void;
+  startMerge(interleaves: boolean): void;
+}
+
+/** Streams the terms of several files into one of `docCount` documents. Those of `base` may lie between the others'. */
+export async function mergeTerms(
+  others: readonly TermFile[],
+  target: StreamedFile,
+  docCount: number,
+  base?: TermFile,
+): Promise<void> {
+  const files = base ? [base, ...others] : others;
+  const readers = files.map(({ file }) => new TermReader(file));
+  const kernel: ListKernel<MergingFunctions> = new ListKernel('merging', {
+    readBlock: (file: number, list: number) => {
+      const block = readers[file].nextBlock();
+      if (block) kernel.fill(list, block);
+      return block !== undefined;
+    },
+    readWindow: (file: number, list: number, offset: number, bytes: number) =>
+      kernel.fill(list, readers[file].window(offset, bytes)),
+  });
+  const { functions } = kernel;
+  kernel.resize(
+    functions.newDocs.value,
+    files.reduce((sum, { newDocs }) => sum + newDocs.byteLength, 0),
+  );
+  let firstDoc = 0;
+  for (const [number, { newDocs }] of files.entries()) {
+    kernel.numbersOf(functions.newDocs.value).set(newDocs, firstDoc);
+    functions.addSource(number, firstDoc, newDocs.length, newDocs.includes(-1));
+    firstDoc += newDocs.length;
   }
+  functions.startMerge(base !== undefined);
+  const writer = new TermWriter(kernel, target, docCount);
+  while (writer.writeSome()) await target.flush();
   writer.finish();
 }
 
-function mergeNextTerm(sources: TermSource[], writer: TermWriter): void {
-  const { term } = writer;
-  const { values, length } = sources[sources.length - 1].terms.units;
-  term.reserve((term.length = length));
-  for (let at = 0; at < length; at++) term.values[at] = values[at];
-  let first = sources.length - 1;
-  while (first > 0 && compareUnits(sources[first - 1].terms.units, term) === 0) first--;
-  for (let at = sources.length - 1; at >= first; at--) sources[at].copyTo(writer.postings);
-  writer.endTerm();
-  for (let from = first; from < sources.length; from++) {
-    const source = sources[from];
-    if (!source.terms.next()) {
-      sources.splice(from--, 1);
-      continue;
-    }
-    // Neighbouring terms are often of one file, so it seldom moves far.
-    let at = from;
-    for (; at > 0 && compareSources(source, sources[at - 1]) > 0; at--) sources[at] = sources[at - 1];
-    sources[at] = source;
-  }
-}
+/** Reads the dictionary and the postings of one file forwards. */
+class TermReader {
+  /** The offset and length of each. */
+  private readonly blocks: Float64Array;
+  private readonly dictionary;
+  private next = 0;
 
-const compareSources = (a: TermSource, b: TermSource): number =>
-  compareUnits(a.terms.units, b.terms.units) || a.order - b.order;
-
-function compareUnits({ values: a, length: aLength }: IntList, { values: b, length: bLength }: IntList): number {
-  for (let at = 0; at < aLength && at < bLength; at++) if (a[at] !== b[at]) return a[at] - b[at];
-  return aLength - bLength;
-}
-
-/** Copies the postings of one file, mostly without decoding more than their documents. */
-class TermSource {
-  readonly terms: TermScanner;
-  private readonly postings: FileScanner;
-  private readonly newDocs: Int32Array;
-  private readonly hasDeletions: boolean;
-  private readonly docs: Int32Array;
-  private readonly reader = new ByteReader();
-
-  constructor(
-    { file, newDocs }: TermFile,
-    readonly order: number,
-  ) {
-    this.terms = new TermScanner(file, file.scanner());
-    this.postings = file.scanner();
-    this.newDocs = newDocs;
-    this.hasDeletions = newDocs.includes(-1);
-    this.docs = new Int32Array(newDocs.length);
+  constructor(private readonly file: IndexFile) {
+    this.blocks = file.readColumn('termBlocks', Float64Array);
+    this.dictionary = file.scanner();
   }
 
-  copyTo(target: PostingWriter): void {
-    const { docCount, offset, postingBytes, positionBytes } = this.terms;
-    const { docs, newDocs, reader } = this;
-    const start = this.postings.locate(offset, postingBytes + positionBytes);
-    const bytes = this.postings.window;
-    const codesAt = isDense(docCount, docs.length)
-      ? this.decodeBitmap(bytes, start)
-      : decodeDocs(bytes, start, docCount, docs);
-    const positionsAt = start + postingBytes;
-    if (!this.hasDeletions) {
-      for (let index = 0; index < docCount; index++) target.docs.push(newDocs[docs[index]]);
-      target.codes.bytes(bytes, codesAt, codesAt + docCount);
-      target.counts.bytes(bytes, codesAt + docCount, positionsAt - skipCount(docCount) * SKIP_BYTES);
-      target.positions.bytes(bytes, positionsAt, positionsAt + positionBytes);
-      return;
-    }
-    reader.bytes = bytes;
-    reader.at = positionsAt;
-    for (let index = 0, countsAt = codesAt + docCount; index < docCount; index++) {
-      const code = bytes[codesAt + index];
-      const { at } = reader;
-      skipPositions(reader, code);
-      countsAt += countBytesOf(code);
-      if (newDocs[docs[index]] < 0) continue;
-      target.docs.push(newDocs[docs[index]]);
-      target.codes.byte(code);
-      target.counts.bytes(bytes, countsAt - countBytesOf(code), countsAt);
-      target.positions.bytes(bytes, at, reader.at);
-    }
+  nextBlock(): Uint8Array | undefined {
+    const { blocks } = this;
+    return this.next < blocks.length ? this.dictionary.read(blocks[this.next++], blocks[this.next++]) : undefined;
   }
 
-  private decodeBitmap(bytes: Uint8Array, start: number): number {
-    const length = bitmapWords(this.docs.length) * 4;
-    for (let at = 0, count = 0; at < length; at++) {
-      for (let rest = bytes[start + at]; rest !== 0; rest &= rest - 1) this.docs[count++] = at * 8 + lowestBit(rest);
-    }
-    return start + length;
+  /** At least so many bytes. All postings lie before the last block. */
+  window(offset: number, bytes: number): Uint8Array {
+    const rest = this.blocks[this.blocks.length - 2] - offset;
+    return this.file.readUncached(offset, Math.max(bytes, Math.min(SCAN_BYTES, rest)));
   }
 }

@@ -9,6 +9,7 @@ import {
 import type { Workers } from '../building/Workers.js';
 import { fingerprintOf, type Manifest, manifestFile } from '../format/manifest.js';
 import { LinkFileWriter } from './LinkFileWriter.js';
+import { LinkTextInverter } from './LinkTextInverter.js';
 import { signalsFingerprint } from '../../signals/siteSignals.js';
 import { SegmentPages } from './SegmentPages.js';
 import { writeSignals } from './writeSignals.js';
@@ -192,13 +193,8 @@ export class IndexUpdate {
     this.report('linking');
     const { draft, pacer, setting } = this;
     const pages = new SegmentPages([...draft.segments], draft.aliases, setting.log, setting.selectors);
-    await writeSignals(
-      draft,
-      pages,
-      new LinkFileWriter(draft, setting.workers, pacer, setting.batchBytes),
-      last,
-      pacer,
-    );
+    const inverter = new LinkTextInverter(draft, setting.workers, pacer, setting.batchBytes);
+    await writeSignals(draft, pages, new LinkFileWriter(draft, inverter, pacer), last, pacer);
   }
 
   /** Unless more pages are coming, the last group is left for the link pass, which keeps the threads busy meanwhile. */

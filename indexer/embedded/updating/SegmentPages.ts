@@ -5,7 +5,7 @@ import { SKETCH_BYTES } from '../../signals/sketch.js';
 import { KeyTable } from '../../support/KeyTable.js';
 import { readDocuments } from '../building/readDocuments.js';
 import type { Aliases } from '../reading/Aliases.js';
-import type { Segment } from '../reading/Segment.js';
+import { Segment } from '../reading/Segment.js';
 
 /** Numbers the documents of all segments in one run, as pages. Each segment is a bucket. */
 export class SegmentPages implements PageSet {
@@ -14,8 +14,8 @@ export class SegmentPages implements PageSet {
   readonly isLive: Uint8Array;
   readonly keys: Float64Array;
   readonly isPrivate: Uint8Array;
-  readonly hosts: Uint32Array;
   readonly hostNames: string[];
+  private joinedHosts?: Uint32Array;
 
   constructor(
     readonly segments: readonly Segment[],
@@ -31,19 +31,26 @@ export class SegmentPages implements PageSet {
     this.keys = this.join(Float64Array, (segment) => segment.readKeys());
     this.isPrivate = this.join(Uint8Array, ({ flags }) => flags.map((bits) => (bits & FlagBit.private ? 1 : 0)));
     this.hostNames = [...new Set(segments.flatMap(({ hostNames }) => hostNames))];
+  }
+
+  get hosts(): Uint32Array {
+    if (this.joinedHosts) return this.joinedHosts;
     const hostNumbers = new Map(this.hostNames.map((host, number) => [host, number]));
-    this.hosts = this.join(Uint32Array, ({ hosts, hostNames }) => {
+    return (this.joinedHosts = this.join(Uint32Array, ({ hosts, hostNames }) => {
       const numbers = hostNames.map((host) => hostNumbers.get(host) as number);
       return new Uint32Array(hosts).map((own) => numbers[own]);
-    });
+    }));
   }
 
   *labels(): Generator<[number, IndexedPage]> {
     for (const [number, segment] of this.segments.entries()) {
-      const store = segment.pageScanner();
+      // The columns of fields are large, so they are kept only while their segment is read.
+      const reader = new Segment({ file: segment.names.file }, () => segment.file);
+      const store = reader.pageScanner();
       for (let doc = 0; doc < segment.size; doc++)
         if (!segment.deleted[doc])
-          yield [this.bucketStarts[number] + doc, segment.page(doc, segment.storedPage(doc, store))];
+          yield [this.bucketStarts[number] + doc, reader.page(doc, reader.storedPage(doc, store))];
+      segment.file.forget();
     }
   }
 

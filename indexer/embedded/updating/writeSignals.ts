@@ -17,8 +17,10 @@ export async function writeSignals(
   const linkPass = new LinkPass(pages, (budget) => draft.spill(budget), pacer);
   try {
     const site = new SiteAnalysis(pages, linkPass, pacer);
+    // Finding the groups takes the most memory, so it comes before anything else is held.
+    const groups = await site.duplicateGroups();
     const { ranks, adjustedRanks, incoming, isFarmed } = await site.links();
-    const [groups, signals] = [await site.duplicateGroups(), await site.allValues()];
+    const signals = await site.allValues();
     const findings = pages.segments.map((segment, bucket): SegmentFindings => {
       const range = [pages.bucketStarts[bucket], pages.bucketStarts[bucket] + segment.size] as const;
       return {

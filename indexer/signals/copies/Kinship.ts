@@ -1,6 +1,8 @@
 import { IntList } from '../../../common/index.js';
+import { KeyTable } from '../../support/KeyTable.js';
 import { likeness, SKETCH_BYTES } from '../sketch.js';
 import type { PageTraits } from './PageTraits.js';
+import { type KeyRun, SparseKeys } from './SparseKeys.js';
 
 /** Sets of pages that are one page to a searcher, and the means to compare their texts. */
 export class Kinship {
@@ -59,22 +61,19 @@ export class Kinship {
 }
 
 /** A typed array's own `filter` gathers its result on the heap. */
-export function pagesWhere(size: number, isWanted: (page: number) => boolean): Uint32Array {
+function pagesWhere(size: number, isWanted: (page: number) => boolean): Uint32Array {
   const pages = new IntList();
   for (let page = 0; page < size; page++) if (isWanted(page)) pages.push(page);
   return new Uint32Array(pages.values.subarray(0, pages.length));
 }
 
-/** The pages that share each value other than 0. Their order goes by `keys`, and so by no layout of the index. */
-export function runsOf(values: Float64Array | Uint32Array, keys: Float64Array): Iterable<Uint32Array> {
-  const order = pagesWhere(values.length, (page) => values[page] !== 0);
-  order.sort((a, b) => values[a] - values[b] || keys[a] - keys[b]);
-  return {
-    *[Symbol.iterator]() {
-      for (let start = 0, end = 1; start < order.length; start = end++) {
-        while (end < order.length && values[order[end]] === values[order[start]]) end++;
-        yield order.subarray(start, end);
-      }
-    },
-  };
+/** The pages that share each value other than 0 with another page. */
+export function sharedRuns(values: Float64Array | Uint32Array, pageKeys: Float64Array): Iterable<KeyRun> {
+  const sorted = values.toSorted();
+  let count = 0;
+  for (let at = 1; at < sorted.length; at++) if (sorted[at] === sorted[at - 1]) sorted[count++] = sorted[at];
+  const [repeated, shared] = [new KeyTable(Float64Array.from(sorted.subarray(0, count))), new SparseKeys()];
+  for (let page = 0; page < values.length; page++)
+    if (repeated.indexOf(values[page]) >= 0) shared.add(page, values[page]);
+  return shared.runs(pageKeys);
 }

@@ -14,13 +14,22 @@ import type { IndexedPage } from '../../IndexedPage.js';
 import { KeyTable } from '../../support/KeyTable.js';
 import type { Pacer } from '../../support/Pacer.js';
 import type { PageSet } from '../PageSet.js';
+import { SparseKeys } from './SparseKeys.js';
 
 const DAY_MS = 86_400_000;
 const YEAR = /(?<!\d)(?:19|20)\d\d(?!\d)/g;
 const VERSION_IN_TITLE = /\bv?\d[\w.-]*|\b(?:latest|stable|current|dev|devel|next|nightly|main|master|beta)\b|\P{L}/giu;
 const FOLDER_PAGE = /^(?:index|default|readme)?$/;
 
-export const Trait = { sureRendering: 1, rendering: 2, otherType: 4, listing: 8, versionFront: 16, namedByQuery: 32 };
+export const Trait = {
+  sureRendering: 1,
+  rendering: 2,
+  otherType: 4,
+  listing: 8,
+  versionFront: 16,
+  namedByQuery: 32,
+  hasOriginal: 64,
+};
 
 /** One version of one manual, as far as addresses tell. */
 export interface Edition extends Pick<UrlVersion, 'rank' | 'isRelease' | 'isFirm'> {
@@ -46,13 +55,13 @@ export class PageTraits {
   readonly editionNumbers: Uint32Array;
   readonly editions: Edition[] = [];
   /** The keys of addresses: without the version, the language, the wish for a rendering, and the number of a page. */
-  readonly unversioned: Float64Array;
-  readonly untranslated: Float64Array;
-  readonly originals: Float64Array;
-  readonly firstPages: Float64Array;
+  readonly unversioned = new SparseKeys();
+  readonly untranslated = new SparseKeys();
+  readonly originals = new SparseKeys();
+  readonly firstPages = new SparseKeys();
   /** What pages declare. */
-  readonly canonicals: Float64Array;
-  readonly translations: Float64Array;
+  readonly canonicals = new SparseKeys();
+  readonly translations = new SparseKeys();
   private readonly numberOfEdition = new Map<string, number>();
   private readonly byKey: KeyTable;
 
@@ -63,8 +72,7 @@ export class PageTraits {
       { length: 5 },
       () => new Uint32Array(size),
     );
-    [this.names, this.unversioned, this.untranslated, this.originals, this.firstPages] = columns(5, size);
-    [this.canonicals, this.translations] = columns(2, size);
+    this.names = new Float64Array(size);
     this.byKey = new KeyTable(keys, (page) => isLive[page] === 1);
   }
 
@@ -92,7 +100,9 @@ export class PageTraits {
     const isListing = fields.keywords.role?.[0] === 'listing';
     const { name, isInQuery } = nameOf(rendering?.originalUrl ?? url);
     const isOwnCanonical = canonicalKey === this.pages.keys[page];
+    const originalKey = keyOf(rendering?.originalUrl);
     this.bits[page] =
+      (this.find(originalKey) >= 0 ? Trait.hasOriginal : 0) |
       (rendering ? Trait.rendering : 0) |
       (rendering?.isSure ? Trait.sureRendering : 0) |
       ((fields.keywords.type?.[0] ?? 'html') === 'html' ? 0 : Trait.otherType) |
@@ -104,12 +114,12 @@ export class PageTraits {
     this.languages[page] = shortHash(language);
     this.identities[page] = identityOf(date, targetOf(url), isOwnCanonical ? name : '');
     this.names[page] = name === '' ? 0 : hashText(`${hostOf(url)} ${name}`);
-    this.unversioned[page] = keyOf(version?.plainUrl);
-    this.untranslated[page] = keyOf(withoutLanguage(url, language));
-    this.originals[page] = keyOf(rendering?.originalUrl);
-    this.firstPages[page] = isListing ? keyOf(continuationOf(url)?.firstUrl) : 0;
-    this.canonicals[page] = isOwnCanonical ? 0 : canonicalKey;
-    this.translations[page] = translationKey;
+    this.unversioned.add(page, keyOf(version?.plainUrl));
+    this.untranslated.add(page, keyOf(withoutLanguage(url, language)));
+    this.originals.add(page, originalKey);
+    this.firstPages.add(page, isListing ? keyOf(continuationOf(url)?.firstUrl) : 0);
+    this.canonicals.add(page, isOwnCanonical ? 0 : canonicalKey);
+    this.translations.add(page, translationKey);
     if (version) this.addToEdition(page, version);
   }
 
@@ -125,9 +135,6 @@ export class PageTraits {
     this.editionNumbers[page] = number;
   }
 }
-
-const columns = (count: number, size: number): Float64Array[] =>
-  Array.from({ length: count }, () => new Float64Array(size));
 
 /** What an address calls its page: the value of its only parameter, or else its last name without extensions. */
 function nameOf(url: string): { name: string; isInQuery: boolean } {

@@ -1,9 +1,10 @@
 import type { Pacer } from '../../support/Pacer.js';
 import type { PageSet } from '../PageSet.js';
-import { Kinship, runsOf } from './Kinship.js';
+import { Kinship, sharedRuns } from './Kinship.js';
 import { joinNearIdentical } from './nearIdentical.js';
 import { PageTraits, Trait } from './PageTraits.js';
 import { joinRenderings } from './renderings.js';
+import type { KeyRun } from './SparseKeys.js';
 import { joinTranslations } from './translations.js';
 import { VersionFinder } from './versions.js';
 
@@ -18,8 +19,8 @@ export interface CopyFindings {
 export async function findDuplicateGroups(pages: PageSet, pacer: Pacer): Promise<CopyFindings> {
   const traits = await PageTraits.read(pages, pacer);
   const hasRenderings = traits.bits.some((bits) => bits & (Trait.rendering | Trait.otherType));
-  const [titles, versions] = [runsOf(traits.titles, pages.keys), runsOf(traits.unversioned, pages.keys)];
-  const namesakes = hasRenderings ? runsOf(traits.names, pages.keys) : [];
+  const [titles, versions] = [sharedRuns(traits.titles, pages.keys), traits.unversioned.runs(pages.keys)];
+  const namesakes = hasRenderings ? sharedRuns(traits.names, pages.keys) : [];
   const kinship = new Kinship(traits);
   await kinship.readSketches(comparedPages(traits, [titles, namesakes]));
 
@@ -32,13 +33,13 @@ export async function findDuplicateGroups(pages: PageSet, pacer: Pacer): Promise
   return { groups: kinship.groups(), currencies };
 }
 
-function comparedPages(traits: PageTraits, allRuns: Iterable<Uint32Array>[]): Uint8Array {
+function comparedPages(traits: PageTraits, allRuns: Iterable<KeyRun>[]): Uint8Array {
   const isCompared = new Uint8Array(traits.pages.size);
-  for (const runs of allRuns) for (const run of runs) if (run.length > 1) for (const page of run) isCompared[page] = 1;
+  for (const runs of allRuns) for (const [, run] of runs) for (const page of run) isCompared[page] = 1;
   for (const keys of [traits.canonicals, traits.originals, traits.unversioned]) {
-    keys.forEach((key, page) => {
+    keys.forEach((page, key) => {
       const other = traits.find(key);
-      if (key !== 0) isCompared[page] = 1;
+      isCompared[page] = 1;
       if (other >= 0) isCompared[other] = 1;
     });
   }

@@ -1,6 +1,7 @@
 import type { Pacer } from '../../support/Pacer.js';
 import type { Kinship } from './Kinship.js';
 import { areApart } from './PageTraits.js';
+import type { KeyRun } from './SparseKeys.js';
 
 /** The share of their word pairs that two near-identical pages have in common. */
 const LEAST_LIKENESS = 0.8;
@@ -8,10 +9,9 @@ const LEAST_LIKENESS = 0.8;
 const MAX_COMPARISONS = 64;
 
 /** Joins the near-identical pages among each of `titles`, a run of pages with one title. */
-export async function joinNearIdentical(kinship: Kinship, titles: Iterable<Uint32Array>, pacer: Pacer): Promise<void> {
+export async function joinNearIdentical(kinship: Kinship, titles: Iterable<KeyRun>, pacer: Pacer): Promise<void> {
   const { identities } = kinship.traits;
-  for (const run of titles) {
-    if (run.length < 2) continue;
+  for (const [, run] of titles) {
     const leaders: { page: number; identity: number }[] = [];
     for (const page of run.toSorted((a, b) => Buffer.compare(kinship.sketchOf(a), kinship.sketchOf(b)))) {
       const identity = identities[page];

@@ -1,5 +1,6 @@
 import type { Kinship } from './Kinship.js';
 import { Trait } from './PageTraits.js';
+import type { KeyRun, SparseKeys } from './SparseKeys.js';
 
 /** Another rendering has other menus and marks, and an old revision has been edited since. */
 const LEAST_LIKENESS = { withTitle: 0.2, alone: 0.5 };
@@ -7,23 +8,18 @@ const LEAST_LIKENESS = { withTitle: 0.2, alone: 0.5 };
 const MOST_NAMESAKES = 64;
 
 /** Joins each page to the one that it is a rendering of, calls canonical, or continues as a listing. */
-export function joinRenderings(kinship: Kinship, namesakes: Iterable<Uint32Array>): void {
+export function joinRenderings(kinship: Kinship, namesakes: Iterable<KeyRun>): void {
   const { traits } = kinship;
-  const joinIf = (page: number, key: number, holds: (other: number) => boolean): void => {
-    const other = traits.find(key);
-    if (other >= 0 && kinship.areInSameView(page, other) && holds(other)) kinship.join(page, other);
-  };
-  for (let page = 0; page < traits.pages.size; page++) {
-    // Some sites call their home page the canonical one of every page.
-    joinIf(page, traits.canonicals[page], (other) => areAlike(kinship, page, other));
-    joinIf(
-      page,
-      traits.originals[page],
-      (other) => traits.has(page, Trait.sureRendering) || areAlike(kinship, page, other),
-    );
-    joinIf(page, traits.firstPages[page], (other) => traits.has(other, Trait.listing));
-  }
-  for (const run of namesakes) if (run.length > 1) joinNamesakes(kinship, run);
+  const joinIf = (keys: SparseKeys, holds: (page: number, other: number) => boolean): void =>
+    keys.forEach((page, key) => {
+      const other = traits.find(key);
+      if (other >= 0 && kinship.areInSameView(page, other) && holds(page, other)) kinship.join(page, other);
+    });
+  // Some sites call their home page the canonical one of every page.
+  joinIf(traits.canonicals, (page, other) => areAlike(kinship, page, other));
+  joinIf(traits.originals, (page, other) => traits.has(page, Trait.sureRendering) || areAlike(kinship, page, other));
+  joinIf(traits.firstPages, (_, other) => traits.has(other, Trait.listing));
+  for (const [, run] of namesakes) joinNamesakes(kinship, run);
 }
 
 /** For renderings whose address is no mere addition to their page's, as `/raw/a.txt` is to `/view/a.txt`. */
@@ -33,7 +29,7 @@ function joinNamesakes(kinship: Kinship, run: Uint32Array): void {
   const originals = run.filter((page) => !isRendering(page));
   if (originals.length > MOST_NAMESAKES) return;
   for (const page of run.filter(isRendering)) {
-    if (traits.find(traits.originals[page]) >= 0) continue;
+    if (traits.has(page, Trait.hasOriginal)) continue;
     const visible = originals.filter((other) => kinship.areInSameView(page, other));
     const isNamed = traits.has(page, Trait.sureRendering) && traits.has(page, Trait.namedByQuery);
     const alike = isNamed && visible.length === 1 ? visible : visible.filter((other) => areAlike(kinship, page, other));

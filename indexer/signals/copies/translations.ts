@@ -1,4 +1,4 @@
-import { type Kinship, runsOf } from './Kinship.js';
+import type { Kinship } from './Kinship.js';
 
 /** Joins the pages that name each other as translations, and those whose addresses differ only in their language. */
 export function joinTranslations(kinship: Kinship): void {
@@ -10,9 +10,9 @@ export function joinTranslations(kinship: Kinship): void {
       if (own.some((page) => languages[page] !== languages[own[0]])) for (const page of own) kinship.join(page, own[0]);
     }
   };
-  for (const run of runsOf(translations, pages.keys)) joinAll([...run]);
-  for (const run of runsOf(untranslated, pages.keys)) {
-    const unmarked = traits.find(untranslated[run[0]]);
+  for (const [, run] of translations.runs(pages.keys)) joinAll([...run]);
+  for (const [key, run] of untranslated.runs(pages.keys)) {
+    const unmarked = traits.find(key);
     // A page at the plain address may only offer the choice. If it is in a language of the others, that is likely.
     const isOriginal = unmarked >= 0 && run.every((page) => languages[page] !== languages[unmarked]);
     joinAll(isOriginal ? [...run, unmarked] : [...run]);

@@ -1,5 +1,6 @@
 import type { Kinship } from './Kinship.js';
 import { type Edition, Trait } from './PageTraits.js';
+import type { KeyRun } from './SparseKeys.js';
 
 /** What the signal `currency` says of a page. */
 export const Currency = { unversioned: 0, current: 1, superseded: 2 };
@@ -23,7 +24,7 @@ export class VersionFinder {
 
   constructor(
     private readonly kinship: Kinship,
-    private readonly runs: Iterable<Uint32Array>,
+    private readonly runs: Iterable<KeyRun>,
   ) {}
 
   /** Joins the versions of each page, and gives every page's currency. */
@@ -48,13 +49,13 @@ export class VersionFinder {
   /** The pages that may be versions of one page, the most current first. */
   private *siblings(): Generator<Member[]> {
     const { traits } = this.kinship;
-    for (const run of this.runs) {
+    for (const [key, run] of this.runs) {
       for (const isPrivate of [0, 1]) {
         const members = [...run]
           .filter((page) => traits.pages.isPrivate[page] === isPrivate)
           .map((page) => ({ page, edition: traits.editions[traits.editionNumbers[page] - 1] }));
         if (members.length === 0) continue;
-        const plain = traits.find(traits.unversioned[run[0]]);
+        const plain = traits.find(key);
         if (plain >= 0 && traits.pages.isPrivate[plain] === isPrivate)
           members.push({ page: plain, edition: this.plainEditionOf(members[0].edition.manual) });
         yield members.sort((a, b) => a.edition.rank - b.edition.rank);

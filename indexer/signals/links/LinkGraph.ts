@@ -10,7 +10,7 @@ import { type EdgeRuns, pageRank } from './pageRank.js';
 export class LinkGraph {
   readonly incoming: Uint32Array;
   /** The last page that linked to each, so that several spellings of one target make one edge. */
-  private readonly lastSources: Int32Array;
+  private lastSources: Int32Array;
 
   constructor(
     private readonly pages: PageSet,
@@ -54,7 +54,9 @@ export class LinkGraph {
     return votes;
   }
 
+  /** No links may be added afterwards. */
   async rank(pacer: Pacer): Promise<FarmReport & { ranks: Float32Array }> {
+    this.lastSources = new Int32Array(0);
     const edges = edgeRunsOf(this.edges);
     const ranks = await pageRank(this.pages.isLive, edges, pacer);
     return { ranks, ...findFarms(ranks, edges) };

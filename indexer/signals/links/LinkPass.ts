@@ -8,8 +8,8 @@ import type { EdgeRuns } from './pageRank.js';
 import { sortByDocument, type SortedTexts } from './sortByDocument.js';
 
 /** What passes these many bytes waits in scratch files. */
-const EDGE_BUDGET = 16 << 20;
-const TEXT_BUDGET = 16 << 20;
+const EDGE_BUDGET = 8 << 20;
+const TEXT_BUDGET = 8 << 20;
 
 /** The columns have a value for each page. */
 export interface LinkFindings extends FarmReport {

@@ -27,7 +27,7 @@ export function findFarms(ranks: Float32Array, edges: EdgeRuns): FarmReport {
       }
     }
   }
-  const isFarmed = Uint8Array.from(feeders, (count) => (count > MOST_FEEDERS ? 1 : 0));
+  const isFarmed = new Uint8Array(ranks.length).map((_, page) => (feeders[page] > MOST_FEEDERS ? 1 : 0));
   const adjustedRanks = ranks.map((rank, page) =>
     isFarmed[page] ? rank - Math.max(0, fedRanks[page] - FARM_RANK) : rank,
   );

@@ -1,6 +1,8 @@
 import { compareText } from '../../../common/index.js';
 import type { ByteReader } from '../../support/bytes.js';
 
+/** Raise this when the same records give other texts. Otherwise an index keeps the terms of those that it has. */
+export const CREDIT_VERSION = 1;
 /** One text counts once more each time the pages that use it triple, up to this many times. */
 const MAX_REPEATS = 3;
 const MAX_TEXTS = 512;

@@ -10,7 +10,7 @@ export type EdgeRuns = () => Iterable<Uint32Array>;
 /** PageRank with a mean of 1 over the live pages. A page without links shares its rank among all. */
 export async function pageRank(isLive: Uint8Array, edges: EdgeRuns, pacer: Pacer): Promise<Float32Array> {
   const liveCount = isLive.reduce((sum, live) => sum + live, 0);
-  let ranks = Float64Array.from(isLive);
+  let ranks = new Float64Array(isLive);
   let next = new Float64Array(isLive.length);
   for (let change = Infinity; change > TOLERANCE * liveCount;) {
     next.fill(0);
@@ -27,7 +27,7 @@ export async function pageRank(isLive: Uint8Array, edges: EdgeRuns, pacer: Pacer
     [ranks, next] = [next, ranks];
   }
   // Single precision also hides the rounding that depends on the order of the pages.
-  return Float32Array.from(ranks);
+  return new Float32Array(ranks);
 }
 
 /** Gives the rank that went along links. */
