@@ -1,4 +1,4 @@
-/** Turns text into tokens and those into postings, for Workbench and Inverter. */
+/** Turns text into tokens, and those into postings, for Workbench and Inverter. */
 import { Term, Word, words } from './parts.as/lexicon';
 import { List } from './parts.as/memory';
 import { appendUtf8 } from './parts.as/utf8';

@@ -67,6 +67,9 @@ const REPLACEMENT = 2;
 /** Less is not worth sharing out among threads. */
 const LEAST_BATCH_BYTES = 2 << 20;
 
+/** With about so few batches left, merging waits for the end, where it runs beside the link pass. */
+const LAST_BATCHES = 12;
+
 interface Work {
   /** The sequences of indexed pages whose template has changed. */
   stale: number[];
@@ -156,13 +159,13 @@ export class IndexUpdate {
     return { stale, roles, pageBytes: pageBytes + pageCount * PAGE_OVERHEAD, isThorough, erases };
   }
 
-  private async index({ stale, roles, pageBytes }: Work): Promise<void> {
+  private async index({ stale, roles, pageBytes, isThorough }: Work): Promise<void> {
     const { draft, pacer } = this;
     const { log, workers, selectors, batchBytes: most } = this.setting;
     this.report('indexing');
     const batchBytes = stale.length > 0 ? most : evenBatchBytes(pageBytes, most, workers.threads);
     const pipeline = new SegmentPipeline(draft, workers, selectors, batchBytes, {
-      onWritten: (pages, sequence) => this.afterBatch(pages, sequence),
+      onWritten: (pages, sequence) => this.afterBatch(pages, sequence, isThorough),
       onProblem: (problem) => this.problems.add(problem),
     });
     // A record that is gone was superseded, and the page is replaced when its successor is read.
@@ -178,10 +181,11 @@ export class IndexUpdate {
     await pipeline.drain();
   }
 
-  private async afterBatch(pages: number, sequence: number): Promise<void> {
+  private async afterBatch(pages: number, sequence: number, isThorough: boolean): Promise<void> {
     this.progress.done += pages;
     this.report('indexing');
-    await this.merge('busy');
+    const endsSoon = isThorough && this.progress.total - this.progress.done <= pages * LAST_BATCHES;
+    if (!endsSoon) await this.merge('busy');
     // Stale pages come first and have older sequences, so no checkpoint shows a template that some page lacks.
     const replacesAnother = this.published && !this.base;
     const isLast = this.progress.done === this.progress.total;

@@ -3,7 +3,8 @@
 /** A vector may be read or written this far past the end of a list. */
 const SLACK: usize = 32;
 const PAGE_BITS: usize = 16;
-const MOST_SPARE_PAGES = 64;
+/** Memory grows in large steps, since each counts towards a full collection of the host's heap. */
+const MOST_SPARE_PAGES = 512;
 
 let top: usize = 1 << PAGE_BITS;
 
