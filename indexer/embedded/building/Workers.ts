@@ -5,6 +5,8 @@ import type * as threadTasks from './threadTasks.js';
 
 /** A task with less input than this is done sooner than a thread could start. */
 const SMALL_TASK_BYTES = 1 << 19;
+/** Less is not worth sharing out among threads. */
+export const LEAST_BATCH_BYTES = 2 << 20;
 /** A roomy nursery collects the garbage of tokenising cheaply. */
 const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 48 };
 const IDLE_THREAD_MS = 30_000;
@@ -18,7 +20,8 @@ export class Workers {
   /** Has the threads load meanwhile, if there will be enough work for them. */
   expect(bytes: number): void {
     if (this.pool || this.isSmall(bytes)) return;
-    for (let thread = 0; thread < this.threads; thread++) this.inThread('wake', undefined).catch(() => undefined);
+    const wanted = Math.min(this.threads, Math.ceil(bytes / LEAST_BATCH_BYTES));
+    for (let thread = 0; thread < wanted; thread++) this.inThread('wake', undefined).catch(() => undefined);
   }
 
   /** The task's bytes may be gone afterwards. */

@@ -6,7 +6,7 @@ import {
   type LogRecord,
   type PageLogReader,
 } from '../../../common/index.js';
-import type { Workers } from '../building/Workers.js';
+import { LEAST_BATCH_BYTES, type Workers } from '../building/Workers.js';
 import { fingerprintOf, type Manifest, manifestFile } from '../format/manifest.js';
 import { LinkFileWriter } from './LinkFileWriter.js';
 import { LinkTextInverter } from './LinkTextInverter.js';
@@ -64,8 +64,6 @@ export interface UpdateSetting {
 
 const NEW_PAGE = 1;
 const REPLACEMENT = 2;
-/** Less is not worth sharing out among threads. */
-const LEAST_BATCH_BYTES = 2 << 20;
 
 /** With about so few batches left, merging waits for the end, where it runs beside the link pass. */
 const LAST_BATCHES = 12;

@@ -45,7 +45,8 @@ export class SegmentPipeline {
     if (isReplacement) this.replaced.push(hashText(key));
     if (bytes.length + this.pages.length * PAGE_OVERHEAD < this.batchBytes) return;
     this.endBatch(bytes);
-    while (this.inFlight.length > this.workers.threads) await this.writeOldest();
+    // Those beyond one for each thread keep them busy while the disk syncs.
+    while (this.inFlight.length > this.workers.threads + 1) await this.writeOldest();
   }
 
   async drain(): Promise<void> {
