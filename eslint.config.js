@@ -15,7 +15,7 @@ function layerRule(layer, allowed) {
   const others = Object.keys(mayImport).filter((other) => other !== layer);
   const patterns = others.map((other) =>
     allowed.includes(other)
-      ? { regex: `^(\\.\\./)+${other}/(?!index\\.js$)`, message: `Import ${other} through its index.` }
+      ? { regex: `^(\\.\\./)+${other}/(?!(index|ahead)\\.js$)`, message: `Import ${other} through its index.` }
       : { regex: `^(\\.\\./)+${other}/`, message: `${layer} may not import ${other}.` },
   );
   return { files: [`${layer}/**/*.ts`], rules: { 'no-restricted-imports': ['error', { patterns }] } };

@@ -1,7 +1,7 @@
 import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { isIP, type LookupFunction } from 'node:net';
-import ipaddr from 'ipaddr.js';
+import { ipaddr } from '../frontier/urls/hosts.js';
 import { FetchError } from './FetchError.js';
 
 export type Resolver = (hostname: string) => Promise<LookupAddress[]>;

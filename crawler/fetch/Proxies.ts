@@ -1,4 +1,4 @@
-import ipaddr from 'ipaddr.js';
+import { ipaddr } from '../frontier/urls/hosts.js';
 import { FetchError } from './FetchError.js';
 
 export type Variables = Readonly<Record<string, string | undefined>>;

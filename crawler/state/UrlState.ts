@@ -127,9 +127,35 @@ export interface UrlState {
   readonly outcomeSequence?: number;
 }
 
-/** A copy with changes. A spread would give each copy a shape of its own, which slows down all that reads states. */
+const BLANK_STATE: Record<keyof UrlState, undefined> = {
+  url: undefined,
+  status: undefined,
+  detail: undefined,
+  depth: undefined,
+  from: undefined,
+  hops: undefined,
+  imported: undefined,
+  queued: undefined,
+  needsBody: undefined,
+  cameCloser: undefined,
+  overrides: undefined,
+  feedDate: undefined,
+  isFeed: undefined,
+  page: undefined,
+  target: undefined,
+  copyOf: undefined,
+  lineage: undefined,
+  doubt: undefined,
+  isPutLast: undefined,
+  sample: undefined,
+  freshness: undefined,
+  entrySequence: undefined,
+  outcomeSequence: undefined,
+};
+
+/** A copy with changes. All such copies have one shape, where a spread makes many and slows down all that reads them. */
 export function changed<Changes extends Partial<UrlState>>(state: UrlState, changes: Changes): UrlState & Changes {
-  return Object.assign({}, state, changes);
+  return Object.assign<object, UrlState, Changes>({ ...BLANK_STATE }, state, changes);
 }
 
 /** Begins the detail of a URL that failed without even being asked for. */

@@ -35,7 +35,7 @@ function readPage(
   const { metadata } = page;
 
   const fetchedUrl = toSourceUrl(origin.url, origin.mirror);
-  const base = parseWebUrl(metadata.base ?? '', fetchedUrl) ?? new URL(fetchedUrl);
+  const base = (metadata.base && parseWebUrl(metadata.base, fetchedUrl)) || new URL(fetchedUrl);
   const resolver = new LinkResolver(base, origin.encoding, origin.mirror);
   const refreshUrl = metadata.refresh && resolver.resolve(metadata.refresh.href);
   const redirects = refreshUrl !== origin.url && (metadata.refresh?.seconds ?? Infinity) <= MAX_REDIRECT_SECONDS;

@@ -1,5 +1,4 @@
 import { isIP } from 'node:net';
-import { rootCertificates } from 'node:tls';
 import { DowserError, errorCode, errorMessage, InputError, ServiceError } from '../errors.js';
 import { loadLate } from '../loadLate.js';
 import type { ServiceName } from '../settings/clusterSettings.js';
@@ -40,7 +39,10 @@ export class ServiceAddress {
     this.hostname = url.hostname.replace(/^\[|\]$/g, '');
     if (TLS_SCHEMES.includes(url.protocol)) {
       this.tls = {
-        ca: authorities.length > 0 ? [...rootCertificates, ...authorities] : undefined,
+        ca:
+          authorities.length > 0
+            ? [...loadLate<typeof import('node:tls')>('node:tls').rootCertificates, ...authorities]
+            : undefined,
         servername: isIP(this.hostname) ? undefined : this.hostname,
       };
     }

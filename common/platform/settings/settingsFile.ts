@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import JSON5 from 'json5';
+import { loadLate } from '../loadLate.js';
 import { errorCode, errorMessage, InputError } from '../errors.js';
 import { legacyHookDecode } from '../whatwgEncoding.js';
 import { matchName } from './definition.js';
@@ -38,7 +38,7 @@ function parse(path: string): object {
   const text = readUserFile(path, 'settings file');
   let value: unknown;
   try {
-    value = text.trim() === '' ? {} : JSON5.parse(text);
+    value = text.trim() === '' ? {} : loadLate<typeof import('json5')>('json5').parse(text);
   } catch (error) {
     throw new InputError(
       `${path} is not valid JSON: ${errorMessage(error).replace('JSON5: ', '')} (line:column). Correct it there.`,

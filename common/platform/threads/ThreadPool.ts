@@ -23,17 +23,14 @@ export class JobTimeoutError extends Error {}
 export class ThreadPool<Job, Result> {
   private readonly pool: Piscina<Job, Result>;
   private readonly known = new WeakSet<Worker>();
-  private loaded: Promise<unknown> = Promise.resolve();
+  /** Settles when the threads that have been started can take jobs. */
+  loaded: Promise<unknown> = Promise.resolve();
 
   constructor(module: URL, options: PoolOptions) {
     const piscina = loadLate<{ Piscina: typeof Piscina }>('piscina');
     this.pool = new piscina.Piscina({ filename: module.href, recordTiming: false, ...options });
     this.pool.on('error', () => this.watchNewThreads());
     this.watchNewThreads();
-  }
-
-  get threadIds(): number[] {
-    return this.pool.threads.map(({ threadId }) => threadId);
   }
 
   async run(job: Job, { name, timeoutMs, transferList }: RunOptions = {}): Promise<Result> {

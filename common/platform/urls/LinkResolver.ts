@@ -1,6 +1,7 @@
 import { percentEncodeAfterEncoding } from '../whatwgEncoding.js';
 import { type Mirror, toListedUrl } from './Mirror.js';
 import { cleanPageUrl, parseWebUrl, withoutSessionId } from './normalise.js';
+import { ResolvedLinks } from './ResolvedLinks.js';
 import { routeOf } from './routes.js';
 
 const NON_ASCII = /[\u0080-\uffff]/;
@@ -9,11 +10,14 @@ const QUERY_ESCAPES = ' "#\'<>';
 // Nothing in such a link needs escaping or cleaning, and no dot segment follows the leading ones.
 const PLAIN_LINK = /^(?:\.\.\/)*(?:[\w~-][\w.~-]*\/)*(?:[\w~-][\w.~-]*)?$|^(?:\/[\w~-][\w.~-]*)+\/?$/;
 
+const recent = new ResolvedLinks();
+
 /** Turns the links of one page into clean URLs, as a browser would read them. */
 export class LinkResolver {
   private readonly origin: string;
   private readonly folder: string;
-  /** By address without a fragment. A page links to many places in the same few others. */
+  private readonly plainLinks: ReadonlyMap<string, string>;
+  /** The others, by address without a fragment. A page links to many places in the same few others. */
   private readonly resolved = new Map<string, string | undefined>();
 
   constructor(
@@ -24,18 +28,22 @@ export class LinkResolver {
     this.origin = base.origin;
     const { pathname } = base;
     this.folder = this.origin + withoutSessionId(pathname.slice(0, pathname.lastIndexOf('/') + 1));
+    this.plainLinks = recent.inFolder(this.folder);
   }
 
   resolve(href: string): string | undefined {
     const fragmentStart = href.indexOf('#');
     const address = fragmentStart < 0 || routeOf(href) !== '' ? href : href.slice(0, fragmentStart);
+    const plain = this.plainLinks.get(address);
+    if (plain !== undefined) return toListedUrl(plain, this.mirror);
     const known = this.resolved.get(address);
     if (known !== undefined) return known;
-    const isPlain = address !== '' && PLAIN_LINK.test(address);
-    const url = isPlain ? this.joinPlain(address) : this.parse(href);
+    if (address !== '' && PLAIN_LINK.test(address))
+      return toListedUrl(recent.add(this.folder, address, this.joinPlain(address)), this.mirror);
+    const url = this.parse(href);
     const listed = url && toListedUrl(url, this.mirror);
     // A space at the end of an address counts only if a fragment follows.
-    if (isPlain || address.trimEnd() === address) this.resolved.set(address, listed);
+    if (address.trimEnd() === address) this.resolved.set(address, listed);
     return listed;
   }
 

@@ -3,8 +3,10 @@ const ROUTE = /#(?:!?\/[^#]|![^/#])[^#]*/y;
 
 /** The route of an address with its `#`, or nothing. `#/` alone is the page itself. */
 export function routeOf(address: string): string {
-  ROUTE.lastIndex = address.indexOf('#');
-  return (address.includes('#') && ROUTE.exec(address)?.[0]) || '';
+  const start = address.indexOf('#');
+  if (start < 0 || (address[start + 1] !== '/' && address[start + 1] !== '!')) return '';
+  ROUTE.lastIndex = start;
+  return ROUTE.exec(address)?.[0] ?? '';
 }
 
 /** Whether a link that begins with `#` leads to a route, the application's first page included. */

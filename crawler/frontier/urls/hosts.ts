@@ -1,5 +1,7 @@
-import ipaddr from 'ipaddr.js';
 import { loadLate } from '../../../common/index.js';
+
+/** To import it, Node would first have to search its source for exports. */
+export const ipaddr = loadLate<typeof import('ipaddr.js')>('ipaddr.js');
 
 let suffixes: typeof import('tldts') | undefined;
 

@@ -1,11 +1,8 @@
-import { threadId } from 'node:worker_threads';
-
 /** A dictionary starts afresh once its URLs are this long together. */
 const MAX_CHARACTERS = 1 << 20;
 
 /** A page's links on their way from a parser thread. */
 export interface NumberedLinks {
-  thread: number;
   numbers: number[];
   /** The URLs that the thread has not sent before, and the number of the first. */
   added: string[];
@@ -23,7 +20,7 @@ export class LinkDictionary {
   /** All that it gives must arrive, and in order. */
   encode(links: readonly string[]): NumberedLinks {
     if (this.characters > MAX_CHARACTERS) [this.numbers, this.characters] = [new Map<string, number>(), 0];
-    const encoded: NumberedLinks = { thread: threadId, numbers: [], added: [], firstAdded: this.numbers.size };
+    const encoded: NumberedLinks = { numbers: [], added: [], firstAdded: this.numbers.size };
     for (const link of links) {
       let number = this.numbers.get(link);
       if (number === undefined) {
@@ -37,19 +34,14 @@ export class LinkDictionary {
   }
 }
 
-/** The main thread's copy of each thread's dictionary. */
-export class LinkDictionaries {
-  private readonly byThread = new Map<number, string[]>();
+/** The main thread's copy of a thread's dictionary. */
+export class LinkDecoder {
+  private readonly urls: string[] = [];
 
-  decode({ thread, numbers, added, firstAdded }: NumberedLinks): string[] {
-    if (firstAdded === 0) this.byThread.set(thread, []);
-    const urls = this.byThread.get(thread) as string[];
+  decode({ numbers, added, firstAdded }: NumberedLinks): string[] {
+    const { urls } = this;
+    urls.length = firstAdded;
     for (const url of added) urls.push(url);
     return numbers.map((number) => urls[number]);
-  }
-
-  /** For when a thread may have been replaced. */
-  keepOnly(threads: readonly number[]): void {
-    for (const thread of this.byThread.keys()) if (!threads.includes(thread)) this.byThread.delete(thread);
   }
 }

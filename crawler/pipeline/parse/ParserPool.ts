@@ -1,17 +1,18 @@
-import { errorMessage, JobTimeoutError, StagingBuffers, ThreadPool } from '../../../common/index.js';
-import { LinkDictionaries } from './LinkDictionary.js';
-import { type ParseResult, type ParseJob, rejection, SAME_AS_BODY } from './parseResult.js';
+import { errorMessage, JobTimeoutError } from '../../../common/index.js';
+import { BATCHES_PER_THREAD, type ParserClient, startParser } from './ParserClient.js';
+import { type ParseResult, type ParseJob, rejection } from './parseResult.js';
 import { declaredIn, isDocument } from './wantedTypes.js';
 
 const MAX_WAITING_BYTES = 32 << 20;
 const MAX_WAITING_JOBS_PER_THREAD = 16;
 /** A message to a thread costs about a third of what a page does, so pages that wait go together. */
-const MAX_BATCH_JOBS = 16;
+const MAX_BATCH_JOBS = 24;
+const LEAST_JOBS_FOR_BUSY_THREAD = 12;
 const MAX_BATCHED_BYTES = 256 << 10;
 /** A manual of thousands of pages takes longer than any web page. */
 const DOCUMENT_TIME_FACTOR = 4;
-/** Parsing makes much garbage, and a roomy nursery collects it cheaply. */
-const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 96 };
+/** At first the main thread and the compiler fill a core, and one more parser would only add to what is compiled. */
+const WARM_UP_MS = 5000;
 
 export interface ParserOptions {
   threads: number;
@@ -30,29 +31,34 @@ export interface Parsers {
 
 interface Waiting {
   job: ParseJob;
+  isFile: boolean;
+  /** It shares its thread with no other job. */
   goesAlone: boolean;
-  timeoutMs: number;
   resolve: (result: ParseResult) => void;
 }
 
-/** Parses in worker threads. A thread that crashes or hangs is replaced, and costs only the page that caused it. */
+interface Parser {
+  client: ParserClient;
+  /** How many batches it has. A job that goes alone counts for all that it can take. */
+  load: number;
+}
+
+/** Parses in worker threads. A thread that crashes or hangs costs only the page that caused it. */
 export class ParserPool implements Parsers {
-  private readonly threads: ThreadPool<ParseJob[], ParseResult[]>;
-  /** Jobs wait here and not in the pool, so that their time limit starts when a thread takes them. */
+  private readonly parsers: Parser[] = [];
   private readonly waiting: Waiting[] = [];
-  private readonly staging = new StagingBuffers();
-  private readonly dictionaries = new LinkDictionaries();
+  private warmUp?: NodeJS.Timeout;
   private nextDispatch?: NodeJS.Immediate;
   private heldBytes = 0;
-  private busyThreads = 0;
+  private isClosed = false;
 
   constructor(private readonly options: ParserOptions) {
-    const { threads, threadModule = new URL('./parserThread.js', import.meta.url) } = options;
-    this.threads = new ThreadPool(threadModule, {
-      minThreads: threads,
-      maxThreads: threads,
-      resourceLimits: RESOURCE_LIMITS,
-    });
+    do this.addParser();
+    while (this.parsers.length < options.threads - 1);
+    this.warmUp = setTimeout(() => {
+      this.warmUp = undefined;
+      this.dispatch();
+    }, WARM_UP_MS).unref();
   }
 
   get hasRoom(): boolean {
@@ -64,59 +70,76 @@ export class ParserPool implements Parsers {
   parse(job: ParseJob): Promise<ParseResult> {
     this.heldBytes += job.body.length;
     const isFile = isDocument(declaredIn(job));
-    const timeoutMs = this.options.timeoutMs * (isFile ? DOCUMENT_TIME_FACTOR : 1);
     // The answers that have come in together go together.
     this.nextDispatch ??= setImmediate(() => {
       this.nextDispatch = undefined;
       this.dispatch();
     });
     return new Promise((resolve) =>
-      this.waiting.push({ job, goesAlone: isFile || job.body.length > MAX_BATCHED_BYTES, timeoutMs, resolve }),
+      this.waiting.push({ job, isFile, goesAlone: isFile || job.body.length > MAX_BATCHED_BYTES, resolve }),
     );
   }
 
-  close(): Promise<void> {
-    return this.threads.close();
+  async close(): Promise<void> {
+    this.isClosed = true;
+    clearTimeout(this.warmUp);
+    await Promise.all(this.parsers.map(({ client }) => client.close()));
+  }
+
+  private addParser(): Parser {
+    const parser = { client: startParser(this.options.threadModule), load: 0 };
+    this.parsers.push(parser);
+    return parser;
   }
 
   private dispatch(): void {
     const { waiting } = this;
-    while (waiting.length > 0 && this.busyThreads < this.options.threads) {
+    if (this.isClosed) for (const each of waiting.splice(0)) this.fail(each, 'it was closed');
+    for (let parser; waiting.length > 0 && (parser = this.parserFor(waiting[0]));) {
       let size = 1;
       while (!waiting[0].goesAlone && size < MAX_BATCH_JOBS && waiting[size]?.goesAlone === false) size++;
-      void this.run(waiting.splice(0, size));
+      void this.run(parser, waiting.splice(0, size));
     }
   }
 
-  private async run(batch: Waiting[]): Promise<void> {
-    const { timeoutMs } = batch[0];
-    this.busyThreads++;
+  private parserFor({ isFile, goesAlone }: Waiting): Parser | undefined {
+    const { parsers } = this;
+    const idle = parsers.find(({ load }) => load === 0);
+    if (idle) return idle;
+    if (parsers.length < this.options.threads && (isFile || !this.warmUp)) return this.addParser();
+    if (goesAlone || this.waiting.length < LEAST_JOBS_FOR_BUSY_THREAD) return undefined;
+    return parsers.find(({ load }) => load < BATCHES_PER_THREAD);
+  }
+
+  private async run(parser: Parser, batch: Waiting[]): Promise<void> {
+    const [first] = batch;
+    const timeoutMs = this.options.timeoutMs * (first.isFile ? DOCUMENT_TIME_FACTOR : 1);
+    const load = first.goesAlone ? BATCHES_PER_THREAD : 1;
+    // Behind another batch, it may fail through no fault of its own.
+    const isToBlame = batch.length === 1 && parser.load === 0;
+    parser.load += load;
     try {
-      const bodies = batch.map(({ job }) => job.body);
-      const results = await this.staging.lend(bodies, (joined) => {
-        let end = 0;
-        const jobs = batch.map(({ job }) => ({ ...job, body: joined.subarray(end, (end += job.body.length)) }));
-        return this.threads.run(jobs, { timeoutMs });
-      });
+      const results = await parser.client.parse(
+        batch.map(({ job }) => job),
+        timeoutMs,
+      );
       results.forEach((result, index) => this.finish(batch[index], result));
       this.waiting.unshift(...batch.slice(results.length));
     } catch (error) {
-      this.dictionaries.keepOnly(this.threads.threadIds);
       const reason = error instanceof JobTimeoutError ? `not done after ${timeoutMs / 1000} s` : errorMessage(error);
-      if (batch.length === 1) this.finish(batch[0], rejection('failed', `parser failed: ${reason}`));
+      if (isToBlame) this.fail(first, reason);
       else this.waiting.unshift(...batch.map((each) => ({ ...each, goesAlone: true })));
     }
-    this.busyThreads--;
+    parser.load -= load;
     this.dispatch();
+  }
+
+  private fail(waiting: Waiting, reason: string): void {
+    this.finish(waiting, rejection('failed', `parser failed: ${reason}`));
   }
 
   private finish({ job, resolve }: Waiting, result: ParseResult): void {
     this.heldBytes -= job.body.length;
-    if (result.kind === 'page') {
-      const { version, numberedLinks } = result;
-      if (version.entry.raw.length === SAME_AS_BODY.length) version.entry.raw = job.body;
-      if (numberedLinks) [result.links, result.numberedLinks] = [this.dictionaries.decode(numberedLinks), undefined];
-    }
     resolve(result);
   }
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { EncryptedError, PageRefusedError, UnreadableError } from '../../../common/index.js';
 import { CorruptBodyError, decodeContent } from '../../fetch/contentCoding.js';
 import { parseContentType } from './contentType.js';
@@ -13,8 +14,17 @@ const MAX_UNPACKED_BYTES = 8 << 20;
 
 const dictionary = new LinkDictionary();
 
-/** What a parser thread does. It may leave the last jobs undone. */
-export default async function parseAll(jobs: ParseJob[]): Promise<ParseResult[]> {
+let lastBatch: Promise<unknown> = Promise.resolve();
+
+/** What a parser thread does, one batch after the other. It may leave the last jobs undone. */
+export default function parseInTurn(jobs: ParseJob[]): Promise<ParseResult[]> {
+  const results = lastBatch.then(() => parseAll(jobs));
+  // A turn of the event loop, in which the results are sent, comes before the next batch.
+  lastBatch = results.catch(() => undefined).then(() => setImmediate());
+  return results;
+}
+
+async function parseAll(jobs: ParseJob[]): Promise<ParseResult[]> {
   const results: ParseResult[] = [];
   for (let unpacked = 0; results.length < jobs.length && unpacked < MAX_UNPACKED_BYTES;) {
     const job = jobs[results.length];

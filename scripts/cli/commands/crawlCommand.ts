@@ -1,12 +1,14 @@
 import { reportSettings } from '../../../common/index.js';
+import { startParserAhead } from '../../../crawler/ahead.js';
 import type { CommandContext } from '../CommandContext.js';
 import { crawlFailure, describeSummary, ownSiteHint } from '../crawlText.js';
 import { formatNextCommand } from '../nextCommand.js';
-import { steerCrawl } from '../crawling.js';
 
 const INTERRUPTED = 130;
 
 export async function run(context: CommandContext): Promise<void> {
+  startParserAhead();
+  const { steerCrawl } = await import('../crawling.js');
   const { terminal } = context;
   const { json } = context.settings.read(reportSettings);
   // In a data folder, whoever types the command means it, whatever a stopped `start` was told.

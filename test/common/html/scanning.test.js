@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import fc from 'fast-check';
 import { HtmlReader } from '#dist/common/extract/html/HtmlReader.js';
 import { extractPage } from '#dist/common/index.js';
@@ -50,6 +51,35 @@ describe('scanning HTML as a browser does', () => {
       HtmlReader.over(Buffer.from(html), 'UTF-8', (reader) => reader.walk({ open, close() {}, text() {} }));
       expect(work).to.be.below(3 * html.length);
     }
+  });
+
+  it('decodes UTF-8 and character references as the libraries do', () => {
+    const piece = fc.oneof(
+      fc.string({ unit: 'binary', maxLength: 20 }).map((text) => text.replace(/[<"\ufeff]/g, '')),
+      fc.constantFrom('&', '&#', ';', '=', '&lt;', '&gt;', '&amp', '&amp;', '&quot;', '&nbsp;', '&copy', '&#x41;', 'a'),
+      fc.nat(70_000).map((number) => `&#${number};`),
+      fc.nat(200).map((number) => `&#${number};`),
+    );
+    const isDecoded = (pieces) => {
+      const written = pieces.join('');
+      let [text, title] = ['', undefined];
+      const visitor = { open: (_, found) => (title = found.get('title')), close() {}, text: (run) => (text += run) };
+      HtmlReader.over(Buffer.from(`<p title="${written}">${written}`), 'UTF-8', (reader) => reader.walk(visitor));
+      expect([text, title]).to.eql([decodeHTML(written), decodeHTMLAttribute(written)]);
+    };
+    fc.assert(fc.property(fc.array(piece), isDecoded), { seed: 3, numRuns: 500 });
+  });
+
+  it('reads a page alike after a huge one, a refused one, and one with names of its own', () => {
+    const page = '<x-y><h1 id=a>Title</h1><x-z>one</x-y><ul><li><a href=b>two</a></ul>';
+    const first = extract(page);
+    const words = 'word '.repeat(2_000_000);
+    expect(extract(words).blocks.text).to.equal(words.trim());
+    expect(extract(page)).to.eql(first);
+    expect(() => extract('<ul><li>'.repeat(3000))).to.throw(/nest/);
+    expect(extract(page)).to.eql(first);
+    extract('<x-z><x-y>');
+    expect(extract(page)).to.eql(first);
   });
 
   it('finds the text and links that jsdom finds in tag soup', () =>

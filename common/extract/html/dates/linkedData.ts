@@ -8,6 +8,7 @@ const MAX_DEPTH = 4;
 
 /** The dates that JSON-LD gives for the page itself, an article's before those of the page around it. */
 export function linkedDates(scripts: string[]): Record<DateRole, string[]> {
+  if (scripts.length === 0) return { published: [], modified: [] };
   const nodes = scripts.filter((script) => script.includes('"date')).flatMap((script) => subjectsOf(parse(script), 0));
   const isPage = (node: Node): number => Number(typesOf(node).endsWith('Page'));
   const own = nodes.filter((node) => !OTHER_TYPE.test(typesOf(node))).sort((a, b) => isPage(a) - isPage(b));

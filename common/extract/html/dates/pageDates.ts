@@ -33,9 +33,9 @@ const BUILD_NOTE = /<!--[^>]{0,80}?\b(?:generated|built|created)\b([^>]{0,120})/
 export function pageDates(page: DatedPage): Pick<DocumentMetadata, 'date' | 'modified'> {
   const { blocks, markup, language } = page;
   const linked = linkedDates(markup.linkedData);
-  const firstOf = (...values: string[][]): number | undefined =>
-    values
-      .flat()
+  const firstOf = (first: string[], second: string[] = []): number | undefined =>
+    first
+      .concat(second)
       .map((value) => parseDate(value, language))
       .find((time) => time !== undefined && time >= EARLIEST);
   const datelines = findDatelines(blocks, markup.marks, language).filter(

@@ -63,7 +63,7 @@ export class ElementWalker {
     const tag = this.meaningOf(written);
     if (elements.current === HEAD && !tag.has(Trait.headContent) && tag !== NOSCRIPT) elements.closeCurrent();
     const reopenings = elements.reopenings;
-    const isPlaced = this.rules.makeRoomFor(tag);
+    const isPlaced = tag.has(Trait.plainInline) || this.rules.makeRoomFor(tag);
     if (isPlaced && (!tag.has(Trait.outsideFormatting) || tag === XMP)) elements.resumeFormatting();
     if (elements.reopenings > reopenings) this.attributes.read(attributesAt);
     if (tag === SVG || tag === MATH) {

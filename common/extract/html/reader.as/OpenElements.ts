@@ -86,7 +86,7 @@ export class OpenElements {
 
   /** Closes the element at a depth for good, and those inside it. */
   close(depth: i32): void {
-    this.closeInside(depth);
+    if (this.depth > depth + 1) this.closeInside(depth);
     do this.pop();
     while (this.depth > 0 && attributePlaces[this.depth - 1] === ABANDONED);
   }

@@ -39,7 +39,7 @@ export class PageVisitor extends ElementVisitor {
     const hasMicrodata = attributes.has(Name.itemprop) || attributes.has(Name.datetime);
     if ((tag.has(Trait.describesPage) || hasMicrodata) && describe(tag, this.body.lineCount, this.noscripts > 0))
       this.links.add(attributes.get(Name.href), false);
-    this.links.open(tag, attributes);
+    if (!tag.has(Trait.plainInline)) this.links.open(tag, attributes);
     if (tag.has(Trait.unshown)) {
       this.unshownDepth = depth;
       this.unshownTexts = this.listFor(tag);
@@ -58,7 +58,7 @@ export class PageVisitor extends ElementVisitor {
     }
     if (this.hasFields) super.close(tag, depth);
     this.count(tag, -1);
-    this.links.close(tag);
+    if (!tag.has(Trait.plainInline)) this.links.close(tag);
     if (this.body.close(tag, depth)) this.links.retract(this.body.decoration.dropped);
   }
 

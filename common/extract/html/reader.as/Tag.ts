@@ -21,6 +21,8 @@ export enum Trait {
   describesPage = 1 << 18,
   namedBlock = 1 << 19,
   aside = 1 << 20,
+  /** It only styles its text. Such elements are most of many pages. */
+  plainInline = 1 << 21,
 }
 
 export enum Namespace {

@@ -130,9 +130,12 @@ export class TextCollector {
   }
 
   private endBlock(): void {
+    if (!this.lines.isLineEmpty || this.waitingPictures > 0) this.endFilledBlock();
+  }
+
+  private endFilledBlock(): void {
     const blocks = this.blocks;
     if (!this.lines.isLineEmpty) this.decoration.beforeLineEnds(blocks.inHeading || blocks.inTerm);
-    else if (this.waitingPictures === 0) return;
     const hasText = !this.lines.isLineEmpty;
     if (hasText) this.endLine();
     this.linkedLength = 0;

@@ -179,6 +179,7 @@ markInAnyNamespace(Trait.block, 'body button caption legend noscript optgroup op
 markInAnyNamespace(Trait.unshown, 'datalist iframe noembed noframes rp rt script style template title');
 markInAnyNamespace(Trait.stressing, 'b em i strong');
 markInAnyNamespace(Trait.describesPage, 'base html input link meta script time');
+markInAnyNamespace(Trait.plainInline, 'abbr b big cite code em font i kbd samp small span strong sub sup tt u var');
 // The class or id of these may say that they are boilerplate, and the others are that by their names.
 markInAnyNamespace(Trait.namedBlock, 'div section ul ol form table p');
 markInAnyNamespace(Trait.aside, 'aside footer dialog button select noscript');
