@@ -8,8 +8,8 @@ const SEED = (Math.random() * 2 ** 30) | 0;
 
 /** Numbers distinct runs of code units, with no string and no object for any. Runs with different tags are distinct. */
 export class SpellingTable {
-  /** Holds every spelling, from `startOf` to `endOf`. It is replaced as it grows. */
-  units = new Uint16Array(1 << 10);
+  /** Holds every spelling. */
+  private units = new Uint16Array(1 << 10);
   private used = 0;
   private readonly starts = new IntList();
   /** Open addressing, with two numbers each: a hash, and where the spelling starts. */
@@ -40,17 +40,9 @@ export class SpellingTable {
     this.slots.fill(0);
   }
 
-  startOf(number: number): number {
-    return this.starts.values[number];
-  }
-
-  endOf(number: number): number {
-    const start = this.starts.values[number];
-    return start + this.pairAt(start - 3);
-  }
-
   textOf(number: number): string {
-    return textOfUnits(this.units, this.startOf(number), this.endOf(number));
+    const start = this.starts.values[number];
+    return textOfUnits(this.units, start, start + this.pairAt(start - 3));
   }
 
   /** Gives where the spelling starts, and adds it first if it is new. */

@@ -15,11 +15,6 @@ export class ByteWriter {
     this.buffer[this.length++] = value;
   }
 
-  /** In four bytes, the lowest first. */
-  fixed(value: number): void {
-    for (let shift = 0; shift < 32; shift += 8) this.byte(value >>> shift);
-  }
-
   /** For a whole number below 2^31. */
   varint(value: number): void {
     if (this.length + 5 > this.buffer.length) this.reserve(5);
@@ -79,10 +74,6 @@ export class ByteWriter {
   }
 }
 
-export function varintLength(value: number): number {
-  return value < 0x80 ? 1 : value < 0x4000 ? 2 : value < 0x200000 ? 3 : value < 0x10000000 ? 4 : 5;
-}
-
 export const NO_BYTES: Uint8Array = new Uint8Array(0);
 
 /** Reads what a ByteWriter wrote. */
@@ -122,7 +113,7 @@ export class ByteReader {
   }
 }
 
-/** Reads what `fixed` wrote, if that is below 2^31. */
+/** A number below 2^31 in four bytes, the lowest first. */
 export function fixedAt(bytes: Uint8Array, at: number): number {
   return bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
 }

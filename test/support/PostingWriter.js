@@ -7,7 +7,7 @@ import {
   isDense,
   SHARES_PLACES,
 } from '#dist/indexer/embedded/format/postingLayout.js';
-import { ByteWriter } from '#dist/indexer/support/bytes.js';
+import { bytesOf, ByteWriter } from '#dist/indexer/support/bytes.js';
 
 function varints(values) {
   const writer = new ByteWriter();
@@ -31,7 +31,7 @@ export class PostingWriter {
   add(doc, allPlaces, count, sharesPlaces) {
     const { docs, codes, counts, skips, positions } = this;
     if (docs.length > 0 && docs.length % BLOCK_DOCS === 0)
-      for (const part of [counts, positions]) skips.fixed(part.length);
+      for (const part of [counts, positions]) skips.bytes(bytesOf(Uint32Array.of(part.length)));
     docs.push(doc);
     const places = Array.from(allPlaces.slice(0, count));
     const fields = places.map((place) => place >> POSITION_BITS);

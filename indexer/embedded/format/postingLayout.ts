@@ -10,11 +10,8 @@
  *
  * Counts are raw facts, not scores, so they hold for any weights and any mix of segments.
  */
-import type { ByteReader } from '../../support/bytes.js';
 
-export const BLOCK_BITS = 5;
-export const BLOCK_DOCS = 1 << BLOCK_BITS;
-export const SKIP_BYTES = 8;
+export const BLOCK_DOCS = 32;
 
 /** Without it, the term is in the body only, and the code holds its count. */
 export const HAS_FIELDS = 0x80;
@@ -31,15 +28,3 @@ export const bitmapWords = (fileDocs: number): number => (fileDocs + 31) >> 5;
 /** 0 for a term that is not dense. */
 export const storedBitmapBytes = (docCount: number, fileDocs: number): number =>
   isDense(docCount, fileDocs) ? bitmapWords(fileDocs) * 4 : 0;
-
-export const skipCount = (docCount: number): number => (docCount - 1) >> BLOCK_BITS;
-
-/** Without a branch, which would often be mispredicted. */
-export const countBytesOf = (code: number): number => code & CODE_VALUE & -(code >> 7);
-
-/** Passes over the positions of the document with this code. */
-export function skipPositions(reader: ByteReader, code: number): void {
-  if (code & SHARES_PLACES) return;
-  const head = reader.varint();
-  if (head & 1) reader.at += head >> 1;
-}

@@ -27,7 +27,7 @@ export function numberLinks(): void {
     const urlEnd = nextTab(start);
     const end = nextTab(urlEnd + 1);
     const link = changetype<Link>(links.find(start, end - start, 0));
-    if (link.ordinal == 0) {
+    if (link.ordinal === 0) {
       link.ordinal = links.size;
       newLinks.push(u32(start - cells.start));
       newLinks.push(u32(urlEnd - cells.start));
@@ -41,7 +41,7 @@ export function numberLinks(): void {
 function nextTab(from: usize): usize {
   for (let at = from; at < cells.end; at += 16) {
     const tabs = i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(TAB)));
-    if (tabs != 0) return min(at + ctz(tabs), cells.end);
+    if (tabs !== 0) return min(at + ctz(tabs), cells.end);
   }
   return cells.end;
 }

@@ -33,14 +33,14 @@ export function writeSomeTerms(): bool {
 
 function mergeNextTerm(): void {
   const first = sourceAt(0);
-  const interleaves = isInterleaved && first.file == 0;
+  const interleaves = isInterleaved && first.file === 0;
   term.clear();
   term.append(first.term.start, first.term.bytes);
   do {
     const source = sourceAt(0);
     source.open();
     if (!interleaves) source.copyAll();
-    else if (source != first) copyBetween(source, first);
+    else if (source !== first) copyBetween(source, first);
     advance(source);
   } while (heap.bytes > 0 && isAtTerm(sourceAt(0)));
   if (interleaves) first.copyBelow(i32.MAX_VALUE);
@@ -55,7 +55,7 @@ function copyBetween(source: TermSource, first: TermSource): void {
 }
 
 function isAtTerm(source: TermSource): bool {
-  return source.term.bytes == term.bytes && sharedBytes(source.term.start, term.start, term.bytes) == term.bytes;
+  return source.term.bytes === term.bytes && sharedBytes(source.term.start, term.start, term.bytes) === term.bytes;
 }
 
 function advance(least: TermSource): void {

@@ -4,6 +4,9 @@ import { type TermFunctions, TermWriter } from '../format/TermWriter.js';
 import { type List, ListKernel } from '../kernels/ListKernel.js';
 import type { StreamedFile } from './StreamedFile.js';
 
+/** The files share this much for reading ahead, however many they are. */
+const ALL_WINDOW_BYTES = 4 << 20;
+
 export interface TermFile {
   file: IndexFile;
   /** The new number of each of its documents, or -1. They rise, and from one file to the next too. */
@@ -25,7 +28,9 @@ export async function mergeTerms(
   base?: TermFile,
 ): Promise<void> {
   const files = base ? [base, ...others] : others;
-  const readers = files.map(({ file }) => new TermReader(file));
+  const readers = files.map(
+    ({ file }) => new TermReader(file, Math.min(SCAN_BYTES, Math.ceil(ALL_WINDOW_BYTES / files.length))),
+  );
   const kernel: ListKernel<MergingFunctions> = new ListKernel('merging', {
     readBlock: (file: number, list: number) => {
       const block = readers[file].nextBlock();
@@ -56,22 +61,23 @@ export async function mergeTerms(
 class TermReader {
   /** The offset and length of each. */
   private readonly blocks: Float64Array;
-  private readonly dictionary;
   private next = 0;
 
-  constructor(private readonly file: IndexFile) {
+  constructor(
+    private readonly file: IndexFile,
+    private readonly windowBytes: number,
+  ) {
     this.blocks = file.readColumn('termBlocks', Float64Array);
-    this.dictionary = file.scanner();
   }
 
   nextBlock(): Uint8Array | undefined {
     const { blocks } = this;
-    return this.next < blocks.length ? this.dictionary.read(blocks[this.next++], blocks[this.next++]) : undefined;
+    return this.next < blocks.length ? this.file.readUncached(blocks[this.next++], blocks[this.next++]) : undefined;
   }
 
   /** At least so many bytes. All postings lie before the last block. */
   window(offset: number, bytes: number): Uint8Array {
     const rest = this.blocks[this.blocks.length - 2] - offset;
-    return this.file.readUncached(offset, Math.max(bytes, Math.min(SCAN_BYTES, rest)));
+    return this.file.readUncached(offset, Math.max(bytes, Math.min(this.windowBytes, rest)));
   }
 }

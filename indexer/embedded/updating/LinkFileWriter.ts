@@ -2,22 +2,20 @@ import { mergeTerms, type TermFile } from '../merging/mergeTerms.js';
 import { renumber } from '../merging/SegmentMerger.js';
 import type { Segment } from '../reading/Segment.js';
 import type { IndexDraft } from './IndexDraft.js';
-import { DIGEST_SECTION, type LinkTextInverter, LinkTexts } from './LinkTextInverter.js';
+import { DIGEST_SECTION, type LinkTextInverter, type LinkTexts } from './LinkTextInverter.js';
 import type { Pacer } from '../../support/Pacer.js';
-import type { SortedTexts } from '../../signals/links/sortByDocument.js';
 import { SITE_SIGNALS } from '../../signals/siteSignals.js';
 import { signalSection } from '../reading/LinkData.js';
 
 /** What was found for one segment. The arrays have a value for each of its documents. */
 export interface SegmentFindings {
   segment: Segment;
-  readTexts(): SortedTexts;
-  isFarmed: Uint8Array;
+  surveyTexts(): LinkTexts;
   ranks: Float32Array;
   adjustedRanks: Float32Array;
   incoming: Uint32Array;
   duplicateGroups: Uint32Array;
-  signals: Map<string, Float64Array>;
+  signals: Map<string, Uint8Array | Float64Array>;
 }
 
 /** With the digest of each document's link texts, and its number in the segment that is written. */
@@ -34,7 +32,7 @@ export class LinkFileWriter {
   ) {}
 
   async write(findings: SegmentFindings): Promise<void> {
-    const texts = textsOf(findings);
+    const texts = findings.surveyTexts();
     const kept = texts.unchanged();
     const newDocs = new Int32Array(findings.segment.size).map((_, doc) => doc);
     const changed = kept ? newDocs.map((doc) => (kept.newDocs[doc] < 0 ? doc : -1)) : newDocs;
@@ -45,7 +43,7 @@ export class LinkFileWriter {
   /** Merges the segments while the threads work, and writes the link file of the one that they become. */
   async writeMerged(findings: SegmentFindings[]): Promise<void> {
     const segments = findings.map(({ segment }) => segment);
-    const [texts, newDocs] = [findings.map(textsOf), renumber(segments)];
+    const [texts, newDocs] = [findings.map((own) => own.surveyTexts()), renumber(segments)];
     const inverting = this.inverter.invert(texts.map((own, number) => [own, newDocs[number]]));
     const work = [inverting, this.draft.merge(segments, this.pacer)] as const;
     // After a failure, nothing may still be writing when the draft is closed.
@@ -80,7 +78,7 @@ export class LinkFileWriter {
       const groups = gather(Uint32Array, ({ duplicateGroups }) => duplicateGroups);
       writeUnlessAll(0, 'folds', groups);
       for (const { name, fallback } of SITE_SIGNALS) {
-        const values = gather(Float64Array, ({ signals }) => signals.get(name) as Float64Array);
+        const values = gather(Float64Array, ({ signals }) => signals.get(name) as Column);
         writeUnlessAll(fallback, signalSection(name), values);
       }
       target.section('lengths', lengths);
@@ -92,10 +90,6 @@ export class LinkFileWriter {
     });
     for (const { file } of parts) await this.draft.discard(file);
   }
-}
-
-function textsOf(findings: SegmentFindings): LinkTexts {
-  return new LinkTexts(findings.segment, findings.readTexts(), findings.isFarmed);
 }
 
 function scatter(values: ArrayLike<number>, newDocs: Int32Array, target: Column): void {

@@ -1,8 +1,7 @@
 import PQueue from 'p-queue';
 import { IntList } from '../../../common/index.js';
 import { CREDIT_VERSION } from '../../signals/links/linkText.js';
-import type { SortedTexts } from '../../signals/links/sortByDocument.js';
-import { ByteWriter } from '../../support/bytes.js';
+import type { SortedTexts, TextSurvey } from '../../signals/links/sortByDocument.js';
 import type { Pacer } from '../../support/Pacer.js';
 import type { Workers } from '../building/Workers.js';
 import type { TermFile } from '../merging/mergeTerms.js';
@@ -11,6 +10,8 @@ import type { IndexDraft } from './IndexDraft.js';
 
 /** Link texts are inverted about this many bytes at a time, since each takes many times its size meanwhile. */
 const MAX_PART_BYTES = 1 << 20;
+/** The texts of this many parts are sorted together, and held meanwhile. Popular pages may have very many. */
+const PARTS_AT_ONCE = 16;
 
 /** The section of a link file that tells which link texts the terms of each document were made from. */
 export const DIGEST_SECTION = `textDigests.${CREDIT_VERSION}`;
@@ -19,13 +20,15 @@ export const DIGEST_SECTION = `textDigests.${CREDIT_VERSION}`;
 export class LinkTexts {
   /** For each document. */
   readonly digests: Float64Array;
+  readonly sizes: Uint32Array;
 
   constructor(
     readonly segment: Segment,
-    readonly sorted: SortedTexts,
     readonly isFarmed: Uint8Array,
+    { sizes, hashes }: TextSurvey,
+    readonly read: (sizes: Uint32Array) => SortedTexts,
   ) {
-    const { hashes } = sorted;
+    this.sizes = sizes;
     this.digests = new Float64Array(segment.size).map(
       (_, doc) => ((hashes[doc * 2] >>> 12) * 2 + isFarmed[doc]) * 2 ** 32 + hashes[doc * 2 + 1],
     );
@@ -59,23 +62,37 @@ export class LinkTextInverter {
     this.partBytes = Math.min(batchBytes, MAX_PART_BYTES);
   }
 
-  invert(sources: NumberedTexts[]): Promise<TermFile[]> {
+  async invert(sources: NumberedTexts[]): Promise<TermFile[]> {
     // Each thread has its next part at hand.
     const queue = new PQueue({ concurrency: this.workers.threads * 2 });
-    const parts = sources.flatMap((source) =>
-      this.partsOf(source).map((docs) => queue.add(() => this.invertPart(source, docs))),
-    );
-    return Promise.all(parts).finally(() => (queue.clear(), queue.onIdle()));
+    const files: Promise<TermFile>[] = [];
+    let hasFailed = false;
+    try {
+      for (const source of sources) {
+        for (const parts = this.partsOf(source); parts.length > 0 && !hasFailed;) {
+          const some = parts.splice(0, PARTS_AT_ONCE);
+          const sorted = readParts(source[0], some);
+          for (const docs of some) {
+            const file = queue.add(() => this.invertPart(source, sorted, docs));
+            file.catch(() => (hasFailed = true));
+            files.push(file);
+          }
+          await queue.onEmpty();
+        }
+      }
+      return await Promise.all(files);
+    } finally {
+      await queue.onIdle();
+    }
   }
 
-  private partsOf([{ sorted }, newDocs]: NumberedTexts): Int32Array[] {
+  private partsOf([{ sizes }, newDocs]: NumberedTexts): Int32Array[] {
     const parts: Int32Array[] = [];
     const docs = new IntList();
     for (let doc = 0, bytes = 0; doc < newDocs.length; doc++) {
-      const own = sorted.starts[doc + 1] - sorted.starts[doc];
-      if (newDocs[doc] < 0 || own === 0) continue;
+      if (newDocs[doc] < 0 || sizes[doc] === 0) continue;
       docs.push(doc);
-      if ((bytes += own) < this.partBytes) continue;
+      if ((bytes += sizes[doc]) < this.partBytes) continue;
       parts.push(docs.values.slice(0, docs.length));
       docs.length = bytes = 0;
     }
@@ -83,18 +100,15 @@ export class LinkTextInverter {
   }
 
   private async invertPart(
-    [{ segment, sorted, isFarmed }, newDocs]: NumberedTexts,
+    [{ segment, isFarmed }, newDocs]: NumberedTexts,
+    { bytes, starts }: SortedTexts,
     docs: Int32Array,
   ): Promise<TermFile> {
     const { languages, languageNames } = segment;
-    const texts = new ByteWriter();
-    const ends = Uint32Array.from(docs, (doc) => {
-      texts.bytes(sorted.bytes, sorted.starts[doc], sorted.starts[doc + 1]);
-      return texts.length;
-    });
+    const start = starts[docs[0]];
     const chunks = await this.workers.linkTerms({
-      texts: texts.take(),
-      ends,
+      texts: bytes.slice(start, starts[docs[docs.length - 1] + 1]),
+      ends: Uint32Array.from(docs, (doc) => starts[doc + 1] - start),
       isFarmed: Uint8Array.from(docs, (doc) => isFarmed[doc]),
       languages: Uint32Array.from(docs, (doc) => languages[doc]),
       languageNames,
@@ -102,4 +116,10 @@ export class LinkTextInverter {
     await this.pacer.pause();
     return { file: await this.draft.scratchFile(chunks), newDocs: docs.map((doc) => newDocs[doc]) };
   }
+}
+
+function readParts({ sizes, read }: LinkTexts, parts: Int32Array[]): SortedTexts {
+  const wanted = new Uint32Array(sizes.length);
+  for (const docs of parts) for (const doc of docs) wanted[doc] = sizes[doc];
+  return read(wanted);
 }

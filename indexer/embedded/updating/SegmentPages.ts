@@ -12,9 +12,9 @@ export class SegmentPages implements PageSet {
   readonly bucketStarts: number[] = [];
   readonly size: number;
   readonly isLive: Uint8Array;
-  readonly keys: Float64Array;
   readonly isPrivate: Uint8Array;
   readonly hostNames: string[];
+  private joinedKeys?: Float64Array;
   private joinedHosts?: Uint32Array;
 
   constructor(
@@ -28,9 +28,17 @@ export class SegmentPages implements PageSet {
       return base + segment.size;
     }, 0);
     this.isLive = this.join(Uint8Array, ({ deleted }) => deleted.map((isDeleted) => 1 - isDeleted));
-    this.keys = this.join(Float64Array, (segment) => segment.readKeys());
     this.isPrivate = this.join(Uint8Array, ({ flags }) => flags.map((bits) => (bits & FlagBit.private ? 1 : 0)));
     this.hostNames = [...new Set(segments.flatMap(({ hostNames }) => hostNames))];
+  }
+
+  get keys(): Float64Array {
+    return (this.joinedKeys ??= this.join(Float64Array, (segment) => segment.readKeys()));
+  }
+
+  /** They are the widest column, and are read again if they are asked for. */
+  forgetKeys(): void {
+    this.joinedKeys = undefined;
   }
 
   get hosts(): Uint32Array {

@@ -4,6 +4,7 @@ import type { Pacer } from '../../support/Pacer.js';
 import type { Segment } from '../reading/Segment.js';
 import type { IndexDraft } from './IndexDraft.js';
 import type { LinkFileWriter, SegmentFindings } from './LinkFileWriter.js';
+import { LinkTexts } from './LinkTextInverter.js';
 import type { SegmentPages } from './SegmentPages.js';
 
 /** Writes all that depends on other pages beside each segment. `toMerge` are segments that become one on the way. */
@@ -16,17 +17,17 @@ export async function writeSignals(
 ): Promise<void> {
   const linkPass = new LinkPass(pages, (budget) => draft.spill(budget), pacer);
   try {
-    const site = new SiteAnalysis(pages, linkPass, pacer);
-    // Finding the groups takes the most memory, so it comes before anything else is held.
-    const groups = await site.duplicateGroups();
-    const { ranks, adjustedRanks, incoming, isFarmed } = await site.links();
-    const signals = await site.allValues();
+    const { groups, signals } = await analyse(new SiteAnalysis(pages, linkPass, pacer));
+    const { ranks, adjustedRanks, incoming, isFarmed } = await linkPass.findings();
+    pages.forgetKeys();
     const findings = pages.segments.map((segment, bucket): SegmentFindings => {
       const range = [pages.bucketStarts[bucket], pages.bucketStarts[bucket] + segment.size] as const;
       return {
         segment,
-        readTexts: () => linkPass.textsInto(bucket),
-        isFarmed: isFarmed.subarray(...range),
+        surveyTexts: () =>
+          new LinkTexts(segment, isFarmed.subarray(...range), linkPass.surveyOf(bucket), (sizes) =>
+            linkPass.textsInto(bucket, sizes),
+          ),
         ranks: ranks.subarray(...range),
         adjustedRanks: adjustedRanks.subarray(...range),
         incoming: incoming.subarray(...range),
@@ -39,4 +40,14 @@ export async function writeSignals(
   } finally {
     await linkPass.discard();
   }
+}
+
+/** What it gives is held while all link files are written, so each signal is as narrow as its values allow. */
+async function analyse(site: SiteAnalysis): Promise<{ groups: Uint32Array; signals: SegmentFindings['signals'] }> {
+  // Finding the groups takes the most memory, so it comes before anything else is held.
+  const groups = await site.duplicateGroups();
+  const signals: SegmentFindings['signals'] = new Map();
+  for (const [name, values] of await site.allValues())
+    signals.set(name, values.every((value) => Object.is(value, value & 0xff)) ? new Uint8Array(values) : values);
+  return { groups, signals };
 }

@@ -5,7 +5,7 @@ import type { LinkBatch, PageSet } from '../PageSet.js';
 import type { FarmReport } from './farms.js';
 import { edgeRunsOf, LinkGraph } from './LinkGraph.js';
 import type { EdgeRuns } from './pageRank.js';
-import { sortByDocument, type SortedTexts } from './sortByDocument.js';
+import { sortByDocument, type SortedTexts, surveyTexts, type TextSurvey } from './sortByDocument.js';
 
 /** What passes these many bytes waits in scratch files. */
 const EDGE_BUDGET = 8 << 20;
@@ -42,9 +42,14 @@ export class LinkPass {
     return (this.running ??= this.run());
   }
 
-  /** After `findings`: the link texts of the pages of one bucket, for `creditedTexts`. */
-  textsInto(bucket: number): SortedTexts {
-    return sortByDocument(this.texts[bucket], this.sizeOf(bucket));
+  /** After `findings`: what link texts the pages of one bucket have. */
+  surveyOf(bucket: number): TextSurvey {
+    return surveyTexts(this.texts[bucket], this.sizeOf(bucket));
+  }
+
+  /** The texts themselves, for `creditedTexts`. A page whose size is given as 0 is left out. */
+  textsInto(bucket: number, sizes = this.surveyOf(bucket).sizes): SortedTexts {
+    return sortByDocument(this.texts[bucket], sizes);
   }
 
   /** Removes the scratch files. */

@@ -63,7 +63,7 @@ export class TermSource {
       this.termsEnd = this.block.end - 1 - u32(load<u8>(this.block.end - 1)) * 4;
       this.leftInGroup = 0;
     }
-    if (this.leftInGroup-- == 0) {
+    if (this.leftInGroup-- === 0) {
       this.offset = this.read();
       this.offset |= u64(this.read()) << WIDE_BITS;
       this.leftInGroup = TERMS_PER_GROUP - 1;
@@ -88,7 +88,7 @@ export class TermSource {
     const shorter = min(own.bytes, others.bytes);
     const shared = sharedBytes(own.start, others.start, shorter) & ~1;
     if (shared < shorter) return load<u16>(own.start + shared) < load<u16>(others.start + shared);
-    return own.bytes == others.bytes ? this.file < other.file : own.bytes < others.bytes;
+    return own.bytes === others.bytes ? this.file < other.file : own.bytes < others.bytes;
   }
 
   /** Makes ready to copy the postings of the current term. They stay open past `next`. */
@@ -157,7 +157,7 @@ export class TermSource {
   private decodeBitmap(start: usize): usize {
     const bytes = bitmapBytes(this.fileDocs);
     for (let at: usize = 0, to = this.doc; at < bytes; at += 4) {
-      for (let rest = load<u32>(start + at); rest != 0; rest &= rest - 1, to += 4)
+      for (let rest = load<u32>(start + at); rest !== 0; rest &= rest - 1, to += 4)
         store<i32>(to, load<i32>(this.newDocs + (at * 8 + ctz(rest)) * 4));
     }
     return start + bytes;

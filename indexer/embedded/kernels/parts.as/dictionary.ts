@@ -48,8 +48,8 @@ export function drained(): void {
 /** Files the postings that were gathered, if any, under a term that is greater than all before. */
 export function endTerm(term: usize, bytes: usize): void {
   const docCount = u32(codes.bytes);
-  if (docCount == 0) return;
-  if (termsInBlock % TERMS_PER_GROUP == 0) startGroup(term, bytes);
+  if (docCount === 0) return;
+  if (termsInBlock % TERMS_PER_GROUP === 0) startGroup(term, bytes);
   const shared = sharedBytes(previous.start, term, min(previous.bytes, bytes)) & ~1;
   let end = run.reserve(((bytes >> 1) + 5) * MAX_VARINT_BYTES);
   end = putVarint(putVarint(end, shared >> 1), (bytes - shared) >> 1);
@@ -59,7 +59,7 @@ export function endTerm(term: usize, bytes: usize): void {
   run.end = putVarint(end, positionBytes);
   previous.clear();
   previous.append(term, bytes);
-  if (++termsInBlock == TERMS_PER_GROUP * GROUPS_PER_BLOCK) endBlock();
+  if (++termsInBlock === TERMS_PER_GROUP * GROUPS_PER_BLOCK) endBlock();
 }
 
 export function finishTerms(): void {
@@ -68,7 +68,7 @@ export function finishTerms(): void {
 }
 
 function startGroup(term: usize, bytes: usize): void {
-  if (termsInBlock == 0) {
+  if (termsInBlock === 0) {
     firstTerms.append(term, bytes);
     firstTermEnds.push(u32(firstTerms.bytes >> 1));
   }

@@ -73,7 +73,7 @@ export function expectWords(start: usize, end: usize): void {
   for (let at = start; at + 32 <= end; at += 32) {
     const before = (bits >>> 15) & 1;
     bits = (bits >>> 16) | (inline.always(asciiWordBits(at + 32)) << 16);
-    for (let firsts = bits & ~((bits << 1) | before) & 0xffff; firsts != 0; firsts &= firsts - 1, next += 4) {
+    for (let firsts = bits & ~((bits << 1) | before) & 0xffff; firsts !== 0; firsts &= firsts - 1, next += 4) {
       const first = ctz(firsts);
       store<u32>(next, inline.always(hashOf(at + first * 2, ctz(~(bits >>> first)) * 2, languageTag)));
     }
@@ -84,14 +84,14 @@ export function expectWords(start: usize, end: usize): void {
 export function wordOf(start: usize, end: usize): Word {
   const bytes = min(end - start, MAX_TOKEN_BYTES);
   const word = changetype<Word>(inline.always(words.find(start, bytes, languageTag)));
-  if (word.terms == 0) analyse(word, start, start + bytes);
+  if (word.terms === 0) analyse(word, start, start + bytes);
   return word;
 }
 
 /** A word that stands for just this term. */
 export function literal(start: usize, bytes: usize): Word {
   const word = changetype<Word>(words.find(start, bytes, LITERAL));
-  if (word.terms != 0) return word;
+  if (word.terms !== 0) return word;
   const first = found.bytes;
   found.push(terms.find(start, bytes, 0));
   return settle(word, first);
@@ -100,17 +100,17 @@ export function literal(start: usize, bytes: usize): Word {
 /** The word of a PAIR or a NAME, from a list of forms. Like `nameTerm`, it may find that they make no name. */
 export function compound(kind: u32, forms: List): Word {
   const word = changetype<Word>(words.find(forms.start, forms.bytes, kind));
-  if (word.terms != 0) return word;
+  if (word.terms !== 0) return word;
   const first = found.bytes;
   let at = forms.start;
-  while (kind == NAME && at < forms.end && isNumbering(changetype<Term>(load<usize>(at)))) at += 4;
-  if (at == forms.end || forms.end - at > MAX_NAME_WORDS * 4) return settle(word, first);
+  while (kind === NAME && at < forms.end && isNumbering(changetype<Term>(load<usize>(at)))) at += 4;
+  if (at === forms.end || forms.end - at > MAX_NAME_WORDS * 4) return settle(word, first);
   spelling.clear();
-  spelling.push(kind == NAME ? NAME_MARK : EXACT_MARK);
+  spelling.push(kind === NAME ? NAME_MARK : EXACT_MARK);
   for (; at < forms.end; at += 4) {
     const form = changetype<Term>(load<usize>(at));
     spelling.append(form.spelling + 2, form.bytes - 2);
-    if (kind == NAME && at + 4 < forms.end) spelling.push<u16>(0x20);
+    if (kind === NAME && at + 4 < forms.end) spelling.push<u16>(0x20);
   }
   found.push(terms.find(spelling.start, spelling.bytes, 0));
   return settle(word, first);
@@ -119,7 +119,7 @@ export function compound(kind: u32, forms: List): Word {
 function isNumbering(form: Term): bool {
   for (let at: usize = 2; at < form.bytes; at += 2) {
     const unit: u32 = load<u16>(form.spelling + at);
-    if (unit != 0x2e && unit - 0x30 >= 10) return false;
+    if (unit !== 0x2e && unit - 0x30 >= 10) return false;
   }
   return form.bytes > 2;
 }
@@ -129,7 +129,7 @@ function analyse(word: Word, start: usize, end: usize): void {
   if (isPlain(start, end)) {
     found.push(exactTerm(start, end));
     addRepliedStems(start, end, first);
-    word.hasOwnStem = found.bytes - first == 8;
+    word.hasOwnStem = found.bytes - first === 8;
   } else {
     let parts = splitIdentifier(start, end, foldings);
     if (parts < 0) parts = fold(start, end);
@@ -137,7 +137,7 @@ function analyse(word: Word, start: usize, end: usize): void {
     found.push(exactTerm(foldings.start + HEAD_BYTES, nextSpelling(foldings.start)));
     for (let at = foldings.start; at < foldings.end; at = nextSpelling(at)) {
       const stems = addStems(at + HEAD_BYTES, nextSpelling(at), first);
-      if (at == foldings.start) word.hasOwnStem = stems == 1 && found.bytes - first == 8;
+      if (at === foldings.start) word.hasOwnStem = stems === 1 && found.bytes - first === 8;
     }
   }
   let hash: u32 = 0;
@@ -158,7 +158,7 @@ function addStems(start: usize, end: usize, first: usize): u32 {
     return 1;
   }
   const folded = changetype<Word>(words.find(start, end - start, languageTag + 1));
-  if (folded.terms == 0) {
+  if (folded.terms === 0) {
     const own = found.bytes;
     addRepliedStems(start, end, own);
     settle(folded, own);
@@ -186,7 +186,7 @@ function exactTerm(start: usize, end: usize): usize {
 }
 
 function addDistinct(term: usize, first: usize): void {
-  for (let at = found.start + first; at < found.end; at += 4) if (load<usize>(at) == term) return;
+  for (let at = found.start + first; at < found.end; at += 4) if (load<usize>(at) === term) return;
   found.push(term);
 }
 

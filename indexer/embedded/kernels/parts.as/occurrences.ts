@@ -74,7 +74,7 @@ function countTerms(): void {
     const word = changetype<Word>(load<usize>(used));
     for (let at = word.terms, end = at + u32(word.termCount) * 4; at < end; at += 4) {
       const term = changetype<Term>(load<usize>(at));
-      if ((term.inContent | term.inBoilerplate) == 0) usedTerms.push(changetype<usize>(term));
+      if ((term.inContent | term.inBoilerplate) === 0) usedTerms.push(changetype<usize>(term));
       term.inContent += word.inContent;
       term.inBoilerplate += word.inBoilerplate;
     }
@@ -88,7 +88,7 @@ function makeRoom(): void {
     for (let at = usedTerms.start; at < usedTerms.end; at += 4) {
       const slot = load<usize>(at) | boilerplate;
       const count = load<u32>(counterOf(slot));
-      if (count == 0) continue;
+      if (count === 0) continue;
       slots.push(slot);
       store<u32>(counterOf(slot), bytes);
       bytes += (count + 1) * 4;
@@ -144,7 +144,7 @@ function addPostings(from: usize, to: usize): void {
       place += 4;
       spot = spotAt(start, (at += 4));
     } while (spot < docEnd);
-    const isRun = first < 0 && strays == 0;
+    const isRun = first < 0 && strays === 0;
     const isWholeRun = isRun && standsAlone(start + ~first, place - firstPlace, load<i32>(spans), docEnd);
     inline.always(addPosting(doc, firstPlace, place, body, isWholeRun));
   }
@@ -158,5 +158,5 @@ function spotAt(start: usize, at: usize): i32 {
 /** Whether a run of a stem's occurrences are all that it has in a document. */
 function standsAlone(run: usize, bytes: usize, docStart: i32, docEnd: i32): bool {
   const before = load<i32>(run - 4);
-  return (before == FENCE || before < docStart) && load<i32>(run + bytes) >= docEnd;
+  return (before === FENCE || before < docStart) && load<i32>(run + bytes) >= docEnd;
 }

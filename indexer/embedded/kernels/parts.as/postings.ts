@@ -42,13 +42,13 @@ export function skipPositions(at: usize, code: u32): usize {
 /** Adds a document from its places, which rise. */
 export function addPosting(doc: u32, places: usize, end: usize, body: u32, sharesPlaces: bool): void {
   const count = u32(end - places) >> 2;
-  const isPlain = count <= CODE_VALUE && fieldAt(places) == body;
+  const isPlain = count <= CODE_VALUE && fieldAt(places) === body;
   inline.always(docs.push(doc));
   const code = isPlain ? count : HAS_FIELDS | addCounts(places, end);
   inline.always(codes.push(u8(code | (sharesPlaces ? SHARES_PLACES : 0))));
   if (sharesPlaces) return;
   const start = inline.always(positions.reserve((count + 1) * MAX_VARINT_BYTES));
-  if (count == 1) {
+  if (count === 1) {
     positions.end = putShortVarint(start, (load<u32>(places) & POSITION_MASK) * 2);
     return;
   }
@@ -87,7 +87,7 @@ function addCounts(places: usize, end: usize): u32 {
   let written = putVarint(start, mask);
   for (let at = places; at < end;) {
     const first = at;
-    while (at < end && fieldAt(at) == fieldAt(first)) at += 4;
+    while (at < end && fieldAt(at) === fieldAt(first)) at += 4;
     written = putVarint(written, u32(at - first) >> 2);
   }
   counts.end = written;

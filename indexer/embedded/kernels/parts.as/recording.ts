@@ -108,18 +108,18 @@ export function addText(start: usize, end: usize, first: u32, limit: u32, flags:
     for (; at < end; at += width) {
       width = 2;
       kind = knownKindAt(at);
-      if (kind == WORD) break;
-      if ((kind & KIND_MASK) != SEPARATOR) {
+      if (kind === WORD) break;
+      if ((kind & KIND_MASK) !== SEPARATOR) {
         kind = kindOf(codePointAt(at));
         width = widthOf(codePointAt(at));
-        if (kind == WORD || kind == UNSPACED) break;
+        if (kind === WORD || kind === UNSPACED) break;
       }
       gapKinds |= kind;
     }
     if (at >= end) break;
-    const tokenEnd = kind == WORD ? inline.always(endOfWord(at + width)) : skip(at + width, 0);
+    const tokenEnd = kind === WORD ? inline.always(endOfWord(at + width)) : skip(at + width, 0);
     const word = inline.always(wordOf(at, tokenEnd));
-    if (kind == UNSPACED && previousKind == UNSPACED && (at == gap || (at == gap + 2 && load<u16>(gap) == 0x20)))
+    if (kind === UNSPACED && previousKind === UNSPACED && (at === gap || (at === gap + 2 && load<u16>(gap) === 0x20)))
       addPair(previous, word, boilerplate, spot - 1);
     if (tokens.bytes > countsFrom && countDistinct(word)) break;
     inline.always(push(word, boilerplate, spot));
@@ -143,14 +143,14 @@ function expect(start: usize, end: usize): void {
 
 /** Says whether the document has too many now. */
 function countDistinct(word: Word): bool {
-  if (word.lastDocument != documentNumber) wordsLeft--;
+  if (word.lastDocument !== documentNumber) wordsLeft--;
   word.lastDocument = documentNumber;
   return isCutShort();
 }
 
 /** A symbol shares the spot of the token after it, so that a phrase still runs across it. Says whether there was one. */
 function addSymbols(from: usize, to: usize, textStart: usize, textEnd: usize, flags: u32, spot: u32): bool {
-  if (!(flags & HAS_SYMBOLS) || !mayHoldSymbol(from, to, textStart, textEnd, (flags & IS_NAME) != 0)) return false;
+  if (!(flags & HAS_SYMBOLS) || !mayHoldSymbol(from, to, textStart, textEnd, (flags & IS_NAME) !== 0)) return false;
   findSymbols(from, to);
   for (let at = reply.start; at < reply.end; at = nextSpelling(at))
     push(literal(at + HEAD_BYTES, bytesAt(at)), flags & IS_BOILERPLATE, spot);
@@ -171,7 +171,7 @@ function addName(firstToken: usize, firstSpot: u32): void {
   // A pair of characters repeats the spot of the first of them.
   for (let at = tokens.start + firstToken; at < tokens.end; at += TOKEN_BYTES) {
     const word = changetype<Word>(load<usize>(at) & ~1);
-    if (load<u32>(at, 4) == firstSpot + (forms.bytes >> 2)) forms.push(changetype<usize>(word.form));
+    if (load<u32>(at, 4) === firstSpot + (forms.bytes >> 2)) forms.push(changetype<usize>(word.form));
   }
   push(compound(NAME, forms), 0, firstSpot);
 }
@@ -185,7 +185,7 @@ function addToSketch(wordHash: u32): void {
 
 function push(word: Word, boilerplate: u32, spot: u32): void {
   const token = changetype<usize>(word) | boilerplate;
-  if ((word.inContent | word.inBoilerplate) == 0) usedWords.push(changetype<usize>(word));
+  if ((word.inContent | word.inBoilerplate) === 0) usedWords.push(changetype<usize>(word));
   store<u32>(counterOf(token), load<u32>(counterOf(token)) + 1);
   inline.always(tokens.push<u64>(u64(token) | (u64(spot) << 32)));
 }

@@ -28,7 +28,7 @@ function sortFrom(start: usize, end: usize, depth: usize): void {
     depth += KEY_BYTES;
     // The last run is sorted by this loop, so that a long common prefix takes no stack.
     for (let at = start + ITEM_BYTES; at < end; at += ITEM_BYTES) {
-      if (load<u64>(at) == load<u64>(start)) continue;
+      if (load<u64>(at) === load<u64>(start)) continue;
       if (at - start > ITEM_BYTES) sortFrom(start, at, depth);
       start = at;
     }
@@ -47,11 +47,11 @@ function loadKeys(start: usize, end: usize, depth: usize): void {
     const units = load<u64>(term.spelling + min(depth, term.bytes));
     const swapped = rotl(units, 32);
     const key = ((swapped & 0x0000ffff0000ffff) << 16) | ((swapped >> 16) & 0x0000ffff0000ffff);
-    store<u64>(item, left == 0 ? 0 : key & (u64.MAX_VALUE << u64((KEY_BYTES - left) * 8)));
+    store<u64>(item, left === 0 ? 0 : key & (u64.MAX_VALUE << u64((KEY_BYTES - left) * 8)));
     longest = max(longest, left);
   }
   // They differ only in how many NULs they end with.
-  if (longest == 0) for (let item = start; item < end; item += ITEM_BYTES) store<u64>(item, termAt(item).bytes);
+  if (longest === 0) for (let item = start; item < end; item += ITEM_BYTES) store<u64>(item, termAt(item).bytes);
 }
 
 function sortByKey(start: usize, end: usize): void {
@@ -62,7 +62,7 @@ function sortByKey(start: usize, end: usize): void {
     sortByKey(start, less);
     // Keys that equal the pivot are set aside only once it is the least.
     if (less > start) start = less;
-    else start = pivot == u64.MAX_VALUE ? end : moveBelow(start, end, pivot + 1);
+    else start = pivot === u64.MAX_VALUE ? end : moveBelow(start, end, pivot + 1);
   }
   for (let next = start + ITEM_BYTES; next < end; next += ITEM_BYTES) {
     const item = v128.load(next);

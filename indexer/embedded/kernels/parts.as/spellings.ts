@@ -29,12 +29,12 @@ function isDigitAt(at: usize): bool {
 export function isPlain(start: usize, end: usize): bool {
   let at = start;
   while (at < end && isLowerAt(at)) at += 2;
-  return at == end && end > start;
+  return at === end && end > start;
 }
 
 /** No stemmer reads what has a digit or an underscore. */
 export function hasNonLetter(start: usize, end: usize): bool {
-  for (let at = start; at < end; at += 2) if (isDigitAt(at) || load<u16>(at) == 0x5f) return true;
+  for (let at = start; at < end; at += 2) if (isDigitAt(at) || load<u16>(at) === 0x5f) return true;
   return false;
 }
 
@@ -45,21 +45,21 @@ export function hasNonLetter(start: usize, end: usize): bool {
 export function splitIdentifier(start: usize, end: usize, target: List): i32 {
   let upper = start;
   for (let at = start; at < end; at += 2) {
-    if (!isLowerAt(at) && !isUpperAt(at) && !isDigitAt(at) && load<u16>(at) != 0x5f) return -1;
-    if (upper == at && isUpperAt(at)) upper += 2;
+    if (!isLowerAt(at) && !isUpperAt(at) && !isDigitAt(at) && load<u16>(at) !== 0x5f) return -1;
+    if (upper === at && isUpperAt(at)) upper += 2;
   }
   target.clear();
   addLowered(start, end, target);
-  const isPluralAcronym = upper > start && upper + 2 == end && load<u16>(upper) == 0x73;
+  const isPluralAcronym = upper > start && upper + 2 === end && load<u16>(upper) === 0x73;
   if (isPluralAcronym) return 0;
   let parts = 0;
   for (let at = start; at < end;) {
-    if (load<u16>(at) == 0x5f) {
+    if (load<u16>(at) === 0x5f) {
       at += 2;
       continue;
     }
     const partEnd = endOfPart(at, end);
-    if (at == start && partEnd == end) return 0;
+    if (at === start && partEnd === end) return 0;
     if (++parts > MAX_PIECES) return -1;
     addLowered(at, partEnd, target);
     at = partEnd;

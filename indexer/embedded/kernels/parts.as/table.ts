@@ -10,7 +10,7 @@ export class Entry {
 
 const SLOT_BYTES: usize = 8;
 const FIRST_SLOTS: usize = 1 << 10;
-const MIXER: u64 = 0x9e3779b97f4a7c15;
+const MIXER: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
 /** Sixteen bytes from `MASKS + 32 - n` keep the first n of a vector. */
 const MASKS = memory.data<i64>([-1, -1, -1, -1, 0, 0, 0, 0]);
 const SEEDS = memory.data(32);
@@ -42,17 +42,17 @@ export class Table {
     const high = v128.and(v128.load(start, 16), v128.load(masks, 16));
     const hash = inline.always(hashOf(start, bytes, tag));
     let slot = hash & this.mask;
-    for (; load<usize>(this.slots + slot, 4) != 0; slot = (slot + SLOT_BYTES) & this.mask) {
+    for (; load<usize>(this.slots + slot, 4) !== 0; slot = (slot + SLOT_BYTES) & this.mask) {
       const entry = load<usize>(this.slots + slot, 4);
-      if (load<u32>(this.slots + slot) != hash) continue;
+      if (load<u32>(this.slots + slot) !== hash) continue;
       const own = entry + this.entryBytes;
       const difference = v128.or(
         v128.xor(low, v128.and(v128.load(own), v128.load(masks))),
         v128.xor(high, v128.and(v128.load(own, 16), v128.load(masks, 16))),
       );
       const head = changetype<Entry>(entry);
-      if (v128.any_true(difference) || head.bytes != bytes || head.tag != tag) continue;
-      if (bytes <= 32 || sharedBytes(own, start, bytes) == bytes) return entry;
+      if (v128.any_true(difference) || head.bytes !== bytes || head.tag !== tag) continue;
+      if (bytes <= 32 || sharedBytes(own, start, bytes) === bytes) return entry;
     }
     return this.add(this.slots + slot, hash, start, bytes, tag);
   }
@@ -83,9 +83,9 @@ export class Table {
     const slots = allocate(bytes * 2);
     const mask = bytes * 2 - SLOT_BYTES;
     for (let from = this.slots; from < this.slots + bytes; from += SLOT_BYTES) {
-      if (load<usize>(from, 4) == 0) continue;
+      if (load<usize>(from, 4) === 0) continue;
       let slot = load<u32>(from) & mask;
-      while (load<usize>(slots + slot, 4) != 0) slot = (slot + SLOT_BYTES) & mask;
+      while (load<usize>(slots + slot, 4) !== 0) slot = (slot + SLOT_BYTES) & mask;
       store<u64>(slots + slot, load<u64>(from));
     }
     this.slots = slots;
@@ -123,7 +123,7 @@ function hashRest(sum: u64, start: usize, bytes: usize): u64 {
 export function sharedBytes(first: usize, second: usize, most: usize): usize {
   for (let done: usize = 0; done < most; done += 16) {
     const differing = i8x16.bitmask(i8x16.ne(v128.load(first + done), v128.load(second + done)));
-    if (differing != 0) return min(done + ctz(differing), most);
+    if (differing !== 0) return min(done + ctz(differing), most);
   }
   return most;
 }

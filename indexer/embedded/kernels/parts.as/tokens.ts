@@ -26,15 +26,15 @@ export function knownKindAt(at: usize): u32 {
 }
 
 export function kindOf(codePoint: u32): u32 {
-  if ((codePoint & ~0x7ff) == 0xd800) return SEPARATOR;
-  if (load<u8>(kinds + codePoint) == 0) store<u8>(kinds + codePoint, classify(codePoint));
+  if ((codePoint & ~0x7ff) === 0xd800) return SEPARATOR;
+  if (load<u8>(kinds + codePoint) === 0) store<u8>(kinds + codePoint, classify(codePoint));
   return load<u8>(kinds + codePoint);
 }
 
 export function codePointAt(at: usize): u32 {
   const unit: u32 = load<u16>(at);
   const next: u32 = load<u16>(at, 2);
-  if ((unit & 0xfc00) != 0xd800 || (next & 0xfc00) != 0xdc00) return unit;
+  if ((unit & 0xfc00) !== 0xd800 || (next & 0xfc00) !== 0xdc00) return unit;
   return 0x10000 + ((unit & 0x3ff) << 10) + (next & 0x3ff);
 }
 
@@ -46,14 +46,14 @@ export function widthOf(codePoint: u32): usize {
 export function endOfWord(second: usize): usize {
   const end = inline.always(skipAsciiWord(second));
   const unit: u32 = load<u16>(end);
-  const mayGoOn = i32(unit >= 0x80) | i32(unit == DOT) | i32(unit == PLUS) | i32(unit == SHARP);
+  const mayGoOn = i32(unit >= 0x80) | i32(unit === DOT) | i32(unit === PLUS) | i32(unit === SHARP);
   return mayGoOn ? endOfMixedWord(second, end) : end;
 }
 
 function skipAsciiWord(from: usize): usize {
   let at = from;
   let count = 16;
-  for (; count == 16; at += count * 2) count = ctz(~inline.always(asciiWordBits(at)));
+  for (; count === 16; at += count * 2) count = ctz(~inline.always(asciiWordBits(at)));
   return at;
 }
 
@@ -73,16 +73,16 @@ function isWithin(bytes: v128, first: i32, count: i32): v128 {
 /** `3.10.2`, `C++` and `C#` are one token each. */
 function endOfMixedWord(second: usize, from: usize): usize {
   let end = skip(from, WORD);
-  while (narrowAt(end) == DOT && isDigitAt(end - 2) && isDigitAt(end + 2)) end = skip(end + 2, WORD);
+  while (narrowAt(end) === DOT && isDigitAt(end - 2) && isDigitAt(end + 2)) end = skip(end + 2, WORD);
   if (isDigitAt(end - 2)) return end;
-  if (narrowAt(end) == PLUS && narrowAt(end + 2) == PLUS && !isLetterAt(end + 4)) return end + 4;
-  return narrowAt(end) == SHARP && end == second && !isLetterAt(end + 2) ? end + 2 : end;
+  if (narrowAt(end) === PLUS && narrowAt(end + 2) === PLUS && !isLetterAt(end + 4)) return end + 4;
+  return narrowAt(end) === SHARP && end === second && !isLetterAt(end + 2) ? end + 2 : end;
 }
 
 /** Passes over marks and characters of the given kind. */
 export function skip(from: usize, wanted: u32): usize {
   let at = from;
-  for (let kind = kindOf(codePointAt(at)); kind == wanted || kind == MARK; kind = kindOf(codePointAt(at)))
+  for (let kind = kindOf(codePointAt(at)); kind === wanted || kind === MARK; kind = kindOf(codePointAt(at)))
     at += widthOf(codePointAt(at));
   return at;
 }
@@ -98,7 +98,7 @@ function isDigitAt(at: usize): bool {
 }
 
 function isLetterAt(at: usize): bool {
-  return kindOf(codePointAt(at)) == WORD && !isDigitAt(at);
+  return kindOf(codePointAt(at)) === WORD && !isDigitAt(at);
 }
 
 /** Rules out the gaps in which SymbolFinder would find nothing: the full stops of prose, and what is inside code. */
@@ -107,7 +107,7 @@ export function mayHoldSymbol(from: usize, to: usize, textStart: usize, textEnd:
     let end = start;
     while (end < to && knownKindAt(end) & SYMBOL) end += 2;
     const unit: u32 = load<u16>(start);
-    const isPunctuation = end - start == 2 && (unit == DOT || unit == 0x3a || unit == 0x2d || unit == 0x3d);
+    const isPunctuation = end - start === 2 && (unit === DOT || unit === 0x3a || unit === 0x2d || unit === 0x3d);
     if (end > start && end - start <= MAX_SYMBOL_BYTES && !isPunctuation) {
       const touchesWord = (start > textStart && isAsciiWordAt(start - 2)) || (end < textEnd && isAsciiWordAt(end));
       if (isName || !touchesWord) return true;
@@ -118,5 +118,5 @@ export function mayHoldSymbol(from: usize, to: usize, textStart: usize, textEnd:
 }
 
 function isAsciiWordAt(at: usize): bool {
-  return load<u16>(at) < 0x80 && kindOf(load<u16>(at)) == WORD;
+  return load<u16>(at) < 0x80 && kindOf(load<u16>(at)) === WORD;
 }
