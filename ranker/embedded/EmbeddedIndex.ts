@@ -16,6 +16,7 @@ import type {
 import type { Weights } from '../scoring/weights.js';
 import { Corpus } from './Corpus.js';
 import { CountCollector } from './CountCollector.js';
+import { estimatePages } from './estimatePages.js';
 import { NOTHING } from './matchers.js';
 import type { SegmentSearch, SegmentSearchType } from './SegmentSearch.js';
 import { SnapshotQuery } from './SnapshotQuery.js';
@@ -110,15 +111,11 @@ export class EmbeddedIndex implements SearchIndex {
     return this.visibleWords(formsContaining(this.corpus.segments, part), limit, access);
   }
 
-  async countPages(matches: Match[], access: Access): Promise<number[]> {
-    const counts: number[] = [];
-    for (const match of matches) {
-      counts.push(
-        this.countByDictionary(match, access) ??
-          (await this.retrieve({ ...access, query: selection(match), limit: 0, countUpTo: Infinity })).total,
-      );
-    }
-    return counts;
+  countPages(matches: Match[], access: Access): Promise<number[]> {
+    const { corpus, finder } = this;
+    const count = (match: Match): number =>
+      this.countByDictionary(match, access) ?? estimatePages(new SnapshotQuery(corpus, finder, selection(match), access), corpus);
+    return Promise.resolve(matches.map(count));
   }
 
   private countByDictionary(match: Match, { seesPrivate }: Access): number | undefined {

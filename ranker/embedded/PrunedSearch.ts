@@ -1,6 +1,6 @@
 import type { Budget, RetrievalRequest } from '../retrieval/SearchIndex.js';
 import type { CountCollector } from './CountCollector.js';
-import type { Matcher } from './matchers.js';
+import { candidatesOf, type Matcher } from './matchers.js';
 import { type PageScorer, SLACK } from './PageScorer.js';
 import type { SegmentSearch } from './SegmentSearch.js';
 import type { Bitmap, SegmentTerms } from './SegmentTerms.js';
@@ -27,14 +27,9 @@ export class PrunedSearch implements SegmentSearch {
     private readonly matcher: Matcher,
     { seesPrivate, budget }: RetrievalRequest,
   ) {
-    const { corpus, segment } = terms;
-    const visible = corpus.postings.bitmap(corpus.visible(segment, seesPrivate));
     this.budget = budget;
-    this.candidates = terms.emptyBitmap();
-    matcher.addCandidates(this.candidates, visible, terms);
-    terms.intersect(this.candidates, visible);
+    this.candidates = candidatesOf(matcher, terms, seesPrivate);
     this.size = terms.sizeOf(this.candidates);
-    terms.settle();
   }
 
   count(counts: CountCollector): void {

@@ -15,6 +15,17 @@ export interface Matcher {
   matches(doc: number): boolean;
 }
 
+/** The pages of a segment that may be seen and may match. */
+export function candidatesOf(matcher: Matcher, terms: SegmentTerms, seesPrivate: boolean): Bitmap {
+  const { corpus, segment } = terms;
+  const visible = corpus.postings.bitmap(corpus.visible(segment, seesPrivate));
+  const candidates = terms.emptyBitmap();
+  matcher.addCandidates(candidates, visible, terms);
+  terms.intersect(candidates, visible);
+  terms.settle();
+  return candidates;
+}
+
 export const NOTHING: Matcher = { cost: 0, isExact: true, addCandidates: () => {}, matches: () => false };
 
 export const EVERYTHING: Matcher = {

@@ -11,6 +11,8 @@ export interface Spelling {
   evidence?: Match;
   /** On fewer pages than this it is taken for chance. */
   leastPages?: number;
+  /** It is also taken for chance unless far more pages have it than have this, which chance makes just as often. */
+  byChance?: Match;
   /** It is not the same word, but one that is built on it. */
   isRelated?: boolean;
   isCompletion?: boolean;

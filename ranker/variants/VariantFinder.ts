@@ -32,6 +32,7 @@ const UNSPACED_RULES: Rule[] = [hanScripts, kana, koreanParticles];
 
 const MAX_VARIANTS = 16;
 const REMEMBERED = 10_000;
+const OVER_CHANCE = 3;
 
 export interface Finding {
   variants: (Variant & Pick<Spelling, 'text' | 'isSplit'>)[];
@@ -128,10 +129,11 @@ export class VariantFinder {
     return { variants, isKnown: isWritten };
   }
 
-  private async pagesWith({ text, match, evidence, leastPages = 0, writtenWith }: Spelling): Promise<number> {
+  private async pagesWith({ text, match, evidence, leastPages = 0, byChance, writtenWith }: Spelling): Promise<number> {
     const wanted = evidence ?? match ?? matchOf(text);
     const pages = await this.vocabulary.pages(wanted);
     if (pages === 0 || pages < leastPages) return 0;
+    if (byChance && pages < (await this.vocabulary.pages(byChance)) * OVER_CHANCE) return 0;
     if (!writtenWith) return pages;
     const query = { ...selection(wanted), words: [{ word: text, weight: 1, kind: 'word' as const }] };
     const start = foldWord(text).slice(0, text.search(writtenWith) + 1);

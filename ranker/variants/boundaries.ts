@@ -44,8 +44,13 @@ const isSplittable = (form: string): boolean => form.length <= MAX_SPLIT_LENGTH 
 export const splits: Rule = async ({ form, pages }, vocabulary) => {
   if (!isSplittable(form)) return [];
   const cuts = await cutsOf(form, vocabulary);
-  // Beside a common word, a rare split is chance, as `py thon` is.
-  return cuts.map((cut) => ({ text: cut.join(' '), isSplit: true, leastPages: pages / CHANCE_RATIO }));
+  return cuts.map((cut) => ({
+    text: cut.join(' '),
+    isSplit: true,
+    // Beside a common word, a rare split is chance, as `py thon` is. So is one whose halves also meet the other way round.
+    leastPages: pages / CHANCE_RATIO,
+    byChance: pages > 0 && cut[0] !== cut[1] ? { kind: 'phrase', forms: cut.toReversed() } : undefined,
+  }));
 };
 
 export function joins(words: string[], vocabulary: Vocabulary): Spelling[] {

@@ -34,7 +34,7 @@ function generate({ seed, fileDocs, share, mostPlaces, positionBits }) {
   const open = (docs, shared = new Set()) => {
     const postings = [...docs].map(([doc, places]) => ({ doc, places, sharesPlaces: shared.has(doc) }));
     const { file, entry } = encodePostings(postings, fileDocs);
-    const source = { readUncached: (offset, length) => file.subarray(offset, offset + length) };
+    const source = { readBriefly: (offset, length) => file.subarray(offset, offset + length) };
     const set = kernel.openSet(1, false, 0, model, lengthsAt, FIELD_COUNT, bytes);
     kernel.putList(set, 0, memory.openList(source, fileDocs, entry));
     return { set, docs };

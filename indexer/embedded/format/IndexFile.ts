@@ -7,7 +7,7 @@ import {
   readBytes,
   UnknownFormatError,
 } from '../../../common/index.js';
-import { decodeJson, fixedAt, NO_BYTES } from '../../support/bytes.js';
+import { decodeJson, fixedAt } from '../../support/bytes.js';
 import { type ByteSource, FileScanner, SCAN_BYTES } from './FileScanner.js';
 import {
   FOOTER_BYTES,
@@ -23,8 +23,8 @@ export const REBUILD_REMEDY = 'Run index with --rebuild to restore it from the s
 
 const COLUMN_PIECE_BYTES = 4096;
 
-/** Reads of up to this size are kept, for a next one nearby. */
-const MAX_LAST_READ_BYTES = 1 << 16;
+/** The pages of the last brief read in this thread, and of which file. A next one is often nearby. */
+const lastRead = { pages: new Uint8Array(SCAN_BYTES), file: undefined as object | undefined, start: 0, end: 0 };
 
 export type { ByteSource };
 
@@ -42,7 +42,6 @@ export class IndexFile implements ByteSource {
   private readonly checksums: Buffer;
   private readonly sections: Record<string, Range>;
   private readonly loaded = new Map<string, unknown>();
-  private lastRead = { start: 0, pages: NO_BYTES };
   private holders = 1;
 
   static open(fileSystem: FileSystem, path: string, cache?: ReadCache): IndexFile {
@@ -82,27 +81,30 @@ export class IndexFile implements ByteSource {
   read(offset: number, length: number): Uint8Array {
     const cached = this.cache?.get(offset);
     if (cached?.length === length) return cached;
-    const pages = this.readUncached(offset, length);
-    // A short range would keep its whole pages in the cache.
-    const bytes = this.cache && length < PAGE_BYTES * 4 ? pages.slice() : pages;
+    const bytes = this.readUncached(offset, length);
     this.cache?.set(offset, bytes);
     return bytes;
   }
 
   readUncached(offset: number, length: number): Uint8Array {
-    const { start: lastStart, pages: last } = this.lastRead;
-    if (offset >= lastStart && offset + length <= lastStart + last.length)
-      return last.subarray(offset - lastStart, offset - lastStart + length);
-    const start = offset - (offset % PAGE_BYTES);
-    const end = Math.min(Math.ceil((offset + length) / PAGE_BYTES) * PAGE_BYTES, this.bodyBytes);
-    const pages = new Uint8Array(Buffer.allocUnsafeSlow(end - start).buffer);
-    if (this.file.readInto(pages, start) < pages.length) throw this.damage();
-    for (let at = 0; at < pages.length; at += PAGE_BYTES) {
-      const expected = this.checksums.readUInt32LE(((start + at) / PAGE_BYTES) * 4);
-      if (crc32(pages.subarray(at, at + PAGE_BYTES)) !== expected) throw this.damage();
+    const bytes = this.readBriefly(offset, length);
+    return bytes.buffer === lastRead.pages.buffer ? bytes.slice() : bytes;
+  }
+
+  /** The bytes may change with the next read of any file. It spares making a buffer, which takes as long as the read. */
+  readBriefly(offset: number, length: number): Uint8Array {
+    if (lastRead.file !== this.file || offset < lastRead.start || offset + length > lastRead.end) {
+      const start = offset - (offset % PAGE_BYTES);
+      const end = Math.min(Math.ceil((offset + length) / PAGE_BYTES) * PAGE_BYTES, this.bodyBytes);
+      if (end - start > lastRead.pages.length) {
+        const pages = new Uint8Array(Buffer.allocUnsafeSlow(end - start).buffer);
+        return this.readPages(pages, start).subarray(offset - start, offset - start + length);
+      }
+      lastRead.file = undefined;
+      this.readPages(lastRead.pages.subarray(0, end - start), start);
+      [lastRead.file, lastRead.start, lastRead.end] = [this.file, start, end];
     }
-    if (pages.length <= MAX_LAST_READ_BYTES) this.lastRead = { start, pages };
-    return pages.subarray(offset - start, offset - start + length);
+    return lastRead.pages.subarray(offset - lastRead.start, offset - lastRead.start + length);
   }
 
   /** A source for reading forwards through the file in large steps, past the cache. */
@@ -129,7 +131,7 @@ export class IndexFile implements ByteSource {
 
   /** The same, but not kept. */
   readColumn<Column>(name: string, type: ColumnType<Column>): Column {
-    return new type(this.section(name).slice().buffer);
+    return new type(this.readBriefly(...this.sections[name]).slice().buffer);
   }
 
   /** What `numberSection` wrote for `count` values. It is not kept. */
@@ -166,7 +168,7 @@ export class IndexFile implements ByteSource {
 
   verify(): void {
     for (let offset = 0; offset < this.bodyBytes; offset += SCAN_BYTES) {
-      this.readUncached(offset, Math.min(SCAN_BYTES, this.bodyBytes - offset));
+      this.readBriefly(offset, Math.min(SCAN_BYTES, this.bodyBytes - offset));
     }
   }
 
@@ -180,6 +182,15 @@ export class IndexFile implements ByteSource {
     if (--this.holders > 0) return;
     this.cache?.release();
     this.file.close();
+  }
+
+  private readPages(pages: Uint8Array, start: number): Uint8Array {
+    if (this.file.readInto(pages, start) < pages.length) throw this.damage();
+    for (let at = 0; at < pages.length; at += PAGE_BYTES) {
+      const expected = this.checksums.readUInt32LE(((start + at) / PAGE_BYTES) * 4);
+      if (crc32(pages.subarray(at, at + PAGE_BYTES)) !== expected) throw this.damage();
+    }
+    return pages;
   }
 
   private damage(): DamagedDataError {

@@ -6,8 +6,8 @@ import { ReadCache } from '../format/ReadCache.js';
 import { Aliases } from './Aliases.js';
 import { Segment } from './Segment.js';
 
-/** Each search thread has its own. */
-const CACHE_BYTES = 48 << 20;
+/** For blocks of the dictionary and the heads of pages. Each search thread has its own. */
+const CACHE_BYTES = 24 << 20;
 
 export interface DocumentAddress {
   segment: Segment;

@@ -8,7 +8,7 @@ const STEP_BYTES_PER_DOC = 48;
 const LEAST_SCRATCH_BYTES = 1 << 17;
 
 export interface PostingFile {
-  readUncached(offset: number, length: number): Uint8Array;
+  readBriefly(offset: number, length: number): Uint8Array;
 }
 
 /** An instance of the search kernel, and the way into and out of its memory. */
@@ -22,7 +22,7 @@ export class KernelMemory {
   /** `openStem` gives the term set whose places a list of another shares. */
   constructor(mostDocs: number, openStem: (set: Address, list: number) => Address) {
     const readFile = (file: number, offset: number, length: number, target: Address): void =>
-      this.bytes.set(this.files[file].readUncached(offset, length), target);
+      this.bytes.set(this.files[file].readBriefly(offset, length), target);
     this.instance = new Kernel(new URL('./search.wasm', import.meta.url), { readFile, openStem });
     const kernel = (this.kernel = this.instance.functions);
     kernel.openScratch(
