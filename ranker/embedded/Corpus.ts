@@ -36,6 +36,7 @@ export class Corpus {
   constructor(
     readonly snapshot: IndexSnapshot,
     readonly weights: Weights,
+    private readonly cacheBytes: number,
   ) {
     const { segments } = snapshot;
     this.segments = segments;
@@ -43,7 +44,7 @@ export class Corpus {
     const textLengths = averageLengths(segments, 0, (segment) => segment.readLengths());
     const linkLengths = averageLengths(segments, BODY, (segment) => segment.links?.readLengths());
     this.models = fieldModels(weights, textLengths, linkLengths[BODY]);
-    this.postings = new PostingCache(segments, this.models);
+    this.postings = new PostingCache(segments, this.models, this.cacheBytes);
     const languages = segments.flatMap((segment) => segment.languageNames.map(stemmingLanguage));
     this.latinLanguages = [...new Set(['en', ...languages])].sort();
     for (const segment of segments) {
@@ -59,7 +60,7 @@ export class Corpus {
 
   /** The scratch memory of the search before is used again from now on. */
   startSearch(isSentence = false): void {
-    if (this.postings.isOvergrown) this.postings = new PostingCache(this.segments, this.models);
+    if (this.postings.isOvergrown) this.postings = new PostingCache(this.segments, this.models, this.cacheBytes);
     this.postings.startSearch(isSentence);
     this.counters.reset();
   }

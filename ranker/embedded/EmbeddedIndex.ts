@@ -38,8 +38,9 @@ export class EmbeddedIndex implements SearchIndex {
     snapshot: IndexSnapshot,
     weights: Weights,
     private readonly searchType: SegmentSearchType,
+    cacheBytes: number,
   ) {
-    this.corpus = new Corpus(snapshot, weights);
+    this.corpus = new Corpus(snapshot, weights, cacheBytes);
     this.finder = new TermFinder(this.corpus);
     const tags = snapshot.segments.flatMap((segment) => segment.languageNames);
     this.languages = [...new Set(tags.map((tag) => tag.split('-', 1)[0]))];
@@ -114,7 +115,8 @@ export class EmbeddedIndex implements SearchIndex {
   countPages(matches: Match[], access: Access): Promise<number[]> {
     const { corpus, finder } = this;
     const count = (match: Match): number =>
-      this.countByDictionary(match, access) ?? estimatePages(new SnapshotQuery(corpus, finder, selection(match), access), corpus);
+      this.countByDictionary(match, access) ??
+      estimatePages(new SnapshotQuery(corpus, finder, selection(match), access), corpus);
     return Promise.resolve(matches.map(count));
   }
 

@@ -7,10 +7,13 @@ import { PrunedSearch } from './PrunedSearch.js';
 import { ExhaustiveSearch } from './SegmentSearch.js';
 
 const DEFAULT_CHECK_INTERVAL_MS = 10;
+const DEFAULT_CACHE_BYTES = 48 << 20;
 
 export interface FolderSourceOptions {
   /** How often, at most, to look for a new index. Each look lists a few folders. Default: 10. */
   checkIntervalMs?: number;
+  /** For the postings that were read lately. Default: 48 MiB. */
+  cacheBytes?: number;
   /** For experiments in ranking. */
   weights?: Weights;
   /** Score every match in full. It gives the same results more slowly, and is there to prove that. */
@@ -56,11 +59,11 @@ export class FolderIndexSource implements IndexSource {
     if (previous?.isCurrent()) return;
     const snapshot = IndexSnapshot.open(folder, previous);
     try {
-      const { weights = WEIGHTS, exhaustive: isExhaustive } = this.options;
+      const { weights = WEIGHTS, exhaustive: isExhaustive, cacheBytes = DEFAULT_CACHE_BYTES } = this.options;
       this.replace(
         snapshot && {
           snapshot,
-          index: new EmbeddedIndex(snapshot, weights, isExhaustive ? ExhaustiveSearch : PrunedSearch),
+          index: new EmbeddedIndex(snapshot, weights, isExhaustive ? ExhaustiveSearch : PrunedSearch, cacheBytes),
           holders: 1,
         },
       );

@@ -11,8 +11,7 @@ import type { FieldModels } from '../scoring/FieldModel.js';
 import { KernelMemory } from './kernel/KernelMemory.js';
 import type { Address, SearchKernel } from './kernel/SearchKernel.js';
 
-/** Past either of these, the cache is emptied before the next search. */
-const CACHE_BYTES = 48 << 20;
+/** Past this many, as past its bytes, the cache is emptied before the next search. */
 const MOST_SETS = 20_000;
 /** What opening a list costs, in units of the budget, and how many of its documents make one more. */
 const OPENING_COST = 100;
@@ -45,11 +44,18 @@ export class PostingCache {
   private readonly columns = new Map<Segment, ScoringColumns>();
   private readonly models: Record<Zone | keyof FieldModels | 'words', Address>;
   private readonly start: Address;
+  /** What the cache held when the last search started, and the room that the heaviest so far would need. */
+  private usedBytes = 0;
+  private reservedBytes = 0;
   private readonly sets = new Map<Address, SetDescription>();
   private readonly lists = new Map<IndexFile, Map<number, Address>>();
   private readonly bitmaps = new Map<Int32Array, Address>();
 
-  constructor(segments: readonly Segment[], models: FieldModels) {
+  constructor(
+    segments: readonly Segment[],
+    models: FieldModels,
+    private readonly mostBytes: number,
+  ) {
     const mostDocs = Math.max(0, ...segments.map(({ size }) => size));
     const memory = new KernelMemory(mostDocs, (set, list) => (this.sets.get(set) as SetDescription).stemOf(list));
     const { kernel } = memory;
@@ -75,7 +81,7 @@ export class PostingCache {
 
   /** One heavy search has taken far more than the cache's share, which WebAssembly never gives back. */
   get isOvergrown(): boolean {
-    return this.memory.bytes.length > this.start + CACHE_BYTES * 2;
+    return this.kernel.usedBytes() > this.start + this.mostBytes * 2;
   }
 
   /** What the search before has opened is of no use from now on. */
@@ -83,8 +89,12 @@ export class PostingCache {
     const { kernel, models } = this;
     kernel.startSearch();
     kernel.switchModel(models.text, isSentence ? models.sentence : models.words);
-    if (kernel.usedBytes() - this.start <= CACHE_BYTES && this.sets.size <= MOST_SETS) return;
+    const used = kernel.usedBytes() - this.start;
+    this.reservedBytes = Math.min(this.mostBytes / 2, Math.max(this.reservedBytes, used - this.usedBytes));
+    this.usedBytes = used;
+    if (used + this.reservedBytes <= this.mostBytes && this.sets.size <= MOST_SETS) return;
     kernel.freeFrom(this.start);
+    this.usedBytes = 0;
     this.epoch = {};
     for (const known of [this.sets, this.lists, this.bitmaps]) known.clear();
   }

@@ -17,7 +17,6 @@ const REMEMBERED_GROUPS = { most: 6000, least: 200 };
 const REMEMBERED_PREFIXES = 20;
 
 const ZONES = 3;
-const ZONE_NUMBERS: Record<Zone, number> = { text: 0, links: 1, boilerplate: 2 };
 
 /** Terms that stand for one word, of which a page needs any. It remembers where their postings are. */
 export class TermGroup {
@@ -36,7 +35,7 @@ export class TermGroup {
   }
 
   foundIn(segment: Segment, zone: Zone): TermSet | undefined {
-    const at = this.finder.corpus.segments.indexOf(segment) * ZONES + ZONE_NUMBERS[zone];
+    const at = this.finder.corpus.segments.indexOf(segment) * ZONES + (zone === 'text' ? 0 : zone === 'links' ? 1 : 2);
     if (this.found[at] === undefined) this.found[at] = this.find(segment, zone);
     return this.found[at] ?? undefined;
   }

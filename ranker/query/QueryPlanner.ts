@@ -138,6 +138,7 @@ function synonymMatch(item: Item): Match {
 
 /** The filters and exclusions. Several filters on one field mean any of them, but a period needs both its ends. */
 export function restrictionsOf({ clauses, excluded }: QueryParts): Match[] {
+  if (excluded.length === 0 && !clauses.some(isFilter)) return [];
   const filters = clauses.filter(isFilter).flat().map(itemMatch);
   return [
     ...[...new Set(filters.map(fieldOf))].map((field) => anyOf(filters.filter((filter) => fieldOf(filter) === field))),

@@ -46,12 +46,13 @@ export function addChunkScores(
     for (let next = chunk + 1; next < chunks.count && !chunks.opensSection(next); next++) touch(next, IN_HEADING);
   }
   const inTitle = isInTitle ? title : 0;
+  const slope = b / USUAL_LENGTH;
   const everywhere = weight * saturate(inTitle, k1);
   while (touchedCount > 0) {
     const chunk = touched[--touchedCount];
     const frequency =
       inTitle +
-      counts[chunk] / (1 - b + (b * chunks.lengthOf(chunk)) / USUAL_LENGTH) +
+      counts[chunk] / (1 - b + slope * chunks.lengthOf(chunk)) +
       (places[chunk] & (IN_HEADING | IS_DEFINED) ? heading : 0) +
       (places[chunk] & IN_OPENING ? opening : 0);
     scores[chunk] += (weight * saturate(frequency, k1) - everywhere) * (chunks.isLinkList(chunk) ? linkList : 1);

@@ -19,11 +19,17 @@ async function generatedIndex() {
   const skewed = (count) => Math.floor(random() ** 3 * count);
   const text = (most) => Array.from({ length: 1 + skewed(most) }, () => WORDS[skewed(WORDS.length)]).join(' ');
   const address = (number) => `http://h${number % 5}.test/${number}`;
-  const copied = `<title>copy</title><p>${WORDS.join(' ')}`;
+  // Some groups of copies lie on one host, and one lies on all.
+  const copyFor = (number) =>
+    number % 2
+      ? `<title>copy</title><p>${WORDS.join(' ')}`
+      : `<title>own ${number % 5}</title><p>${WORDS.slice(number % 5, 20).join(' ')}`;
   const generate = (number) => {
     const link = `<a href="${address(skewed(3000))}">${text(3)}</a>`;
     const html =
-      random() < 0.02 ? copied : `<title>${text(4)}</title><h2>${text(3)} ${number}</h2><p>${text(150)} ${link}`;
+      random() < 0.04
+        ? copyFor(number)
+        : `<title>${text(4)}</title><h2>${text(3)} ${number}</h2><p>${text(150)} ${link}`;
     return page(address(number), html, { private: random() < 0.05 });
   };
   const data = memoryFolder();
@@ -39,11 +45,13 @@ describe('pruned search', () => {
   const planner = new QueryPlanner(new Synonyms(), WEIGHTS.query);
   let pruned;
   let exhaustive;
+  let forgetful;
 
   before(async () => {
     const data = await generatedIndex();
     expect(readIndexFacts(data).segments).to.equal(3);
     pruned = new FolderIndexSource(data).acquire().index;
+    forgetful = new FolderIndexSource(data, { cacheBytes: 60_000 }).acquire().index;
     exhaustive = new FolderIndexSource(data, { exhaustive: true }).acquire().index;
   });
 
@@ -56,7 +64,7 @@ describe('pruned search', () => {
     ...more,
   });
 
-  it('returns exactly what exhaustive scoring returns', async () => {
+  it('returns exactly what exhaustive scoring returns, however little it may cache', async () => {
     const word = fc.constantFrom(...WORDS);
     const item = fc.oneof(
       { weight: 5, arbitrary: word },
@@ -72,11 +80,47 @@ describe('pruned search', () => {
       groupsByHost: fc.constantFrom(false, false, false, true),
     });
     const property = fc.asyncProperty(query, fc.boolean(), options, async (text, isPartial, more) => {
-      expect(await pruned.retrieve(request(text, isPartial, more))).to.deep.equal(
-        await exhaustive.retrieve(request(text, isPartial, more)),
-      );
+      const expected = await exhaustive.retrieve(request(text, isPartial, more));
+      expect(await pruned.retrieve(request(text, isPartial, more))).to.deep.equal(expected);
+      expect(await forgetful.retrieve(request(text, isPartial, more))).to.deep.equal(expected);
     });
     await fc.assert(property, { seed: 5, numRuns: 400 });
+  });
+
+  it('groups by host as collapsing the whole ranking would', async () => {
+    for (const text of ['walk', 'sort_x melting', '"pack_x sort"', 'copy', 'own', 'copy OR sorting']) {
+      const all = await exhaustive.retrieve(request(text, false, { limit: 5000 }));
+      const firsts = all.candidates.filter(({ host }, at, hits) => hits.findIndex((hit) => hit.host === host) === at);
+      const grouped = await pruned.retrieve(request(text, false, { limit: 3, groupsByHost: true }));
+      expect(firsts, text).not.to.be.empty;
+      expect(grouped.total, text).to.equal(firsts.length);
+      expect(
+        grouped.candidates.map(({ id }) => id),
+        text,
+      ).to.deep.equal(firsts.slice(0, 3).map(({ id }) => id));
+    }
+  });
+
+  it('leaves out only candidates that score less than is asked for', async () => {
+    const { candidates } = await pruned.retrieve(request('talk OR lift', false));
+    const above = await pruned.retrieve(request('talk OR lift', false, { leastScore: candidates[3].score }));
+    expect(above.candidates).to.deep.equal(candidates.slice(0, 4));
+  });
+
+  it('estimates the pages of common words in a row from a sample, and finds those of rare ones', async () => {
+    const estimate = async (...words) => {
+      const [match, budget] = [{ kind: 'sequence', words }, { left: AMPLE }];
+      const [pages] = await pruned.countPages([match], { seesPrivate: true, budget });
+      const asked = request('walk', false, { limit: 0, countUpTo: Infinity, seesPrivate: true, collapses: false });
+      const { total } = await pruned.retrieve({ ...asked, query: { ...asked.query, match } });
+      return { pages, total, saved: budget.left - asked.budget.left };
+    };
+    const common = await estimate('walk', 'talk');
+    expect(common.pages).to.be.closeTo(common.total, common.total * 0.15);
+    expect(common.saved).to.be.above(0);
+    const rare = await estimate('walk', '3100');
+    expect([rare.pages, rare.total]).to.deep.equal([1, 1]);
+    expect((await estimate('copy', 'walk')).pages).to.equal(0);
   });
 
   it('does less work than a search that must visit every match', async () => {

@@ -95,6 +95,14 @@ describe('variants of words', () => {
     expect(await both.found('color -colour')).to.have.lengthOf(1);
   });
 
+  it('are no halves that meet as often the other way round, unless no page has the word', async () => {
+    const halves = { a: 'A pan try', b: 'The pan try', c: 'Try pan', d: 'A side board', e: 'The side board' };
+    const known = await searchable({ ...halves, whole: 'A pantry with a sideboard' });
+    expect(await known.ranked('pantry')).to.deep.equal(['whole']);
+    expect(await known.ranked('sideboard')).to.have.members(['whole', 'd', 'e']);
+    expect(await (await searchable(halves)).ranked('pantry')).to.have.members(['a', 'b']);
+  });
+
   it('add up to the score in an explanation', async () => {
     for (const { score, explanation } of (await both.search('colour', { explain: true })).results) {
       const { words, proximity, wholeName, pageRank, signals = [] } = explanation;

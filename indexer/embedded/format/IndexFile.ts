@@ -22,6 +22,7 @@ import { CachedRanges, type ReadCache } from './ReadCache.js';
 export const REBUILD_REMEDY = 'Run index with --rebuild to restore it from the stored pages.';
 
 const COLUMN_PIECE_BYTES = 4096;
+const DOUBLE = new DataView(new ArrayBuffer(8));
 
 /** The pages of the last brief read in this thread, and of which file. A next one is often nearby. */
 const lastRead = { pages: new Uint8Array(SCAN_BYTES), file: undefined as object | undefined, start: 0, end: 0 };
@@ -142,12 +143,14 @@ export class IndexFile implements ByteSource {
 
   /** One value of a section of numbers, by way of the cache, so that the section need not be in memory. */
   valueAt(name: string, index: number, width: 4 | 8): number {
-    const [start, length] = this.sections[name];
+    const section = this.sections[name];
     const inPiece = (index * width) % COLUMN_PIECE_BYTES;
     const piece = index * width - inPiece;
-    const bytes = this.read(start + piece, Math.min(COLUMN_PIECE_BYTES, length - piece));
+    const bytes = this.read(section[0] + piece, Math.min(COLUMN_PIECE_BYTES, section[1] - piece));
     if (width === 4) return fixedAt(bytes, inPiece) >>> 0;
-    return new DataView(bytes.buffer, bytes.byteOffset).getFloat64(inPiece, true);
+    DOUBLE.setInt32(0, fixedAt(bytes, inPiece), true);
+    DOUBLE.setInt32(4, fixedAt(bytes, inPiece + 4), true);
+    return DOUBLE.getFloat64(0, true);
   }
 
   json<Value>(name: string): Value {

@@ -64,6 +64,10 @@ export class KeywordColumn {
 
 export const hasNumberColumn = (file: IndexFile, field: string): boolean => file.hasSection(`number.${field}`);
 
+/** One value of a column that the file has, without reading the others. */
+export const readNumber = (file: IndexFile, field: string, doc: number): number =>
+  file.valueAt(`number.${field}`, doc, 8);
+
 export function readNumberColumn(file: IndexFile, field: string, docs: number): Float64Array {
   return hasNumberColumn(file, field) ? file.readColumn(`number.${field}`, Float64Array) : noNumbers(docs);
 }

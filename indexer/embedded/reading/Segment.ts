@@ -2,7 +2,7 @@ import { type FieldValues, SCHEMA, unpackFlags } from '../../../common/index.js'
 import { type IndexedPage, indexedPage } from '../../IndexedPage.js';
 import { SKETCH_BYTES } from '../../signals/sketch.js';
 import type { DocumentRow } from '../format/ColumnWriter.js';
-import { hasNumberColumn, KeywordColumn, readNumberColumn } from '../format/fieldColumns.js';
+import { hasNumberColumn, KeywordColumn, readNumber, readNumberColumn } from '../format/fieldColumns.js';
 import { FIELD_COUNT } from '../format/fields.js';
 import type { ByteSource, IndexFile, NumberColumn } from '../format/IndexFile.js';
 import { LinkChunk } from '../format/linkChunk.js';
@@ -26,10 +26,7 @@ export class Segment {
   private readonly keywordColumns: Partial<Record<string, KeywordColumn>> = {};
   private readonly numberColumns: Partial<Record<string, Float64Array>> = {};
   /** The fields in which some document has a value. */
-  private filled?: {
-    keywords: { name: string; column: KeywordColumn }[];
-    numbers: { name: string; column: Float64Array }[];
-  };
+  private filled?: { keywords: { name: string; column: KeywordColumn }[]; numbers: string[] };
   /** Stored text is bulky and seldom read twice, so it would only push postings out of the cache. */
   private readonly uncached: ByteSource = { read: (offset, length) => this.file.readUncached(offset, length) };
 
@@ -95,15 +92,16 @@ export class Segment {
       keywords: SCHEMA.keywords.flatMap(({ name }) =>
         this.keywords(name).isEmpty ? [] : { name, column: this.keywords(name) },
       ),
-      numbers: SCHEMA.numbers.flatMap(({ name }) =>
-        hasNumberColumn(this.file, name) ? { name, column: this.numbers(name) } : [],
-      ),
+      numbers: SCHEMA.numbers.map(({ name }) => name).filter((name) => hasNumberColumn(this.file, name)),
     });
     for (const { name, column } of keywords) {
       const own = column.valuesOf(doc);
       if (own) values.keywords[name] = own;
     }
-    for (const { name, column } of numbers) if (!Number.isNaN(column[doc])) values.numbers[name] = column[doc];
+    for (const name of numbers) {
+      const value = this.numberColumns[name]?.[doc] ?? readNumber(this.file, name, doc);
+      if (!Number.isNaN(value)) values.numbers[name] = value;
+    }
     return values;
   }
 
@@ -125,11 +123,12 @@ export class Segment {
     return this.file.section('sketches');
   }
 
-  /** Gives the row of any document. */
+  /** Gives the row of any document. It reads every column whole. */
   readRows(): (doc: number) => DocumentRow {
     const { flags } = this;
     const [keys, sequences, lengths] = [this.readKeys(), this.readSequences(), this.readLengths()];
     const sketches = this.readSketches();
+    for (const { name } of SCHEMA.numbers) this.numbers(name);
     return (doc) => ({
       key: keys[doc],
       sequence: sequences[doc],

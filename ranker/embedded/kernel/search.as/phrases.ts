@@ -43,6 +43,11 @@ class Phrase {
   extend(next: Places, most: i32): void {
     const ends = changetype<Places>(this);
     const count = ends.length;
+    Progress.work += (count + next.length) >> 3;
+    if (!mayFollow(ends, next, this.leastStep)) {
+      ends.length = 0;
+      return;
+    }
     let earlier = ends.values;
     const earlierEnd = earlier + (count << 2);
     // The new ends are written behind the earlier ones, and then moved down.
@@ -67,8 +72,31 @@ class Phrase {
     }
     ends.length = <i32>((kept - keptStart) >> 2);
     for (let at = 0; at < ends.length; at++) store<i32>(ends.values + (at << 2), load<i32>(keptStart + (at << 2)));
-    Progress.work += (count + next.length) >> 3;
   }
+}
+
+/** By the low bits of a place: the mark of the last call that had it. */
+const MARK_BITS = (1 << 14) - 1;
+const marks = memory.data(MARK_BITS + 1);
+let mark = 0;
+
+/**
+ * False if no place of `later` follows one of `earlier`, as in most pages that have both words. Unlike the steps of a
+ * merge, those of this test do not wait for each other.
+ */
+function mayFollow(earlier: Places, later: Places, leastStep: i32): bool {
+  if (++mark > 0xff) {
+    memory.fill(marks, 0, MARK_BITS + 1);
+    mark = 1;
+  }
+  const current = mark;
+  for (let at = earlier.values, end = at + (earlier.length << 2); at < end; at += 4) {
+    store<u8>(marks + ((load<i32>(at) + leastStep) & MARK_BITS), current);
+    store<u8>(marks + ((load<i32>(at) + 1) & MARK_BITS), current);
+  }
+  for (let at = later.values, end = at + (later.length << 2); at < end; at += 4)
+    if (<i32>load<u8>(marks + (load<i32>(at) & MARK_BITS)) === current) return true;
+  return false;
 }
 
 /** It lasts for the search. Its words are then given with `putWord`. */

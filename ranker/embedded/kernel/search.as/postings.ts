@@ -10,6 +10,7 @@ export const CODE_VALUE = 0x3f;
 export const POSITION_BITS = 27;
 const BLOCK_BITS = 5;
 const SKIP_BYTES = 8;
+const NEAR = 16;
 
 /** A term of up to this size is read whole, with its positions. */
 const SMALL_TERM_BYTES = 1 << 13;
@@ -40,6 +41,7 @@ export class PostingList {
   /** A bitmap if there are `ranks`, and otherwise the documents in order. */
   docs: usize;
   ranks: usize;
+  searchedIndex: i32;
   codes: usize;
   /** Where the skip of the first block would lie, which has none. */
   skips: usize;
@@ -75,12 +77,17 @@ export class PostingList {
       const bit = (<u64>1) << doc;
       return word & bit ? load<i32>(this.ranks + ((doc >> 6) << 2)) + <i32>popcnt(word & (bit - 1)) : -1;
     }
-    let low = this.docs;
-    for (let count = this.length; count > 1; count -= count >> 1) {
+    // Documents are mostly asked for in order, and the next is then among a few after the last.
+    const near = this.docs + (this.searchedIndex << 2);
+    const isNear =
+      this.searchedIndex + NEAR < this.length && load<i32>(near) <= doc && doc < load<i32>(near, NEAR << 2);
+    let low = isNear ? near : this.docs;
+    for (let count = isNear ? NEAR : this.length; count > 1; count -= count >> 1) {
       const middle = low + ((count >> 1) << 2);
       low = select<usize>(middle, low, load<i32>(middle) <= doc);
     }
-    return load<i32>(low) === doc ? <i32>((low - this.docs) >> 2) : -1;
+    this.searchedIndex = <i32>((low - this.docs) >> 2);
+    return load<i32>(low) === doc ? this.searchedIndex : -1;
   }
 
   /** Where the field counts of a document that has them lie. The lengths of those before it in its block are summed. */

@@ -19,10 +19,11 @@ function sample(): void {
   // The second collection waits for the buffers that the first has let go.
   collect();
   collect();
-  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  // `external` has the memory of WebAssembly as well as that of buffers.
+  const { heapUsed, external } = process.memoryUsage();
   const line: MemorySample = {
     thread: threadId,
-    liveBytes: heapUsed + arrayBuffers,
+    liveBytes: heapUsed + external,
     peakResidentBytes: process.resourceUsage().maxRSS * 1024,
   };
   appendFileSync(process.env.MEMORY_SAMPLES as string, `${JSON.stringify(line)}\n`);
