@@ -27,7 +27,7 @@ async function generatedIndex() {
   const generate = (number) => {
     const link = `<a href="${address(skewed(3000))}">${text(3)}</a>`;
     const html =
-      random() < 0.04
+      random() < 0.02
         ? copyFor(number)
         : `<title>${text(4)}</title><h2>${text(3)} ${number}</h2><p>${text(150)} ${link}`;
     return page(address(number), html, { private: random() < 0.05 });

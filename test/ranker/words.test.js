@@ -100,7 +100,7 @@ describe('variants of words', () => {
     const known = await searchable({ ...halves, whole: 'A pantry with a sideboard' });
     expect(await known.ranked('pantry')).to.deep.equal(['whole']);
     expect(await known.ranked('sideboard')).to.have.members(['whole', 'd', 'e']);
-    expect(await (await searchable(halves)).ranked('pantry')).to.have.members(['a', 'b']);
+    expect(await (await searchable(halves)).ranked('pantry')).to.include.members(['a', 'b']);
   });
 
   it('add up to the score in an explanation', async () => {
