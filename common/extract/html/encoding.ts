@@ -5,6 +5,9 @@ import { legacyHookDecode, ResultType, Sniffer } from '../../platform/whatwgEnco
 const STEP_BYTES = 128;
 const PRESCAN_BYTES = 1024;
 const META_CHARSET = /<meta[^<]*charset/i;
+/** How most pages begin, which needs no sniffer. */
+const USUAL_START =
+  /^\s*<!doctype html>(?:[^<]|<\/?(?:html|head|title)(?: [a-z:]+="[^"<>]*")*>)*<meta charset="utf-8" ?\/?>/i;
 const NOT_MARKUP = /<!(?=--)[^]*?(?:-->|$)|<(script|style|textarea)[\s>][^]*?(?:<\/\1\s*>|$)/gi;
 
 /**
@@ -12,9 +15,14 @@ const NOT_MARKUP = /<!(?=--)[^]*?(?:-->|$)|<(script|style|textarea)[\s>][^]*?(?:
  * Without one, that is UTF-8 for bytes that are valid as such, and else windows-1252.
  */
 export function htmlEncoding(bytes: Uint8Array, charset?: string, defaultEncoding?: string): string {
-  const declared = sniff(bytes.subarray(0, PRESCAN_BYTES), charset) ?? sniff(lateMarkup(bytes));
+  const start = bytes.subarray(0, PRESCAN_BYTES);
+  if (charset === undefined && USUAL_START.test(asLatin1(start))) return 'UTF-8';
+  const declared = sniff(start, charset) ?? sniff(lateMarkup(bytes));
   return declared ?? defaultEncoding ?? (isUtf8(bytes) && !isAscii(bytes) ? 'UTF-8' : 'windows-1252');
 }
+
+const asLatin1 = ({ buffer, byteOffset, length }: Uint8Array): string =>
+  Buffer.from(buffer, byteOffset, length).toString('latin1');
 
 function sniff(bytes: Uint8Array, charset?: string): string | undefined {
   const sniffer = new Sniffer({ transportLayerEncodingLabel: charset, maxBytes: Infinity });
@@ -27,7 +35,7 @@ function sniff(bytes: Uint8Array, charset?: string): string | undefined {
 
 /** The sniffer would take a meta tag that a script writes into another window for the page's own. */
 function lateMarkup(bytes: Uint8Array): Uint8Array {
-  const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1');
+  const text = asLatin1(bytes);
   return Buffer.from(META_CHARSET.test(text) ? text.replace(NOT_MARKUP, '') : '', 'latin1');
 }
 

@@ -10,13 +10,17 @@ const QUERY_ESCAPES = ' "#\'<>';
 // Nothing in such a link needs escaping or cleaning, and no dot segment follows the leading ones.
 const PLAIN_LINK = /^(?:\.\.\/)*(?:[\w~-][\w.~-]*\/)*(?:[\w~-][\w.~-]*)?$|^(?:\/[\w~-][\w.~-]*)+\/?$/;
 
+// What such a link leads to depends on nothing of its page but the folder.
+const PATH_OR_WHOLE_URL = /^(?:https?:\/\/|[\w./][\w./%-]*(?:$|\?))[!-~]*$/;
+
 const recent = new ResolvedLinks();
 
 /** Turns the links of one page into clean URLs, as a browser would read them. */
 export class LinkResolver {
   private readonly origin: string;
+  private readonly writtenFolder: string;
   private readonly folder: string;
-  private readonly plainLinks: ReadonlyMap<string, string>;
+  private readonly inFolder: ReadonlyMap<string, string>;
   /** The others, by address without a fragment. A page links to many places in the same few others. */
   private readonly resolved = new Map<string, string | undefined>();
 
@@ -27,20 +31,23 @@ export class LinkResolver {
   ) {
     this.origin = base.origin;
     const { pathname } = base;
-    this.folder = this.origin + withoutSessionId(pathname.slice(0, pathname.lastIndexOf('/') + 1));
-    this.plainLinks = recent.inFolder(this.folder);
+    const path = pathname.slice(0, pathname.lastIndexOf('/') + 1);
+    this.writtenFolder = this.origin + path;
+    this.folder = this.origin + withoutSessionId(path);
+    this.inFolder = recent.inFolder(this.writtenFolder);
   }
 
   resolve(href: string): string | undefined {
     const fragmentStart = href.indexOf('#');
     const address = fragmentStart < 0 || routeOf(href) !== '' ? href : href.slice(0, fragmentStart);
-    const plain = this.plainLinks.get(address);
-    if (plain !== undefined) return toListedUrl(plain, this.mirror);
+    const recalled = this.inFolder.get(address);
+    if (recalled !== undefined) return toListedUrl(recalled, this.mirror);
     const known = this.resolved.get(address);
     if (known !== undefined) return known;
-    if (address !== '' && PLAIN_LINK.test(address))
-      return toListedUrl(recent.add(this.folder, address, this.joinPlain(address)), this.mirror);
-    const url = this.parse(href);
+    const isPlain = address !== '' && PLAIN_LINK.test(address);
+    const url = isPlain ? this.joinPlain(address) : this.parse(href);
+    if (url && (isPlain || PATH_OR_WHOLE_URL.test(address)))
+      return toListedUrl(recent.add(this.writtenFolder, address, url), this.mirror);
     const listed = url && toListedUrl(url, this.mirror);
     // A space at the end of an address counts only if a fragment follows.
     if (address.trimEnd() === address) this.resolved.set(address, listed);

@@ -1,7 +1,7 @@
 /** All is forgotten once the URLs are this long together. */
 const MAX_CHARACTERS = 1 << 20;
 
-/** What plain links have led to lately, by the folder of their page. Neighbours in a site share most of their links. */
+/** What links have led to lately, by the folder of their page. Neighbours in a site share most of their links. */
 export class ResolvedLinks {
   private readonly byFolder = new Map<string, Map<string, string>>();
   private characters = 0;

@@ -69,7 +69,7 @@ export class HostGates {
 
   /** Runs `send` in the host's turn. `send` calls its argument as the request goes out. */
   async request<Result>(host: string, send: (onSent: () => void) => Promise<Result>): Promise<Result> {
-    if (this.closedBy) throw this.closedBy;
+    this.throwIfClosed();
     const gate = this.gate(host);
     await new Promise<void>((admit, refuse) => {
       gate.waiters.push({ admit, refuse });
@@ -95,7 +95,7 @@ export class HostGates {
       if (this.awaitTurn) turn = await this.awaitTurn(host, throttle);
       if (!this.slots.tryTake()) await this.slots.take();
       hasSlot = true;
-      if (this.closedBy) return await Promise.reject(this.closedBy);
+      this.throwIfClosed();
       return await send(onSent);
     } finally {
       if (hasSlot) this.slots.release();
@@ -118,6 +118,10 @@ export class HostGates {
     this.closedBy = reason;
     clearTimeout(this.timer);
     for (const host of this.gates.keys()) this.dismiss(host, reason);
+  }
+
+  private throwIfClosed(): void {
+    if (this.closedBy) throw this.closedBy;
   }
 
   private admitWaiters(gate: Gate): void {

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { errorMessage, JobTimeoutError } from '../../../common/index.js';
 import { BATCHES_PER_THREAD, type ParserClient, startParser } from './ParserClient.js';
 import { type ParseResult, type ParseJob, rejection } from './parseResult.js';
@@ -11,8 +12,8 @@ const LEAST_JOBS_FOR_BUSY_THREAD = 12;
 const MAX_BATCHED_BYTES = 256 << 10;
 /** A manual of thousands of pages takes longer than any web page. */
 const DOCUMENT_TIME_FACTOR = 4;
-/** At first the main thread and the compiler fill a core, and one more parser would only add to what is compiled. */
-const WARM_UP_MS = 5000;
+/** The last thread is started when the main thread has been idle for this share of such a time, while jobs waited. */
+const GROWTH = { idleShare: 0.4, checkMs: 500 };
 
 export interface ParserOptions {
   threads: number;
@@ -47,7 +48,10 @@ interface Parser {
 export class ParserPool implements Parsers {
   private readonly parsers: Parser[] = [];
   private readonly waiting: Waiting[] = [];
-  private warmUp?: NodeJS.Timeout;
+  private readonly growthCheck: NodeJS.Timeout;
+  private utilization = performance.eventLoopUtilization();
+  /** Whether every thread has had work since the last check. */
+  private hasStayedBusy = false;
   private nextDispatch?: NodeJS.Immediate;
   private heldBytes = 0;
   private isClosed = false;
@@ -55,10 +59,7 @@ export class ParserPool implements Parsers {
   constructor(private readonly options: ParserOptions) {
     do this.addParser();
     while (this.parsers.length < options.threads - 1);
-    this.warmUp = setTimeout(() => {
-      this.warmUp = undefined;
-      this.dispatch();
-    }, WARM_UP_MS).unref();
+    this.growthCheck = setInterval(() => this.growIfBehind(), GROWTH.checkMs).unref();
   }
 
   get hasRoom(): boolean {
@@ -82,7 +83,7 @@ export class ParserPool implements Parsers {
 
   async close(): Promise<void> {
     this.isClosed = true;
-    clearTimeout(this.warmUp);
+    clearInterval(this.growthCheck);
     await Promise.all(this.parsers.map(({ client }) => client.close()));
   }
 
@@ -90,6 +91,16 @@ export class ParserPool implements Parsers {
     const parser = { client: startParser(this.options.threadModule), load: 0 };
     this.parsers.push(parser);
     return parser;
+  }
+
+  /** While the main thread and the compiler fill a core, one more parser would only add to what is compiled. */
+  private growIfBehind(): void {
+    const isMainIdle = 1 - performance.eventLoopUtilization(this.utilization).utilization > GROWTH.idleShare;
+    if (this.parsers.length >= this.options.threads) clearInterval(this.growthCheck);
+    else if (this.hasStayedBusy && isMainIdle && this.waiting.length > 0) this.addParser();
+    this.utilization = performance.eventLoopUtilization();
+    this.hasStayedBusy = this.parsers.every(({ load }) => load > 0);
+    this.dispatch();
   }
 
   private dispatch(): void {
@@ -106,7 +117,7 @@ export class ParserPool implements Parsers {
     const { parsers } = this;
     const idle = parsers.find(({ load }) => load === 0);
     if (idle) return idle;
-    if (parsers.length < this.options.threads && (isFile || !this.warmUp)) return this.addParser();
+    if (parsers.length < this.options.threads && isFile) return this.addParser();
     if (goesAlone || this.waiting.length < LEAST_JOBS_FOR_BUSY_THREAD) return undefined;
     return parsers.find(({ load }) => load < BATCHES_PER_THREAD);
   }
@@ -132,6 +143,7 @@ export class ParserPool implements Parsers {
     }
     parser.load -= load;
     this.dispatch();
+    if (parser.load === 0) this.hasStayedBusy = false;
   }
 
   private fail(waiting: Waiting, reason: string): void {

@@ -3,12 +3,15 @@ import { startParserAhead } from '../../../crawler/ahead.js';
 import type { CommandContext } from '../CommandContext.js';
 import { crawlFailure, describeSummary, ownSiteHint } from '../crawlText.js';
 import { formatNextCommand } from '../nextCommand.js';
+import { tuneForBatchWork } from '../tuneForBatchWork.js';
 
 const INTERRUPTED = 130;
 
 export async function run(context: CommandContext): Promise<void> {
   startParserAhead();
   const { steerCrawl } = await import('../crawling.js');
+  // Only now, since Node compiles its own modules anew once a flag has changed.
+  tuneForBatchWork();
   const { terminal } = context;
   const { json } = context.settings.read(reportSettings);
   // In a data folder, whoever types the command means it, whatever a stopped `start` was told.

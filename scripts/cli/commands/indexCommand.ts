@@ -6,7 +6,7 @@ import { formatCount } from '../format.js';
 import { describeIndexReport } from '../indexText.js';
 import { crawledSetup, formatNextCommand, warnOfLoss } from '../nextCommand.js';
 import { embedOnce, withEmbedding } from '../embedding.js';
-import { tuneForIndexing } from '../tuneForIndexing.js';
+import { tuneForBatchWork } from '../tuneForBatchWork.js';
 
 const INTERRUPTED = 130;
 const FOLDER_POLL_MS = 250;
@@ -30,7 +30,7 @@ async function indexOnce(context: CommandContext, rebuild: boolean): Promise<Ind
   const { terminal } = context;
   const setup = await crawledSetup(context);
   const signal = context.stopSignal();
-  if (!setup.cluster) tuneForIndexing();
+  if (!setup.cluster) tuneForBatchWork();
   try {
     const report = await context.application.index({ rebuild, signal }, setup);
     terminal.log(describeIndexReport(report));

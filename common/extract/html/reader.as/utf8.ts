@@ -12,6 +12,11 @@ export function widen(source: usize, length: i32, target: i32): i32 {
     const bytes = v128.load(from);
     v128.store(addressOf(to), i16x8.extend_low_i8x16_u(bytes));
     v128.store(addressOf(to), i16x8.extend_high_i8x16_u(bytes), VECTOR_BYTES);
+    if (i8x16.bitmask(bytes) === 0 && end - from >= usize(VECTOR_BYTES)) {
+      from += VECTOR_BYTES;
+      to += VECTOR_BYTES;
+      continue;
+    }
     const plain = min(ctz(i8x16.bitmask(bytes) | (1 << VECTOR_BYTES)), i32(end - from));
     from += plain;
     to += plain;
