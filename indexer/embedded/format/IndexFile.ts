@@ -7,7 +7,7 @@ import {
   readBytes,
   UnknownFormatError,
 } from '../../../common/index.js';
-import { decodeJson, fixedAt } from '../../support/bytes.js';
+import { decodeJson, fixedAt, NO_BYTES } from '../../support/bytes.js';
 import { type ByteSource, FileScanner, SCAN_BYTES } from './FileScanner.js';
 import {
   FOOTER_BYTES,
@@ -43,6 +43,7 @@ export class IndexFile implements ByteSource {
   private readonly checksums: Buffer;
   private readonly sections: Record<string, Range>;
   private readonly loaded = new Map<string, unknown>();
+  private readonly lastPieces: Partial<Record<string, { start: number; bytes: Uint8Array }>> = {};
   private holders = 1;
 
   static open(fileSystem: FileSystem, path: string, cache?: ReadCache): IndexFile {
@@ -143,10 +144,8 @@ export class IndexFile implements ByteSource {
 
   /** One value of a section of numbers, by way of the cache, so that the section need not be in memory. */
   valueAt(name: string, index: number, width: 4 | 8): number {
-    const section = this.sections[name];
     const inPiece = (index * width) % COLUMN_PIECE_BYTES;
-    const piece = index * width - inPiece;
-    const bytes = this.read(section[0] + piece, Math.min(COLUMN_PIECE_BYTES, section[1] - piece));
+    const bytes = this.pieceOf(name, index * width - inPiece);
     if (width === 4) return fixedAt(bytes, inPiece) >>> 0;
     DOUBLE.setInt32(0, fixedAt(bytes, inPiece), true);
     DOUBLE.setInt32(4, fixedAt(bytes, inPiece + 4), true);
@@ -185,6 +184,17 @@ export class IndexFile implements ByteSource {
     if (--this.holders > 0) return;
     this.cache?.release();
     this.file.close();
+  }
+
+  /** The last of each section is kept, for a walk through it in order. */
+  private pieceOf(name: string, start: number): Uint8Array {
+    const last = (this.lastPieces[name] ??= { start: -1, bytes: NO_BYTES });
+    if (last.start !== start) {
+      const section = this.sections[name];
+      last.bytes = this.read(section[0] + start, Math.min(COLUMN_PIECE_BYTES, section[1] - start));
+      last.start = start;
+    }
+    return last.bytes;
   }
 
   private readPages(pages: Uint8Array, start: number): Uint8Array {

@@ -62,14 +62,11 @@ export class KeywordColumn {
   }
 }
 
-export const hasNumberColumn = (file: IndexFile, field: string): boolean => file.hasSection(`number.${field}`);
-
-/** One value of a column that the file has, without reading the others. */
-export const readNumber = (file: IndexFile, field: string, doc: number): number =>
-  file.valueAt(`number.${field}`, doc, 8);
+export const numberSection = (field: string): string => `number.${field}`;
 
 export function readNumberColumn(file: IndexFile, field: string, docs: number): Float64Array {
-  return hasNumberColumn(file, field) ? file.readColumn(`number.${field}`, Float64Array) : noNumbers(docs);
+  const section = numberSection(field);
+  return file.hasSection(section) ? file.readColumn(section, Float64Array) : noNumbers(docs);
 }
 
 /* Most fields have one value or none in most segments. All those columns share their memory, and are never written to. */
@@ -98,7 +95,7 @@ export class FieldColumnWriter {
   writeTo(file: IndexFileWriter): void {
     for (const column of this.keywords) column.writeTo(file);
     for (const { name, values } of this.numbers)
-      if (!values.every(Number.isNaN)) file.section(`number.${name}`, Float64Array.from(values));
+      if (!values.every(Number.isNaN)) file.section(numberSection(name), Float64Array.from(values));
   }
 }
 

@@ -2,7 +2,7 @@ import { type FieldValues, SCHEMA, unpackFlags } from '../../../common/index.js'
 import { type IndexedPage, indexedPage } from '../../IndexedPage.js';
 import { SKETCH_BYTES } from '../../signals/sketch.js';
 import type { DocumentRow } from '../format/ColumnWriter.js';
-import { hasNumberColumn, KeywordColumn, readNumber, readNumberColumn } from '../format/fieldColumns.js';
+import { KeywordColumn, numberSection, readNumberColumn } from '../format/fieldColumns.js';
 import { FIELD_COUNT } from '../format/fields.js';
 import type { ByteSource, IndexFile, NumberColumn } from '../format/IndexFile.js';
 import { LinkChunk } from '../format/linkChunk.js';
@@ -26,7 +26,10 @@ export class Segment {
   private readonly keywordColumns: Partial<Record<string, KeywordColumn>> = {};
   private readonly numberColumns: Partial<Record<string, Float64Array>> = {};
   /** The fields in which some document has a value. */
-  private filled?: { keywords: { name: string; column: KeywordColumn }[]; numbers: string[] };
+  private filled?: {
+    keywords: { name: string; column: KeywordColumn }[];
+    numbers: { name: string; section: string }[];
+  };
   /** Stored text is bulky and seldom read twice, so it would only push postings out of the cache. */
   private readonly uncached: ByteSource = { read: (offset, length) => this.file.readUncached(offset, length) };
 
@@ -63,7 +66,7 @@ export class Segment {
 
   /** The value of a number or date field for each document, or NaN. */
   numbers(field: string): Float64Array {
-    return (this.numberColumns[field] ??= this.file.once(`number.${field}`, () =>
+    return (this.numberColumns[field] ??= this.file.once(numberSection(field), () =>
       readNumberColumn(this.file, field, this.size),
     ));
   }
@@ -92,14 +95,16 @@ export class Segment {
       keywords: SCHEMA.keywords.flatMap(({ name }) =>
         this.keywords(name).isEmpty ? [] : { name, column: this.keywords(name) },
       ),
-      numbers: SCHEMA.numbers.map(({ name }) => name).filter((name) => hasNumberColumn(this.file, name)),
+      numbers: SCHEMA.numbers
+        .map(({ name }) => ({ name, section: numberSection(name) }))
+        .filter(({ section }) => this.file.hasSection(section)),
     });
     for (const { name, column } of keywords) {
       const own = column.valuesOf(doc);
       if (own) values.keywords[name] = own;
     }
-    for (const name of numbers) {
-      const value = this.numberColumns[name]?.[doc] ?? readNumber(this.file, name, doc);
+    for (const { name, section } of numbers) {
+      const value = this.numberColumns[name]?.[doc] ?? this.file.valueAt(section, doc, 8);
       if (!Number.isNaN(value)) values.numbers[name] = value;
     }
     return values;
