@@ -67,7 +67,7 @@ export class Corpus {
 
   /** Room for a list of documents. Each call gives the same memory. */
   docList(count: number): Int32Array {
-    if (count > this.listedDocs.length) this.listedDocs = new Int32Array(count * 2);
+    if (count > this.listedDocs.length) this.listedDocs = new Int32Array(count);
     return this.listedDocs.subarray(0, count);
   }
 

@@ -77,6 +77,7 @@ export class PostingCache {
       });
     }
     this.start = kernel.usedBytes();
+    kernel.limitCache(this.start + mostBytes);
   }
 
   /** One heavy search has taken far more than the cache's share, which WebAssembly never gives back. */

@@ -12,7 +12,7 @@ const [WINDOW, NEARNESS] = [5, 0.125];
 const fieldOf = (place) => place >> POSITION_BITS;
 
 /** Generated terms in a kernel, each beside the plain map from its documents to their places. */
-function generate({ seed, fileDocs, share, mostPlaces, positionBits }) {
+function generate({ seed, fileDocs, share, mostPlaces, positionBits, isCacheFull }) {
   const random = randomNumbers(seed);
   const below = (count) => Math.floor(random() * count);
   const memory = new KernelMemory(fileDocs, () => stem.set);
@@ -44,6 +44,7 @@ function generate({ seed, fileDocs, share, mostPlaces, positionBits }) {
   const shared = new Set([...formDocs.keys()].filter((doc) => stem.docs.has(doc) && random() < 0.3));
   for (const doc of shared) formDocs.set(doc, stem.docs.get(doc));
   const terms = [stem, open(formDocs, shared), open(randomDocs())];
+  if (isCacheFull) kernel.limitCache(0);
   kernel.startSearch();
 
   const weighted = (doc, counts) =>
@@ -78,8 +79,10 @@ function forAll(positionBits, check) {
   fc.assert(fc.property(shapes, check), { seed: 3, numRuns: 50 });
 }
 
+/** Gives the memory that the reading took. */
 function expectRoundTrip(shape) {
   const { kernel, terms, frequency, placesAt, walk } = generate(shape);
+  const before = kernel.usedBytes();
   for (const doc of walk(100)) {
     for (const term of terms) {
       const places = term.docs.get(doc);
@@ -90,15 +93,17 @@ function expectRoundTrip(shape) {
       expect(placesAt(kernel.placesOf(term.set, doc))).to.equal(places.join());
     }
   }
+  return kernel.usedBytes() - before;
 }
 
 describe('the search kernel', () => {
   it('gives back the pages, counts and places of a term in any order, sparse or dense', () => {
-    forAll([9, 16, POSITION_BITS], expectRoundTrip);
+    forAll([9, 16, POSITION_BITS], (shape) => void expectRoundTrip(shape));
   });
 
-  it('reads positions that fill several windows', () => {
-    expectRoundTrip({ seed: 1, fileDocs: 600, share: 1, mostPlaces: 400, positionBits: POSITION_BITS });
+  it('reads positions that fill several windows, and keeps just one of those once its cache is full', () => {
+    const shape = { seed: 1, fileDocs: 1000, share: 1, mostPlaces: 400, positionBits: POSITION_BITS };
+    expect(expectRoundTrip({ ...shape, isCacheFull: true })).to.be.below(expectRoundTrip(shape) / 2);
   });
 
   it('finds the ends of a phrase as a plain search does', () => {

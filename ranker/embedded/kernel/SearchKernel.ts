@@ -8,6 +8,7 @@ export interface SearchKernel {
   openScratch(searchBytes: number, stepBytes: number): void;
   allocate(bytes: number): Address;
   usedBytes(): Address;
+  limitCache(end: Address): void;
   freeFrom(address: Address): void;
   startSearch(): void;
   startStep(): void;

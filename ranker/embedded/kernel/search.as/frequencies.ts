@@ -1,6 +1,6 @@
 /** Finds the candidates that have a word, with its weighted count in each. */
 import { countRanks, listCommon, listDocs, rankOf, SPARE_DOCS } from './bitmaps';
-import { allocate, passing, Progress } from './memory';
+import { allocate, isCacheFull, passing, Progress } from './memory';
 import { PostingList } from './postings';
 import { TermSet } from './termSets';
 
@@ -42,7 +42,7 @@ export function weigh(set: TermSet): void {
   let end = (set.weighed = passing.take(room * ENTRY_BYTES));
   for (let number = 0; number < set.listCount; number++) {
     const list = set.listAt(number);
-    if (++list.weighings === OFTEN) keepFrequencies(set, list);
+    if (++list.weighings === OFTEN && !isCacheFull()) keepFrequencies(set, list);
     const start = end;
     end = list.ranks ? selectFromBitmap(list, set.bitmapBytes, start) : selectFromDocs(list, start);
     putFrequencies(set, list, start, end);

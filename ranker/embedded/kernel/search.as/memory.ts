@@ -8,6 +8,7 @@ const SLACK_BYTES = 64;
 const PAGE_BITS = 16;
 
 let top: usize = 1 << PAGE_BITS;
+let cacheEnd: usize = usize.MAX_VALUE;
 
 /** It lasts until the cache is emptied, and holds whatever was there before. */
 export function allocate(bytes: usize): usize {
@@ -22,6 +23,15 @@ export function allocateZeros(bytes: usize): usize {
   const start = allocate(bytes);
   memory.fill(start, 0, bytes);
   return start;
+}
+
+export function limitCache(end: usize): void {
+  cacheEnd = end;
+}
+
+/** From then on, a search keeps only what it cannot do without. */
+export function isCacheFull(): bool {
+  return top > cacheEnd;
 }
 
 export function usedBytes(): usize {

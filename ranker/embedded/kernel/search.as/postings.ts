@@ -1,7 +1,7 @@
 /** Reads the postings and positions of one term, as indexer/embedded/format/postingLayout.ts describes them. */
 import { bitmapBytes, countRanks, hasBit, setBit, unite } from './bitmaps';
 import { readFile } from './host';
-import { allocate, allocateZeros, lasting } from './memory';
+import { allocate, allocateZeros, isCacheFull, lasting } from './memory';
 import { SPARE_SUMS, sumGaps, Varint } from './varints';
 
 export const HAS_FIELDS = 0x80;
@@ -48,6 +48,10 @@ export class PostingList {
   /** The address of each window of positions, or 0 until it is read. It has 2^windowBits blocks. */
   windows: usize;
   windowBits: i32;
+  /** With the cache full, one window at a time lies here. */
+  spare: usize;
+  spareBytes: i32;
+  spareWindow: i32;
   /** The document whose positions were last found, and where. Going forwards from there is the quickest. */
   placedIndex: i32;
   placedAt: usize;
@@ -161,10 +165,19 @@ export class PostingList {
     const next = (window + 1) << this.windowBits;
     const start = this.blockStart(window << this.windowBits, 4);
     const end = next < blockCount(this.length) ? this.blockStart(next, 4) : this.positionBytes;
-    const bytes = allocate(end - start);
+    const bytes = isCacheFull() ? this.takeSpare(window, end - start) : allocate(end - start);
     if (end > start) readFile(this.file, this.positionsOffset + start, end - start, bytes);
     store<u32>(this.windows + (window << 2), bytes);
     return <u32>bytes;
+  }
+
+  takeSpare(window: i32, bytes: i32): usize {
+    if (this.spare) store<u32>(this.windows + (this.spareWindow << 2), 0);
+    if (bytes >= this.spareBytes) this.spare = allocate((this.spareBytes = bytes + (bytes >> 1) + 1));
+    this.spareWindow = window;
+    // If the read fails, nothing may point into what it has overwritten.
+    this.placedIndex = -1;
+    return this.spare;
   }
 
   @inline blockStart(block: i32, inSkip: i32): i32 {
