@@ -114,10 +114,11 @@ export class Corpus {
       const hosts = new Set<string>();
       let pages = 0;
       for (const segment of this.segments) {
-        const { flags, hosts: column, hostNames } = segment;
+        const { hosts: column, hostNames } = segment;
+        const visible = this.visible(segment, seesPrivate);
         const isSeen = new Uint8Array(hostNames.length);
         segment.forEachLive((doc) => {
-          if (!seesPrivate && flags[doc] & PRIVATE_FLAG) return;
+          if (!(visible[doc >> 5] & (1 << doc))) return;
           isSeen[column[doc]] = 1;
           pages++;
         });
@@ -136,7 +137,9 @@ interface Marks {
   duplicates: Int32Array;
 }
 
-function marksOf({ size, deleted, flags, links }: Segment): Marks {
+function marksOf(segment: Segment): Marks {
+  const { size, deleted, links } = segment;
+  const flags = segment.readFlags();
   const [live, open, duplicates] = Array.from({ length: 3 }, () => new Int32Array(bitmapWords(size)));
   const groups = links?.duplicateGroups;
   for (let doc = 0; doc < size; doc++) {

@@ -27,9 +27,10 @@ export class ExhaustiveSearch implements SegmentSearch {
     { seesPrivate }: RetrievalRequest,
   ) {
     const { segment } = terms;
+    const flags = segment.readFlags();
     const docs: number[] = [];
     segment.forEachLive((doc) => {
-      if ((seesPrivate || !(segment.flags[doc] & PRIVATE_FLAG)) && matcher.matches(doc)) docs.push(doc);
+      if ((seesPrivate || !(flags[doc] & PRIVATE_FLAG)) && matcher.matches(doc)) docs.push(doc);
     });
     this.docs = Int32Array.from(docs);
   }

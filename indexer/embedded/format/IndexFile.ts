@@ -143,9 +143,10 @@ export class IndexFile implements ByteSource {
   }
 
   /** One value of a section of numbers, by way of the cache, so that the section need not be in memory. */
-  valueAt(name: string, index: number, width: 4 | 8): number {
+  valueAt(name: string, index: number, width: 1 | 4 | 8): number {
     const inPiece = (index * width) % COLUMN_PIECE_BYTES;
     const bytes = this.pieceOf(name, index * width - inPiece);
+    if (width === 1) return bytes[inPiece];
     if (width === 4) return fixedAt(bytes, inPiece) >>> 0;
     DOUBLE.setInt32(0, fixedAt(bytes, inPiece), true);
     DOUBLE.setInt32(4, fixedAt(bytes, inPiece + 4), true);

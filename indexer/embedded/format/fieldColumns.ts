@@ -73,7 +73,7 @@ export function readNumberColumn(file: IndexFile, field: string, docs: number): 
 let sharedZeros = new Uint8Array(0);
 let sharedNaNs = new Float64Array(0);
 
-function zeros(length: number): Uint8Array {
+export function zeros(length: number): Uint8Array {
   if (length > sharedZeros.length) sharedZeros = new Uint8Array(length);
   return sharedZeros.subarray(0, length);
 }

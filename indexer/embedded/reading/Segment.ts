@@ -2,7 +2,7 @@ import { type FieldValues, SCHEMA, unpackFlags } from '../../../common/index.js'
 import { type IndexedPage, indexedPage } from '../../IndexedPage.js';
 import { SKETCH_BYTES } from '../../signals/sketch.js';
 import type { DocumentRow } from '../format/ColumnWriter.js';
-import { KeywordColumn, numberSection, readNumberColumn } from '../format/fieldColumns.js';
+import { KeywordColumn, numberSection, readNumberColumn, zeros } from '../format/fieldColumns.js';
 import { FIELD_COUNT } from '../format/fields.js';
 import type { ByteSource, IndexFile, NumberColumn } from '../format/IndexFile.js';
 import { LinkChunk } from '../format/linkChunk.js';
@@ -20,7 +20,7 @@ export class Segment {
   /** Deleted documents included. */
   readonly size: number;
   /** A byte for each document, which is 1 if it is deleted. */
-  readonly deleted: Uint8Array;
+  deleted: Readonly<Uint8Array>;
   deletedCount = 0;
   /* These spare each look-up the making of a section's name. */
   private readonly keywordColumns: Partial<Record<string, KeywordColumn>> = {};
@@ -39,7 +39,7 @@ export class Segment {
   ) {
     this.file = open(names.file);
     this.size = this.file.sectionBytes('flags');
-    this.deleted = new Uint8Array(this.size);
+    this.deleted = zeros(this.size);
     if (names.deletions) for (const doc of open(names.deletions).readColumn('docs', Uint32Array)) this.delete(doc);
     if (names.links) this.links = new LinkData(open(names.links));
   }
@@ -53,8 +53,8 @@ export class Segment {
     return this.file.section('lengths');
   }
 
-  get flags(): Uint8Array {
-    return this.file.column('flags', Uint8Array);
+  readFlags(): Uint8Array {
+    return this.file.section('flags');
   }
 
   keywords(field: string): KeywordColumn {
@@ -111,7 +111,7 @@ export class Segment {
   }
 
   page(doc: number, { head } = this.storedPage(doc)): IndexedPage {
-    return indexedPage(head, unpackFlags(this.flags[doc]), this.fieldValues(doc));
+    return indexedPage(head, unpackFlags(this.file.valueAt('flags', doc, 1)), this.fieldValues(doc));
   }
 
   /** The hash of each document's URL key. */
@@ -130,7 +130,7 @@ export class Segment {
 
   /** Gives the row of any document. It reads every column whole. */
   readRows(): (doc: number) => DocumentRow {
-    const { flags } = this;
+    const flags = this.readFlags();
     const [keys, sequences, lengths] = [this.readKeys(), this.readSequences(), this.readLengths()];
     const sketches = this.readSketches();
     for (const { name } of SCHEMA.numbers) this.numbers(name);
@@ -159,8 +159,10 @@ export class Segment {
 
   /** Changes this object only. The indexer writes the deletions when it publishes. */
   delete(doc: number): void {
-    this.deletedCount += 1 - this.deleted[doc];
-    this.deleted[doc] = 1;
+    // Until the first, it shares its zeros with all others.
+    const deleted = (this.deleted = this.deletedCount === 0 ? new Uint8Array(this.size) : (this.deleted as Uint8Array));
+    this.deletedCount += 1 - deleted[doc];
+    deleted[doc] = 1;
   }
 
   /** Calls `visit` for each live document. */

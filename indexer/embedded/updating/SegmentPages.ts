@@ -28,7 +28,9 @@ export class SegmentPages implements PageSet {
       return base + segment.size;
     }, 0);
     this.isLive = this.join(Uint8Array, ({ deleted }) => deleted.map((isDeleted) => 1 - isDeleted));
-    this.isPrivate = this.join(Uint8Array, ({ flags }) => flags.map((bits) => (bits & FlagBit.private ? 1 : 0)));
+    this.isPrivate = this.join(Uint8Array, (segment) =>
+      segment.readFlags().map((bits) => (bits & FlagBit.private ? 1 : 0)),
+    );
     this.hostNames = [...new Set(segments.flatMap(({ hostNames }) => hostNames))];
   }
 

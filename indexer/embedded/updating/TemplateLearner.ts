@@ -51,8 +51,8 @@ export class TemplateLearner {
   private takeSamples(): Map<string, Sample> {
     const sampler = new TemplateSampler();
     for (const segment of this.draft.segments) {
-      const { hosts, hostNames, flags } = segment;
-      const [keys, sequences] = [segment.readKeys(), segment.readSequences()];
+      const { hosts, hostNames } = segment;
+      const [keys, sequences, flags] = [segment.readKeys(), segment.readSequences(), segment.readFlags()];
       segment.forEachLive((doc) => {
         if (this.survey.touches(keys[doc])) return;
         sampler.offer(hostNames[hosts[doc]], keys[doc], sequences[doc], (flags[doc] & FlagBit.private) !== 0);

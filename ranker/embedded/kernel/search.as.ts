@@ -1,5 +1,14 @@
 /** The inner loops of a search. SearchKernel.ts lists their types for the rest of the ranker. */
-export { allocate, freeFrom, limitCache, openScratch, startSearch, startStep, takeWork, usedBytes } from './search.as/memory';
+export {
+  allocate,
+  freeFrom,
+  limitCache,
+  openScratch,
+  startSearch,
+  startStep,
+  takeWork,
+  usedBytes,
+} from './search.as/memory';
 export { bitmapBytes, clearBit, clearFrom, copyBitmap, emptyBitmap, hasBit, setBit } from './search.as/bitmaps';
 export { intersect, listDocs, sizeOf, subtract, unite, uniteCommon } from './search.as/bitmaps';
 export { countAmong, openList } from './search.as/postings';
