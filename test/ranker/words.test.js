@@ -151,6 +151,13 @@ describe('words', () => {
 
   const marked = async (query) => markedWords((await index.search(query)).results[0]);
 
+  it('are found when folding makes them longer than a token may be', async () => {
+    const [sharp, ligature] = ['ß'.repeat(100), 'ﬃ'.repeat(60)];
+    const long = await searchable({ sharp: `An odd ${sharp} word`, ligature: `An odd ${ligature} word` });
+    expect(await long.found(sharp)).to.deep.equal(['sharp']);
+    expect(await long.found(`"odd ${ligature}"`)).to.deep.equal(['ligature']);
+  });
+
   it('put first the page that defines a symbol, and mark it', async () => {
     expect(await index.ranked('->>')).to.deep.equal(['json', 'usage']);
     expect(await index.ranked('->')).to.deep.equal(['arrow']);

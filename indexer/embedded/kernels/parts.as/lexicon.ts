@@ -148,7 +148,8 @@ function analyse(word: Word, start: usize, end: usize): void {
 
 /** Gives how many a folded spelling has. Stemming is slow, so each goes by way of a word of its own. */
 function addStems(start: usize, end: usize, first: usize): u32 {
-  if (isPlain(start, end)) {
+  // Folding can lengthen a token past what `wordOf` reads of one.
+  if (isPlain(start, end) && end - start <= MAX_TOKEN_BYTES) {
     const plain = wordOf(start, end);
     addDistinct(load<usize>(plain.terms + (plain.termCount - 1) * 4), first);
     return 1;

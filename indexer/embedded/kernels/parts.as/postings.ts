@@ -68,7 +68,7 @@ export function addPosting(doc: u32, places: usize, end: usize, body: u32, share
 }
 
 /** Takes no branch between one byte and two, which would often be mispredicted. */
-export function putShortVarint(at: usize, value: u32): usize {
+function putShortVarint(at: usize, value: u32): usize {
   if (value >= 1 << 14) return putVarint(at, value);
   const isLong = u32(value > 0x7f);
   store<u16>(at, (value & 0x7f) | (isLong << 7) | ((value >> 7) << 8));
