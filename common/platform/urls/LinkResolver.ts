@@ -46,6 +46,8 @@ export class LinkResolver {
     if (known !== undefined) return known;
     const isPlain = address !== '' && PLAIN_LINK.test(address);
     const url = isPlain ? this.joinPlain(address) : this.parse(href);
+    // The parser drops tabs and line breaks, which can make a route of a fragment. That is no part of the address.
+    if (address !== href && url?.includes('#')) return toListedUrl(url, this.mirror);
     if (url && (isPlain || PATH_OR_WHOLE_URL.test(address)))
       return toListedUrl(recent.add(this.writtenFolder, address, url), this.mirror);
     const listed = url && toListedUrl(url, this.mirror);

@@ -62,4 +62,10 @@ describe('URLs', () => {
       seeded,
     );
   });
+
+  it("leaves no route of one page's link to the links of the next", () => {
+    const resolve = (href) => new LinkResolver(new URL('http://s.test/'), 'UTF-8').resolve(href);
+    expect(resolve('list?p=2#\t/route')).to.equal('http://s.test/list?p=2#/route');
+    expect(resolve('list?p=2')).to.equal('http://s.test/list?p=2');
+  });
 });
