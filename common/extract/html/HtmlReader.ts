@@ -27,7 +27,7 @@ export interface PageListener {
   drops(tag: Tag, attributes: Attributes, depth: number): boolean;
   keeps(tag: Tag, attributes: Attributes, depth: number): boolean;
   judge(suspicion: Suspicion, text: string, followsWord: boolean): Verdict;
-  addPicture(attributes: Attributes, href?: string): boolean;
+  addPicture(attributes: Attributes, isInLink: boolean): boolean;
   placePictures(hasRoom: boolean): void;
 }
 
@@ -158,7 +158,7 @@ export class HtmlReader {
       judge: (suspicion: Suspicion, start, end, followsWord) =>
         this.listener?.judge(suspicion, text(start, end), followsWord !== 0),
       findActionLinks: (start, end) => findActionLinks(text(start, end)),
-      addPicture: (href) => this.listener?.addPicture(this.attributes(), href ? this.memory.span(href) : undefined),
+      addPicture: (isInLink) => this.listener?.addPicture(this.attributes(), isInLink !== 0),
       placePictures: (hasRoom) => this.listener?.placePictures(hasRoom !== 0),
     };
   }

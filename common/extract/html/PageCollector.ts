@@ -79,8 +79,8 @@ export class PageCollector implements PageListener {
     return verdict;
   }
 
-  addPicture(attributes: Attributes, href?: string): boolean {
-    return this.pictures.add(attributes, href);
+  addPicture(attributes: Attributes, isInLink: boolean): boolean {
+    return this.pictures.add(attributes, isInLink);
   }
 
   placePictures(hasRoom: boolean): void {

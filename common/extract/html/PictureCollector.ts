@@ -12,7 +12,7 @@ const SAYS_NOTHING =
   /^\P{L}*(?:(?:image|img|picture|photo|figure|screen ?shot|thumbnail|spacer|banner|dsc)\P{L}*)?$|^\S+\.(?:png|jpe?g|gif|svg|webp)$/iu;
 const OF_THE_SITE = /\b(?:logo|icon|avatar)$|^(?:logo|\[.*\]$)/i;
 
-const PICTURE_FILE = /\.(?:png|jpe?g|gif|svg|webp|avif)(?:$|[?#&])/i;
+export const PICTURE_FILE = /\.(?:png|jpe?g|gif|svg|webp|avif)(?:$|[?#&])/i;
 
 /** Collects the `alt` texts of pictures. Each becomes a line after the one that its picture is in, so it splits no sentence. */
 export class PictureCollector {
@@ -26,12 +26,12 @@ export class PictureCollector {
   constructor(private readonly setAside: Set<string>) {}
 
   /** A picture in a link to another page tells of that page, which has it as link text. True if it waits. */
-  add(attributes: Attributes, href?: string): boolean {
+  add(attributes: Attributes, isInLink: boolean): boolean {
     const text = clip(tidy(attributes.get('alt') ?? ''), MAX_TEXT_LENGTH);
     if (text === '' || this.seen.has(text) || SAYS_NOTHING.test(text)) return false;
     this.seen.add(text);
     const isIcon = Number(attributes.get('width') || NaN) <= MAX_ICON_PIXELS || OF_THE_SITE.test(text);
-    const waits = !isIcon && (href === undefined || PICTURE_FILE.test(href));
+    const waits = !isIcon && !isInLink;
     if (waits) this.waiting.push(text);
     else this.setAside.add(text);
     return waits;

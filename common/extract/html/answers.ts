@@ -1,10 +1,11 @@
 import { MAX_LEVEL } from '../../document/blockColumns.js';
 import { keywordOf, listsWord } from './Attributes.js';
 import { suspicionOfClass } from './decoration.js';
+import { PICTURE_FILE } from './PictureCollector.js';
 import { hintOfRole, namesBoilerplate, namesContent } from './regionHints.js';
 import { Question } from './vocabulary.js';
 
-/** What the values of attributes mean. The kernel asks once for each value. */
+/** What the values of attributes mean. The kernel keeps the answers. */
 export const ANSWERS: Record<Question, (value: string) => number | boolean> = {
   [Question.suspicion]: suspicionOfClass,
   [Question.namesBoilerplate]: namesBoilerplate,
@@ -19,4 +20,5 @@ export const ANSWERS: Record<Question, (value: string) => number | boolean> = {
   [Question.isShadowRoot]: (mode) => /^(?:open|closed)$/i.test(mode),
   [Question.isHtmlType]: (type) => ['text/html', 'application/xhtml+xml'].includes(keywordOf(type)),
   [Question.isLinkedData]: (type) => keywordOf(type) === 'application/ld+json',
+  [Question.isPictureFile]: (href) => PICTURE_FILE.test(href),
 };

@@ -16,7 +16,7 @@ const LEAST_URL_TEXT = 1 << 16;
 const FOLLOWED_RELATIONS = ['canonical', 'next', 'prev'];
 
 /** The links of a page as they are written. */
-export interface Anchors {
+interface Anchors {
   /** The number of each is 1 if it is marked nofollow. */
   hrefs: LineNote[];
   texts: string[];

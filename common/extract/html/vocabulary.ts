@@ -44,6 +44,7 @@ export enum Question {
   isShadowRoot,
   isHtmlType,
   isLinkedData,
+  isPictureFile,
 }
 
 /** What the kernel has made of a page. */

@@ -82,6 +82,29 @@ describe('scanning HTML as a browser does', () => {
     expect(extract(page)).to.eql(first);
   });
 
+  it('reads a link that is as long as all that it holds', () => {
+    const link = `<a href="${'x'.repeat(2_000_000)}">`;
+    const lastLine = (html) => extract(`${html}</a><p>end`).blocks.text.split('\n').at(-1);
+    expect(lastLine(link + '<img>'.repeat(400_000))).to.equal('end');
+    expect(lastLine(link + '<h1>x</h1>'.repeat(200_000))).to.equal('end');
+    expect(lastLine(`<a href=x>${' '.repeat(2_000_000)}${'<i class=icon>*</i>'.repeat(100_000)}`)).to.equal('end');
+  });
+
+  it('ends the implied body of the innermost table only, at any depth', () => {
+    const tables = '<table><td>a<table><tbody></tbody></tbody><td>b</table>c</tbody>d</table>';
+    const lines = extract('<div>'.repeat(4900) + tables.repeat(2)).blocks.text.split('\n');
+    expect(lines).to.eql([...'abcdabcd']);
+  });
+
+  it('takes no value of an attribute for another, on this page or the next', () => {
+    const isFollowed = (rel) => extract(`<a href=x rel="${rel}">a</a>`).links.length === 1;
+    // The two differ in bits that cancel out in the hash.
+    expect(['nof\u806fl\u106cow', 'nofollow', 'nof\u806fl\u106cow'].map(isFollowed)).to.eql([true, false, true]);
+    // These are more than the kernel keeps, and the last is too long to be kept.
+    for (let length = 1; length < 4200; length += 13)
+      expect(['nofollow', 'dofollow'].map((word) => isFollowed(`${'x'.repeat(length)} ${word}`))).to.eql([false, true]);
+  });
+
   it('finds the text and links that jsdom finds in tag soup', () =>
     fc.assert(agreesWithJsdom, { seed: 11, numRuns: 400 }));
 });

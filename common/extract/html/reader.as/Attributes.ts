@@ -1,34 +1,18 @@
 import { Question } from '../vocabulary';
+import { AnswerCache, UNKNOWN } from './AnswerCache';
 import { Name, nameAt } from './attributeNames';
 import { answer } from './host';
 import { IntList } from './IntList';
-import { mix, NameCache } from './NameCache';
+import { NameCache } from './NameCache';
 import { decodeReferences } from './references';
 import { TextBuffer } from './TextBuffer';
-import {
-  addressOf,
-  AMPERSAND,
-  APOSTROPHE,
-  endsName,
-  EQUALS,
-  find,
-  GREATER,
-  isSpace,
-  QUOTE,
-  SLASH,
-  Span,
-  unitAt,
-} from './units';
-
-const SLOT_BITS = 14;
+import { AMPERSAND, APOSTROPHE, endsName, EQUALS, find, GREATER, isSpace, QUOTE, SLASH, Span, unitAt } from './units';
 
 const recentNames = new NameCache();
 /** By name: where the value is written. */
 const valueStarts = new StaticArray<i32>(32);
 const valueEnds = new StaticArray<i32>(32);
-/** Pages repeat their values, so the host's answers are kept, each under a hash of its question and value. */
-const asked = new StaticArray<u64>(1 << SLOT_BITS);
-const answers = new StaticArray<i32>(1 << SLOT_BITS);
+const answers = new AnswerCache();
 
 /** The attributes of one tag. They are kept as places in the page, since most are never asked for. */
 export class Attributes {
@@ -139,21 +123,10 @@ function valueOf(name: Name): Span {
 }
 
 function answerAbout(name: Name, question: Question): i32 {
-  const hash = hashOf(question, valueStarts[name], valueEnds[name]);
-  const slot = i32(hash >>> (64 - SLOT_BITS));
-  if (asked[slot] !== hash) {
-    const value = valueOf(name);
-    answers[slot] = answer(question, value.start, value.end);
-    asked[slot] = hash;
-  }
-  return answers[slot];
-}
-
-/** Never 0, which marks a free slot. */
-function hashOf(question: Question, start: i32, end: i32): u64 {
-  let hash = mix(u64(question) << 32, end - start);
-  let at = start;
-  for (; at + 4 <= end; at += 4) hash = mix(hash, load<u64>(addressOf(at)));
-  const rest = load<u64>(addressOf(at)) & ((u64(1) << (16 * (end - at))) - 1);
-  return mix(hash, rest) | 1;
+  const known = answers.get(question, valueStarts[name], valueEnds[name]);
+  if (known !== UNKNOWN) return known;
+  const value = valueOf(name);
+  const given = answer(question, value.start, value.end);
+  answers.set(question, valueStarts[name], valueEnds[name], given);
+  return given;
 }

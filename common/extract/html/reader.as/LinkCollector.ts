@@ -1,6 +1,7 @@
 import { Question } from '../vocabulary';
 import { Name } from './attributeNames';
 import { Attributes } from './Attributes';
+import { answer } from './host';
 import { LineBuffer } from './LineBuffer';
 import { NoteList } from './NoteList';
 import { Tag, Trait } from './Tag';
@@ -14,8 +15,17 @@ const MAX_ANCHORS = 200_000;
 
 class Anchor {
   readonly text: TextBuffer = new TextBuffer();
+  private hasAsked: bool = false;
+  private isPictureFile: bool = false;
 
-  constructor(readonly href: Span) {}
+  constructor(private readonly href: Span) {}
+
+  /** The host is asked once, since a long link may hold many pictures. */
+  get leadsToPage(): bool {
+    if (!this.hasAsked) this.isPictureFile = answer(Question.isPictureFile, this.href.start, this.href.end) !== 0;
+    this.hasAsked = true;
+    return !this.isPictureFile;
+  }
 }
 
 /** Collects the links of a page as they are written. */
@@ -27,10 +37,10 @@ export class LinkCollector {
   /** A link can lie inside another where a table cell or a drawing is between them. */
   private readonly outer: (Anchor | null)[] = [];
 
-  /** That of the link to another page that is open. */
-  get href(): Span | null {
+  /** Whether a link is open that leads to another page, and not to a picture. */
+  get leadsToPage(): bool {
     const current = this.current;
-    return current ? current.href : null;
+    return current !== null && current.leadsToPage;
   }
 
   open(tag: Tag, attributes: Attributes): void {
@@ -64,7 +74,9 @@ export class LinkCollector {
     if (!current) return;
     const text = current.text;
     let end = text.end;
-    while (end > text.start && isWhiteSpace(unitAt(end - 1))) end--;
+    // Only so much white space is passed, since the same may be passed for each of countless decorations.
+    const least = max(text.start, end - MAX_TEXT_LENGTH);
+    while (end > least && isWhiteSpace(unitAt(end - 1))) end--;
     const start = end - decoration.length;
     if (start < text.start) return;
     if (memory.compare(addressOf(start), addressOf(decoration.start), addressOf(decoration.length)) !== 0) return;

@@ -48,7 +48,7 @@ export class PageVisitor extends ElementVisitor {
     if (this.hasFields) super.open(tag, depth);
     this.count(tag, 1);
     this.body.open(tag, attributes, depth);
-    if (tag.is(IMG)) this.body.picture(this.links.href);
+    if (tag.is(IMG)) this.body.picture(this.links.leadsToPage);
   }
 
   close(tag: Tag, depth: i32): void {

@@ -1,3 +1,4 @@
+import { IntList } from './IntList';
 import { OpenElements } from './OpenElements';
 import { innermost, Tag } from './Tag';
 import { COLGROUP, list, TABLE, TABLE_SCOPE, TBODY, TD, TEMPLATES, TH, TR } from './tags';
@@ -9,8 +10,8 @@ const CONTAINERS = list('td th caption');
 
 /** What the tags of a table close. Text that strays between its cells stays in place, where a browser moves it up. */
 export class TableRules {
-  /** By the depth of a table: whether it is in a body whose start tag was left out. */
-  private readonly hasImpliedBody: bool[] = [];
+  /** The depths of the tables that are in a body whose start tag was left out, the innermost last. */
+  private readonly impliedBodies: IntList = new IntList();
 
   constructor(private readonly elements: OpenElements) {}
 
@@ -29,7 +30,7 @@ export class TableRules {
     if (tag === TABLE) {
       if (this.isBetweenCells) this.elements.close(tag.openAt);
       // Forgets the tables that have closed.
-      while (this.hasImpliedBody.length > tag.openAt + 1) this.hasImpliedBody.pop();
+      this.endImpliedBodies(tag.openAt + 1);
       return true;
     }
     const table = this.table;
@@ -38,8 +39,8 @@ export class TableRules {
     const parent = innermost(around);
     this.elements.closeInside(parent);
     if (parent === table) {
-      while (this.hasImpliedBody.length < table) this.hasImpliedBody.push(false);
-      this.hasImpliedBody[table] = around !== TABLE_SCOPE;
+      this.endImpliedBodies(table);
+      if (around !== TABLE_SCOPE) this.impliedBodies.push(table);
     }
     return tag !== COLGROUP;
   }
@@ -51,8 +52,14 @@ export class TableRules {
     if (tag.openAt >= table) return elements.close(tag.openAt);
     // A row or a body whose start tag was left out is open all the same.
     if (tag === TR && innermost(CELLS) > table) elements.closeInside(innermost(AROUND_ROW));
-    if (tag !== TBODY || table >= this.hasImpliedBody.length || !this.hasImpliedBody[table]) return;
-    this.hasImpliedBody[table] = false;
-    elements.closeInside(table);
+    if (tag === TBODY && this.endImpliedBodies(table)) elements.closeInside(table);
+  }
+
+  /** Those of the tables from a depth on. Gives whether the table at that depth had one. */
+  private endImpliedBodies(depth: i32): bool {
+    const depths = this.impliedBodies;
+    let outermost = -1;
+    while (depths.length > 0 && depths.get(depths.length - 1) >= depth) outermost = depths.get(--depths.length);
+    return outermost === depth;
   }
 }

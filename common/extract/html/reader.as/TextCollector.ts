@@ -30,6 +30,8 @@ export class TextCollector {
   private readonly unkeptLines: IntList = new IntList();
   private waitingPictures: i32 = 0;
   private href: Span = new Span(0, 0);
+  /** Where its fragment begins. It is looked for once, since a long link may hold many headings. */
+  private fragmentAt: i32 = NOWHERE;
   private linkedLength: i32 = 0;
   private navigationDepth: i32 = NOWHERE;
   private droppedDepth: i32 = NOWHERE;
@@ -63,15 +65,15 @@ export class TextCollector {
     } else if (tag.is(A) && attributes.has(Name.href)) {
       this.linkDepth = depth;
       this.href = attributes.get(Name.href) as Span;
+      this.fragmentAt = NOWHERE;
     } else if (tag.is(BR) || tag.is(IMG)) {
       this.lines.addSpace();
       if (tag.is(BR) && this.blocks.inCode) this.code.addUnit(LINE_FEED);
     }
   }
 
-  /** `href` is that of the link around it. */
-  picture(href: Span | null): void {
-    if (this.isCollecting && addPicture(href)) this.waitingPictures++;
+  picture(isInLink: bool): void {
+    if (this.isCollecting && addPicture(isInLink)) this.waitingPictures++;
   }
 
   /** Gives whether the element's text was dropped as decoration. */
@@ -152,17 +154,20 @@ export class TextCollector {
     this.notes.endLine(blocks.inHeading);
     if (blocks.inCode) this.code.endLine();
     blocks.endLine();
-    if (this.linkedLength * 2 > length && leavesPage(this.href, blocks.inHeading)) blocks.mark(this.lineCount, LINK);
+    if (this.linkedLength * 2 > length && this.leavesPage()) blocks.mark(this.lineCount, LINK);
     this.boilerplate.addLine(length, this.linkedLength);
     this.lines.endLine();
     this.lineCount++;
     this.linkedLength = 0;
   }
-}
 
-/** A heading that links to a fragment is its own permalink, however that is spelled. */
-function leavesPage(href: Span, isHeading: bool): bool {
-  return isHeading ? isRoute(href) || find(HASH, href.start, href.end) === href.end : !isWithinPage(href);
+  /** A heading that links to a fragment is its own permalink, however that is spelled. */
+  private leavesPage(): bool {
+    const href = this.href;
+    if (!this.blocks.inHeading) return !isWithinPage(href);
+    if (this.fragmentAt === NOWHERE) this.fragmentAt = find(HASH, href.start, href.end);
+    return isRoute(href) || this.fragmentAt === href.end;
+  }
 }
 
 function isNavigation(tag: Tag, attributes: Attributes): bool {

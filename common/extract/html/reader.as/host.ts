@@ -1,7 +1,6 @@
 // What the kernel asks of HtmlReader. A call about an element is about the attributes that were read last.
 import { Question, Suspicion, Verdict } from '../vocabulary';
 import { Tag } from './Tag';
-import { Span } from './units';
 
 /** Throws. */
 export declare function refuseNesting(limit: i32): void;
@@ -20,6 +19,6 @@ export declare function keeps(tag: Tag, depth: i32): bool;
 export declare function judge(suspicion: Suspicion, start: i32, end: i32, followsWord: bool): Verdict;
 /** Where in a line the links to edit it begin, or 0. */
 export declare function findActionLinks(start: i32, end: i32): i32;
-/** `href` is that of the link around it. Gives whether its text waits for the end of the line. */
-export declare function addPicture(href: Span | null): bool;
+/** `isInLink` says that it leads to another page. Gives whether its text waits for the end of the line. */
+export declare function addPicture(isInLink: bool): bool;
 export declare function placePictures(hasRoom: bool): void;

@@ -69,7 +69,6 @@ export const IMAGE = known('image');
 export const IMG = known('img');
 export const INPUT = known('input');
 export const LI = known('li');
-export const LINK = known('link');
 export const LISTING = known('listing');
 export const MAIN = known('main');
 export const MATH = known('math');
