@@ -88,9 +88,6 @@ const MAX_ADDRESS_LENGTH = 8000;
 export const addressTerms = (url: string): string[] =>
   [...new Set([url, unescape(url)])].map((each) => clip(each.toLowerCase().toWellFormed(), MAX_ADDRESS_LENGTH));
 
-/** Hosts and language tags come from pages, and so can be of any length. */
-export const labelTerm = (label: string): string => clip(label.toWellFormed(), 300);
-
 const PLACED = {
   type: 'text',
   analyzer: 'placed',
