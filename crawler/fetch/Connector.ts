@@ -30,10 +30,10 @@ export class Connector {
     options: SocketOptions,
     private readonly tunnel?: Tunneller,
   ) {
-    const build = loadLate<typeof buildConnector>('undici/lib/core/connect.js');
+    const undici = loadLate<typeof import('undici')>('undici');
     const all = { ...options, timeout: CONNECT_TIMEOUT_MS, autoSelectFamily: true };
-    this.offeringHttp1 = build(all);
-    this.offeringBoth = build({ ...all, allowH2: true });
+    this.offeringHttp1 = undici.buildConnector(all);
+    this.offeringBoth = undici.buildConnector({ ...all, allowH2: true });
   }
 
   needsHttp2(origin: string): boolean {

@@ -20,8 +20,7 @@ export class HttpClient {
   private readonly sloppyOrigins = new QuickLRU<string, true>({ maxSize: MAX_SLOPPY_ORIGINS });
 
   constructor(private readonly connector: Connector) {
-    // The whole library takes three times as long to load.
-    const Agent = loadLate<typeof import('undici').Agent>('undici/lib/dispatcher/agent.js');
+    const { Agent } = loadLate<typeof import('undici')>('undici');
     this.sessions = new Http2Sessions(connector);
     this.pool = new Agent({
       // The deadline for the whole request covers these.

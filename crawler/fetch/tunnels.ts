@@ -16,8 +16,6 @@ export function proxyLogin({ username, password }: URL): Record<string, string> 
 }
 
 export async function httpTunnel(proxy: URL, target: URL, dispatcher: Dispatcher, timeoutMs: number): Promise<Socket> {
-  // This gives dispatchers their `connect`.
-  loadLate('undici');
   const path = `${target.hostname}:${portOf(target)}`;
   const { socket, statusCode } = await dispatcher.connect({
     origin: proxy.origin,
