@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { DowserError } from '../errors.js';
 
 const PAGE_BYTES = 65_536;
 const modules = new Map<string, WebAssembly.Module>();
@@ -11,7 +12,7 @@ export class Kernel<Functions> {
   readonly functions: Functions;
   /** The first address that the kernel's own constants leave free. */
   readonly base = PAGE_BYTES;
-  private readonly memory = new WebAssembly.Memory({ initial: 1 });
+  private readonly memory = newMemory();
   private size = PAGE_BYTES;
 
   /** `host` has the functions that the kernel declares in a file named `host.ts`. */
@@ -32,5 +33,15 @@ export class Kernel<Functions> {
     this.memory.grow(pages);
     this.size += pages * PAGE_BYTES;
     return true;
+  }
+}
+
+function newMemory(): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory({ initial: 1 });
+  } catch (cause) {
+    // Node reserves 10 GB of addresses for each, which takes no real memory.
+    const remedy = 'Lift the limit of `ulimit -v`, or set NODE_OPTIONS=--disable-wasm-trap-handler.';
+    throw new DowserError(`There is too little address space for WebAssembly. ${remedy}`, { cause });
   }
 }
