@@ -164,7 +164,9 @@ export class PhraseMatcher implements Matcher {
 
   private open(): Address {
     const { kernel, sets } = this;
-    const phrase = kernel.openPhrase(sets.length, this.fields, this.leastStep);
+    // The rarest two neighbours have the fewest places, and rule out the most pages.
+    const costs = sets.slice(1).map(({ cost }, before) => sets[before].cost + cost);
+    const phrase = kernel.openPhrase(sets.length, this.fields, this.leastStep, costs.indexOf(Math.min(...costs)));
     sets.forEach((set, number) => kernel.putWord(phrase, number, set.address));
     return (this.phrase = phrase);
   }

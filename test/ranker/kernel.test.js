@@ -111,7 +111,7 @@ describe('the search kernel', () => {
       const { kernel, terms, random, placesAt, walk } = generate(shape);
       const words = Array.from({ length: 1 + random() * 4 }, () => terms[Math.floor(random() * terms.length)]);
       const [fields, leastStep] = [(1 << BODY) | (random() * 2 ** FIELD_COUNT), Number(random() < 0.5)];
-      const phrase = kernel.openPhrase(words.length, fields, leastStep);
+      const phrase = kernel.openPhrase(words.length, fields, leastStep, Math.floor(random() * (words.length - 1)));
       words.forEach(({ set }, number) => kernel.putWord(phrase, number, set));
       for (const doc of walk(60)) {
         const [first, ...later] = words.map(({ docs }) => [...(docs.get(doc) ?? [])]);

@@ -58,7 +58,7 @@ export interface SearchKernel {
   frequencyInField(set: Address, doc: number, field: number): number;
   placesOf(set: Address, doc: number): Address;
 
-  openPhrase(wordCount: number, fields: number, leastStep: number): Address;
+  openPhrase(wordCount: number, fields: number, leastStep: number, pivot: number): Address;
   putWord(phrase: Address, number: number, set: Address): void;
   hasPhrase(phrase: Address, doc: number): Flag;
   phraseEnds(phrase: Address, doc: number): Address;

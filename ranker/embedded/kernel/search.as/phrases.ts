@@ -14,6 +14,8 @@ class Phrase {
   fields: i32;
   /** With 0, a word may also share the place of the one before, as the parts of an identifier do. */
   leastStep: i32;
+  /** The first of the two neighbours that are looked at before the others. */
+  pivot: i32;
   /** Their term sets follow. */
   wordCount: i32;
 
@@ -25,6 +27,9 @@ class Phrase {
   findEnds(doc: i32, most: i32): i32 {
     const words = this.wordCount;
     for (let word = 0; word < words; word++) if (!hasDoc(this.wordAt(word), doc)) return (this.endCount = 0);
+    const pivot = this.pivot;
+    if (words > 1 && !mayFollow(this.wordAt(pivot).places(doc), this.wordAt(pivot + 1).places(doc), this.leastStep))
+      return (this.endCount = 0);
     const ends = changetype<Places>(this);
     const first = this.wordAt(0).places(doc);
     ends.reserve(first.length);
@@ -44,10 +49,6 @@ class Phrase {
     const ends = changetype<Places>(this);
     const count = ends.length;
     Progress.work += (count + next.length) >> 3;
-    if (!mayFollow(ends, next, this.leastStep)) {
-      ends.length = 0;
-      return;
-    }
     let earlier = ends.values;
     const earlierEnd = earlier + (count << 2);
     // The new ends are written behind the earlier ones, and then moved down.
@@ -90,6 +91,7 @@ function mayFollow(earlier: Places, later: Places, leastStep: i32): bool {
     mark = 1;
   }
   const current = mark;
+  Progress.work += (earlier.length + later.length) >> 3;
   for (let at = earlier.values, end = at + (earlier.length << 2); at < end; at += 4) {
     store<u8>(marks + ((load<i32>(at) + leastStep) & MARK_BITS), current);
     store<u8>(marks + ((load<i32>(at) + 1) & MARK_BITS), current);
@@ -100,12 +102,13 @@ function mayFollow(earlier: Places, later: Places, leastStep: i32): bool {
 }
 
 /** It lasts for the search. Its words are then given with `putWord`. */
-export function openPhrase(wordCount: i32, fields: i32, leastStep: i32): Phrase {
+export function openPhrase(wordCount: i32, fields: i32, leastStep: i32, pivot: i32): Phrase {
   const phrase = changetype<Phrase>(lasting.take(offsetof<Phrase>() + (wordCount << 2)));
   phrase.endRoom = 0;
   phrase.wordCount = wordCount;
   phrase.fields = fields;
   phrase.leastStep = leastStep;
+  phrase.pivot = pivot;
   return phrase;
 }
 

@@ -154,8 +154,14 @@ export class PostingList {
       passed = block << BLOCK_BITS;
     }
     for (; passed < index; passed++) {
-      const head = Varint.read(at);
-      at = select<usize>(at, Varint.end + ((head >> 1) & -(head & 1)), this.codeOf(passed) & SHARES_PLACES);
+      // Each step waits for the one before, so the usual heads are told by their first byte alone.
+      const first = <i32>load<u8>(at);
+      let step = 1 + (first >> 7) + ((first >> 1) & -(first & 1));
+      if ((first >> 7) & (first | ((<i32>load<u8>(at, 1)) >> 7))) {
+        const head = Varint.read(at);
+        step = <i32>(Varint.end - at) + ((head >> 1) & -(head & 1));
+      }
+      at += step & (((this.codeOf(passed) & SHARES_PLACES) >> 6) - 1);
     }
     this.placedIndex = index;
     return (this.placedAt = at);
