@@ -19,8 +19,8 @@ export class Segment {
   readonly links?: LinkData;
   /** Deleted documents included. */
   readonly size: number;
-  /** A byte for each document, which is 1 if it is deleted. */
-  deleted: Readonly<Uint8Array>;
+  /** A byte for each document, which is 1 if it is deleted. Only `delete` may change it. */
+  deleted: Uint8Array;
   deletedCount = 0;
   /* These spare each look-up the making of a section's name. */
   private readonly keywordColumns: Partial<Record<string, KeywordColumn>> = {};
@@ -160,9 +160,9 @@ export class Segment {
   /** Changes this object only. The indexer writes the deletions when it publishes. */
   delete(doc: number): void {
     // Until the first, it shares its zeros with all others.
-    const deleted = (this.deleted = this.deletedCount === 0 ? new Uint8Array(this.size) : (this.deleted as Uint8Array));
-    this.deletedCount += 1 - deleted[doc];
-    deleted[doc] = 1;
+    if (this.deletedCount === 0) this.deleted = new Uint8Array(this.size);
+    this.deletedCount += 1 - this.deleted[doc];
+    this.deleted[doc] = 1;
   }
 
   /** Calls `visit` for each live document. */
